@@ -1,0 +1,38 @@
+/** The stable codes that scripts and agents branch on. */
+export type ErrorCode =
+  | "ALREADY_EXISTS"
+  | "BLOCKING_CONFLICT"
+  | "CHECK_FAILED"
+  | "CORRUPT_STORE"
+  | "FORBIDDEN"
+  | "GIT_ERROR"
+  | "GIT_UNAVAILABLE"
+  | "INTERNAL_ERROR"
+  | "INVALID_INPUT"
+  | "INVALID_TRANSITION"
+  | "LEDGER_IN_USE"
+  | "MIGRATION_REQUIRED"
+  | "NOT_A_REPOSITORY"
+  | "NOT_FOUND"
+  | "NOT_INITIALIZED"
+  | "REPOSITORY_UNREADABLE"
+  | "RESOURCE_LIMIT"
+  | "STALE_CHANGESET"
+  | "STATE_RACE"
+  | "STORE_UNWRITABLE"
+  | "TARGET_DIVERGED"
+  | "UNSATISFIED_DEPENDENCY"
+  | "UNSUPPORTED_SCHEMA";
+
+/** A refusal or failure whose message names the action, quotes the value and gives the next step. */
+export class FmgError extends Error {
+  constructor(readonly code: ErrorCode, message: string) {
+    super(message);
+  }
+}
+
+/** Gives anything thrown a code, so that every interface reports it in one shape. */
+export function toFmgError(thrown: unknown): FmgError {
+  if (thrown instanceof FmgError) return thrown;
+  return new FmgError("INTERNAL_ERROR", thrown instanceof Error ? thrown.message : String(thrown));
+}

@@ -1,0 +1,19 @@
+import type * as childProcess from "node:child_process";
+
+/** `spawn` of node:child_process, loaded on first use: most commands start no process, and loading costs 2 ms. */
+export function spawn(
+  program: string,
+  args: string[],
+  options: childProcess.SpawnOptionsWithoutStdio,
+): childProcess.ChildProcessWithoutNullStreams {
+  return process.getBuiltinModule("node:child_process").spawn(program, args, options);
+}
+
+/** Git sets these for its hooks. Inherited, they would point a child at another worktree than its folder's. */
+const REPOSITORY_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|\w+_PATHSPECS)$/;
+
+/** This process's environment, as its children should see it. */
+export function childEnvironment(): Record<string, string | undefined> {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
+}

@@ -1,0 +1,18 @@
+// Writes the release binary with Bun's ahead-of-time compiler.
+import { spawnSync } from "node:child_process";
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const root = dirname(import.meta.dirname!);
+
+// Deno would run Bun's launcher as JavaScript, so the native binary is taken from its platform package.
+const platformPackage = `@oven/bun-${process.platform}-${process.arch === "arm64" ? "aarch64" : process.arch}`;
+const fromBun = createRequire(realpathSync(join(root, "node_modules/bun/package.json")));
+const bun = join(dirname(fromBun.resolve(`${platformPackage}/package.json`)), "bin/bun");
+
+const { status } = spawnSync(bun, ["build", "--compile", "--aot", "main.ts", "--outfile", "dist/fmg"], {
+  cwd: root,
+  stdio: "inherit",
+});
+process.exit(status ?? 1);
