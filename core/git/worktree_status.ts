@@ -1,0 +1,44 @@
+import { decodeRecords } from "./path_bytes.ts";
+import { runGit } from "./run_git.ts";
+import { OFFLINE } from "./scratch_repository.ts";
+
+/** A path that differs from HEAD. */
+export interface DirtyPath {
+  path: string;
+  /** Its mode on disk: "000000" if it is deleted, and absent if it is untracked. */
+  mode?: string;
+  /** The staged object, where that is all there is to read: a submodule, or a file that is unchanged since. */
+  staged?: string;
+}
+
+/** How a worktree differs from its HEAD, without the contents. */
+export interface WorktreeStatus {
+  head: string | null;
+  dirty: DirtyPath[];
+  /** Some paths have conflicts that nobody has resolved yet. */
+  hasUnmerged: boolean;
+}
+
+// Every setting that could change the answer is spelled out. A file monitor would start a program of the user's.
+const STATUS = [
+  ...["-c", "core.fsmonitor=false", "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+  ...["--untracked-files=all", "--ignore-submodules=dirty", "--ignored=no", "--no-show-stash"],
+];
+
+/** Asks Git what is uncommitted or untracked in the worktree at `root`. Its index is read, never refreshed. */
+export async function readWorktreeStatus(root: string): Promise<WorktreeStatus> {
+  const status: WorktreeStatus = { head: null, dirty: [], hasUnmerged: false };
+  for (const record of decodeRecords((await runGit(root, STATUS, { env: OFFLINE })).stdout)) {
+    const [kind, ...fields] = record.split(" ");
+    if (kind === "#" && fields[0] === "branch.oid" && fields[1] !== "(initial)") status.head = fields[1]!;
+    else if (kind === "u") status.hasUnmerged = true;
+    // An untracked folder is listed whole only if it is a repository or worktree of its own.
+    else if (kind === "?" && !record.endsWith("/")) status.dirty.push({ path: record.slice(2) });
+    else if (kind === "1") {
+      const [states, , , stagedMode, mode, , staged, ...path] = fields;
+      const isStaged = stagedMode !== "000000" && (states!.endsWith(".") || (mode === "160000" && stagedMode === mode));
+      status.dirty.push(isStaged ? { path: path.join(" "), mode: stagedMode, staged } : { path: path.join(" "), mode });
+    }
+  }
+  return status;
+}
