@@ -1,0 +1,68 @@
+import { nameOf, symbolsNamed } from "../../symbols/code_symbols.ts";
+import type { CodeSymbol, Project } from "../../symbols/language.ts";
+import { settleEach } from "../../symbols/settle.ts";
+import type { SideAnalysis } from "../../symbols/side_analysis.ts";
+import type { Break, PairRule } from "./code_rule.ts";
+import { quoted, scopeOf, spotOf } from "./sites.ts";
+
+/** Both sides define one name in one scope. */
+export const duplicateDefinition: PairRule = {
+  id: "FM-S009",
+  kind: "duplicate_definition",
+  async check(pair) {
+    const { left, right } = pair;
+    const rivals = Map.groupBy(introduced(right), nameOf);
+    const candidates = introduced(left).flatMap((one) =>
+      (rivals.get(nameOf(one)) ?? []).filter((other) => clash(one, other) && mayShareScope(one, other)).map((other) =>
+        [one, other] as const
+      )
+    );
+    if (candidates.length === 0) return [];
+    const { resolver: { project } } = await pair.merged();
+    const breaks = await settleEach(candidates, ([one, other]): Break[] => {
+      const paths = [...new Set([one.file.path, other.file.path])];
+      const scopes = [one, other].map((symbol) => symbol.file.language.sharedScope?.(symbol, project));
+      if (paths.length > 1 && (!scopes[0] || scopes[0] !== scopes[1])) return [];
+      const count = (version: Project) => paths.flatMap((path) => definitionsIn(version, path, one)).length;
+      if (count(project) < 2 || count(left.project) > 1 || count(right.project) > 1) return [];
+      const effect = one.definition.redefinition === "fails" ? "which is an error" : "so that one replaces the other";
+      const verb = one.definition.kind === "import" ? "import" : "define";
+      return [{
+        severity: "HIGH",
+        scope: scopeOf(one),
+        spots: [spotOf(right, other), spotOf(left, one)],
+        explanation: `${left.name} and ${right.name} both ${verb} ${quoted(one)} in ${paths.join(" and ")}, ${effect}.`,
+        suggestion: `${right.name} should use the ${quoted(one)} of ${left.name}, or give its own another name.`,
+      }];
+    });
+    return breaks.flat();
+  },
+};
+
+function introduced(side: SideAnalysis): CodeSymbol[] {
+  return side.diffs.flatMap(({ before, after, relocated }) =>
+    after && (!before || relocated || before.definition.overload !== after.definition.overload) ? [after] : []
+  );
+}
+
+function mayShareScope(one: CodeSymbol, other: CodeSymbol): boolean {
+  const { language } = one.file;
+  return one.file.path === other.file.path || (language === other.file.language && !!language.sharedScope);
+}
+
+function clash({ definition: one }: CodeSymbol, { definition: other }: CodeSymbol): boolean {
+  const isHarmlessCopy = one.redefinition === "replaces" && one.hash === other.hash;
+  return !!one.redefinition && !!other.redefinition && !one.conditional && !other.conditional && !isHarmlessCopy &&
+    (one.space & other.space) !== 0 && one.overload === other.overload &&
+    (one.kind === "export") === (other.kind === "export");
+}
+
+function definitionsIn(project: Project, path: string, like: CodeSymbol): CodeSymbol[] {
+  const file = project.file(path);
+  const { name, overload, space, kind } = like.definition;
+  return (file ? symbolsNamed(file, name) : []).filter((symbol) => {
+    const { definition } = symbol;
+    return definition.redefinition && definition.overload === overload && definition.space & space &&
+      (definition.kind === "export") === (kind === "export") && nameOf(symbol) === nameOf(like);
+  });
+}

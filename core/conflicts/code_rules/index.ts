@@ -1,0 +1,32 @@
+import { changedSignature } from "./changed_signature.ts";
+import { changedType } from "./changed_type.ts";
+import type { PairRule, UseRule } from "./code_rule.ts";
+import { droppedImport } from "./dropped_import.ts";
+import { duplicateDefinition } from "./duplicate_definition.ts";
+import { hiddenSymbol } from "./hidden_symbol.ts";
+import { incompatibleType } from "./incompatible_type.ts";
+import { missingField } from "./missing_field.ts";
+import { missingImplementation } from "./missing_implementation.ts";
+import { missingLocal } from "./missing_local.ts";
+import { missingModule } from "./missing_module.ts";
+import { missingSymbol } from "./missing_symbol.ts";
+import { sharedEdit } from "./shared_edit.ts";
+import { strandedWork } from "./stranded_work.ts";
+import { unhandledVariant } from "./unhandled_variant.ts";
+
+/** The rules for a new use. The first that finds something explains it, so the more specific come first. */
+export const USE_RULES: UseRule[] = [
+  missingModule,
+  hiddenSymbol,
+  droppedImport,
+  incompatibleType,
+  missingSymbol,
+  changedSignature,
+  missingImplementation,
+  missingField,
+  unhandledVariant,
+  changedType,
+];
+
+/** The rules for two sides as a whole. */
+export const PAIR_RULES: PairRule[] = [duplicateDefinition, missingLocal, strandedWork, sharedEdit];

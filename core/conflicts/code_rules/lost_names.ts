@@ -1,0 +1,52 @@
+// What the rules about names that stop resolving have in common.
+import { ownerOf, symbolsNamed } from "../../symbols/code_symbols.ts";
+import { isCallable } from "../../symbols/facts.ts";
+import type { Doubt, Resolution } from "../../symbols/values.ts";
+import type { NewUse, Site } from "./code_rule.ts";
+import { resolve, termOf } from "./sites.ts";
+
+/** A name that means something on its own side and nothing in the merge. */
+export interface LostName {
+  was: Resolution;
+  /** False if something out of view may supply it in the merge. */
+  proved: boolean;
+}
+
+/** Tells whether a use lost its name. */
+export function lostName(use: NewUse): LostName | undefined {
+  const { own, merged } = use;
+  if (own.reference.use !== "name") return undefined;
+  const was = resolve(own);
+  if (was.status !== "found") return undefined;
+  const { status, doubts } = resolve(merged);
+  if (status !== "missing") return undefined;
+  return { was, proved: !doubts.some((doubt) => maySupply(doubt, was, use)) && !otherSideDoesWithout(use) };
+}
+
+function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boolean {
+  const [target] = was.targets;
+  const external = was.external ?? (was.value.kind === "external" ? was.value.name : undefined);
+  if (doubt.source === "wildcard" && external) return own.file.language.mayProvide?.(doubt.name, external) ?? true;
+  if (!doubtsAt(own).some(({ name }) => name === doubt.name)) return true;
+  // What was there all along cannot have the name too, unless the lost member was an override of it.
+  if (doubt.source === "wildcard" || !target || !ownerOf(target) || !isCallable(target.definition)) return false;
+  return !!target.definition.overrides ||
+    !(other.diffOf(target)?.relocated || target.definition.visibility === "private");
+}
+
+/** Everything out of view that a lookup at a site passes, found by looking for a name that nothing has. */
+function doubtsAt(site: Site): Doubt[] {
+  const term = termOf(site);
+  return "name" in term ? site.resolver.resolveTerm(site.file, { ...term, name: "<none>" }).doubts : [];
+}
+
+/** If the other side drops a name from a file and goes on using it there, it has a source that is not in view. */
+function otherSideDoesWithout({ merged, other }: NewUse): boolean {
+  const { name } = merged.reference;
+  const file = other.files.get(merged.file.path)?.after;
+  if (!file || termOf(merged).op !== "name" || symbolsNamed(file, name).length > 0) return false;
+  return file.facts.references.some((reference) => {
+    const term = file.facts.terms[reference.term]!;
+    return term.op === "name" && term.name === name && merged.resolver.resolveTerm(file, term).status === "missing";
+  });
+}

@@ -1,0 +1,54 @@
+import { membersOf } from "../../symbols/code_symbols.ts";
+import { requiredMembers } from "../../symbols/contracts.ts";
+import { instanceOf } from "../../symbols/hierarchy.ts";
+import type { CodeSymbol } from "../../symbols/language.ts";
+import type { Value } from "../../symbols/values.ts";
+import type { Site, UseRule } from "./code_rule.ts";
+import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf } from "./sites.ts";
+
+/** One side adds a field that every value must set, and the other adds a literal without it. */
+export const missingField: UseRule = {
+  id: "FM-S007",
+  kind: "missing_field",
+  check(use) {
+    const absent = absentAt(use.merged);
+    if (absent.length === 0 || absentAt(use.own).length > 0) return undefined;
+    const names = absent.map(quoted).join(", ");
+    return breakAt(use, {
+      scope: scopeOf(absent[0]!),
+      change: changeSpot(use, absent[0]!),
+      did: `makes ${names} required`,
+      uses: "adds a literal without it",
+      fix: `set ${names} there`,
+    });
+  },
+};
+
+function absentAt(site: Site): CodeSymbol[] {
+  const { reference } = site;
+  if (reference.use === "literal") return absentFrom(site, resolve(site).value, reference.fields, reference.positional);
+  return flowsAt(site).flatMap(({ actual, expected }) =>
+    actual.kind === "record" && !actual.fields.includes("")
+      ? absentFrom(site, { kind: "union", items: expected }, actual.fields)
+      : []
+  );
+}
+
+function absentFrom(site: Site, type: Value, fields: string[], positional?: number): CodeSymbol[] {
+  if (type.kind === "union") {
+    // Of several types that the literal might be, the one that it is closest to is the one meant.
+    const attempts = type.items.map((option) => absentFrom(site, option, fields));
+    return attempts.toSorted((a, b) => a.length - b.length)[0] ?? [];
+  }
+  if (type.kind !== "instance" && type.kind !== "type") return [];
+  if (positional) {
+    const all = membersOf(type.symbol).filter(({ definition }) => definition.kind === "field");
+    return all.slice(positional);
+  }
+  const required = site.file.language.typing === "structural"
+    ? requiredMembers(site.resolver, instanceOf(type.symbol)).map(({ symbol }) => symbol)
+    : membersOf(type.symbol).filter(({ definition }) => definition.required && definition.kind === "field");
+  return required.filter(({ file, definition: { name, conditional } }) =>
+    !fields.includes(name) && !conditional && !file.builtIn && !file.language.library.universalMembers.has(name)
+  );
+}

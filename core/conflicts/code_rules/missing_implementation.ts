@@ -1,0 +1,58 @@
+import { requiredMembers, type Unmet, unmetInterface, unmetSupertypes } from "../../symbols/contracts.ts";
+import { isCallable } from "../../symbols/facts.ts";
+import { instanceOf } from "../../symbols/hierarchy.ts";
+import type { Value } from "../../symbols/values.ts";
+import type { Site, UseRule } from "./code_rule.ts";
+import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf } from "./sites.ts";
+
+/** One side adds or changes a member that implementers must have, and the other adds an implementer. */
+export const missingImplementation: UseRule = {
+  id: "FM-S006",
+  kind: "missing_implementation",
+  check(use) {
+    const unmet = unmetAt(use.merged);
+    if (unmet.length === 0) return undefined;
+    const already = unmetAt(use.own);
+    // A value that already lacks something is not what it was taken for, so nothing follows from it.
+    if (already.length > 0 && use.own.reference.use !== "implement") return undefined;
+    const excused = new Set(already.map(({ requirement }) => requirement.definition.name));
+    const fresh = unmet.filter(({ requirement }) => !excused.has(requirement.definition.name));
+    const first = fresh.find(({ proved }) => proved) ?? fresh[0];
+    if (!first) return undefined;
+    const names = [...new Set(fresh.map(({ requirement }) => quoted(requirement)))].join(", ");
+    const { requirement, attempt } = first;
+    return breakAt(use, {
+      scope: scopeOf(requirement),
+      change: changeSpot(use, requirement),
+      did: attempt
+        ? `changes the signature required for ${names}`
+        : `changes the code so that implementers need ${names}`,
+      uses: attempt ? "adds an implementer with the old one" : "adds an implementer without it",
+      fix: `implement \`${requirement.definition.header}\` there`,
+      proved: first.proved,
+    });
+  },
+};
+
+function unmetAt(site: Site): Unmet[] {
+  if (site.reference.use !== "implement") {
+    return flowsAt(site).flatMap(({ actual, expected }) =>
+      expected.length === 1 ? unmetBy(site, actual, expected[0]!) : []
+    );
+  }
+  const [type] = resolve(site).targets;
+  return type && !type.definition.abstract ? unmetSupertypes(site.resolver, instanceOf(type)) : [];
+}
+
+function unmetBy({ resolver, file: { language } }: Site, actual: Value, expected: Value): Unmet[] {
+  const contract = expected.kind === "typeVariable" ? expected.bound : expected;
+  if (contract.kind !== "instance" || contract.symbol.definition.kind !== "interface") return [];
+  if (actual.kind === "signature" && language.overloads) {
+    // A function literal implements one method, so a second is one too many.
+    const methods = requiredMembers(resolver, contract).map(({ symbol }) => symbol)
+      .filter(({ definition }) => isCallable(definition) && !language.library.universalMembers.has(definition.name));
+    return methods.length > 1 ? methods.map((requirement) => ({ requirement, proved: true })) : [];
+  }
+  const isImplicit = language.typing !== "nominal" && actual.kind === "instance" && !actual.symbol.file.builtIn;
+  return isImplicit ? unmetInterface(resolver, actual, contract) : [];
+}

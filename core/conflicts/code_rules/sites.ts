@@ -1,0 +1,119 @@
+// Questions that several rules ask about a use, and the words they answer in.
+import { misfit, overloadsOf, parameterAt, placeOfArgument } from "../../symbols/calls.ts";
+import { nameOf } from "../../symbols/code_symbols.ts";
+import type { SymbolDiff } from "../../symbols/diff_symbols.ts";
+import type { Term, TermId } from "../../symbols/facts.ts";
+import type { CodeSymbol } from "../../symbols/language.ts";
+import type { SideAnalysis } from "../../symbols/side_analysis.ts";
+import { type Resolution, substitute, type Value } from "../../symbols/values.ts";
+import type { Scope } from "../scope.ts";
+import type { Break, NewUse, Site, Spot } from "./code_rule.ts";
+
+/** A value, and the types of which its place accepts any. */
+export interface Flow {
+  term: TermId;
+  actual: Value;
+  expected: Value[];
+}
+
+/** The term that a site refers to. */
+export function termOf({ file, reference }: Site): Term {
+  return file.facts.terms[reference.term]!;
+}
+
+/** What a site's term, or another term of its file, means. */
+export function resolve(site: Site, term = site.reference.term): Resolution {
+  return site.resolver.resolve(site.file, term);
+}
+
+/** The values that a site assigns, returns or passes. */
+export function flowsAt(site: Site): Flow[] {
+  const { resolver, file, reference } = site;
+  const call = termOf(site);
+  if (!file.language.typing) return [];
+  if (reference.use === "flow") {
+    return [{ term: reference.term, actual: resolve(site).value, expected: [resolve(site, reference.expected).value] }];
+  }
+  if (reference.use !== "call" || call.op !== "call" || call.spread) return [];
+  const overloads = overloadsOf(resolver, resolve(site, call.of).value).filter(({ parameters }) =>
+    !misfit(call, parameters)
+  );
+  return overloads.length === 0 ? [] : call.arguments.map((term, at) => ({
+    term,
+    actual: resolve(site, term).value,
+    expected: overloads.map(({ parameters, bindings }) => {
+      const parameter = parameterAt(parameters, placeOfArgument(call, at));
+      // A whole list may be passed for a variadic parameter.
+      const isExact = parameter && (parameter.need !== "rest" || !file.language.overloads);
+      return substitute(resolver.evaluate(parameter?.file ?? file, isExact ? parameter.type : undefined), bindings);
+    }),
+  }));
+}
+
+/** The first change by the other side, among the symbols that the terms are reached through, that `matters`. */
+export function changeBehind(
+  { own, other }: NewUse,
+  terms: TermId[],
+  matters: (before: CodeSymbol, after: CodeSymbol) => boolean,
+): Required<Pick<SymbolDiff, "before" | "after">> | undefined {
+  const { resolver, file } = own;
+  const pending = [...terms];
+  for (const id of pending) {
+    const term = file.facts.terms[id]!;
+    const { targets, value } = resolver.resolve(file, id);
+    const constructors = value.kind === "type" ? overloadsOf(resolver, value).map(({ symbol }) => symbol) : [];
+    for (const symbol of [...targets, ...constructors]) {
+      const { before, after } = other.diffOf(symbol) ?? {};
+      if (before && after && matters(before, after)) return { before, after };
+    }
+    if ("of" in term) pending.push(term.of);
+  }
+}
+
+/** Whether a symbol's declared type lists a string. */
+export function listsConstant({ definition }: CodeSymbol, text: string): boolean {
+  return !!definition.typeText?.replaceAll("'", '"').includes(`"${text}"`);
+}
+
+/** The scope of a symbol. */
+export function scopeOf(symbol: CodeSymbol): Scope {
+  return { kind: "symbol", key: nameOf(symbol) || symbol.file.path };
+}
+
+/** A symbol's name as findings write it. */
+export function quoted(symbol: CodeSymbol): string {
+  const name = nameOf(symbol).replaceAll("::", symbol.file.language.separator ?? ".");
+  return `\`${name || symbol.definition.header}\``;
+}
+
+/** Where a side's own version of a symbol is. */
+export function spotOf(side: SideAnalysis, { file, definition }: CodeSymbol): Spot {
+  return { side, project: side.project, path: file.path, line: definition.line };
+}
+
+/** Where the other side changed a symbol of the user's side or of the merge. */
+export function changeSpot({ own, merged, other }: NewUse, symbol: CodeSymbol): Spot {
+  const isSame = (one: CodeSymbol | undefined) => one?.file.path === symbol.file.path && nameOf(one) === nameOf(symbol);
+  const diff = other.diffOf(symbol) ?? other.diffs.find(({ after }) => isSame(after));
+  if (diff?.after) return spotOf(other, diff.after);
+  if (diff?.before) return { ...spotOf(other, diff.before), project: other.baseProject };
+  const isOwn = own.resolver.project.file(symbol.file.path) === symbol.file;
+  return { ...spotOf(other, symbol), project: (isOwn ? own : merged).resolver.project };
+}
+
+/** A break that the side with the new use should mend: `did` is what the other side did, and `uses` what this does. */
+export function breakAt(
+  { own, user, other }: NewUse,
+  details: { scope: Scope; change: Spot; did: string; uses: string; fix: string; proved?: boolean; newName?: string },
+): Break {
+  const { scope, change, did, uses, fix, proved = true, newName } = details;
+  const place = `${own.file.path}:${own.reference.line}`;
+  return {
+    severity: proved ? "HIGH" : "MEDIUM",
+    scope,
+    spots: [{ side: user, project: user.project, path: own.file.path, line: own.reference.line }, change],
+    explanation: `${other.name} ${did}, and ${user.name} ${uses} at ${place}.`,
+    suggestion: `${user.name} should ${fix}.`,
+    newName,
+  };
+}

@@ -1,0 +1,46 @@
+import { casesOf } from "../../symbols/contracts.ts";
+import { shapeOf } from "../../symbols/diff_symbols.ts";
+import { familyOf } from "../../symbols/values.ts";
+import type { NewUse, Site, UseRule } from "./code_rule.ts";
+import { breakAt, changeBehind, changeSpot, listsConstant, quoted, resolve, scopeOf } from "./sites.ts";
+
+/** One side adds a variant, and the other adds a match or a table that must list every variant. */
+export const unhandledVariant: UseRule = {
+  id: "FM-S008",
+  kind: "unhandled_variant",
+  check(use) {
+    const { reference } = use.own;
+    const missed = casesAt(use.merged).filter(({ covered }) => !covered);
+    if (missed.length === 0) return undefined;
+    const before = casesAt(use.own);
+    if (before.length === 0 || before.some(({ covered }) => !covered)) return undefined;
+    const symbol = missed[0]!.symbol ?? changedUnion(use, missed[0]!.name);
+    if (!symbol) return undefined;
+    const names = missed.map(({ name }) => `\`${name}\``).join(", ");
+    return breakAt(use, {
+      scope: scopeOf(symbol),
+      change: changeSpot(use, symbol),
+      did: missed[0]!.symbol
+        ? `adds the variant ${missed.map((one) => quoted(one.symbol!)).join(", ")}`
+        : `adds ${names} to ${quoted(symbol)}`,
+      uses: "adds code that lists every variant but that",
+      fix: `handle ${names} there`,
+      proved: !(reference.use === "match" && reference.lenient),
+    });
+  },
+};
+
+function casesAt(site: Site) {
+  const { reference, resolver } = site;
+  if (reference.use !== "match" && reference.use !== "literal") return [];
+  const { value } = resolve(site);
+  const keys = value.kind === "instance" && familyOf(value) === "map" ? value.arguments[0] : undefined;
+  const [subject, listed] = reference.use === "match" ? [value, reference.covered] : [keys, reference.fields];
+  return subject ? casesOf(resolver, subject).map((one) => ({ ...one, covered: listed.includes(one.name) })) : [];
+}
+
+/** A case that is only a string has no definition, so the changed declaration that lists it stands for it. */
+function changedUnion(use: NewUse, name: string) {
+  const behind = changeBehind(use, [use.own.reference.term], (before, after) => shapeOf(before) !== shapeOf(after));
+  return behind?.after ?? use.other.diffs.find(({ after }) => after && listsConstant(after, name))?.after;
+}

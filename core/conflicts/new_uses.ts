@@ -1,0 +1,77 @@
+import { overloadsOf } from "../symbols/calls.ts";
+import { qualifiedName, type Reference } from "../symbols/facts.ts";
+import { layersOf } from "../symbols/hierarchy.ts";
+import type { SourceFile } from "../symbols/language.ts";
+import { memo } from "../symbols/memo.ts";
+import { foldersAbove } from "../symbols/paths.ts";
+import { Resolver } from "../symbols/resolver.ts";
+import { settleEach } from "../symbols/settle.ts";
+import { type PlacedReference, referenceKey, type SideAnalysis } from "../symbols/side_analysis.ts";
+import type { Value } from "../symbols/values.ts";
+import type { Site } from "./code_rules/code_rule.ts";
+import { flowsAt, resolve, termOf } from "./code_rules/sites.ts";
+
+const footprints = new WeakMap<SideAnalysis, Promise<Set<string>>>();
+const referencesByKey = new WeakMap<SourceFile, Map<string, Reference[]>>();
+
+/** Whether `other` changed anything that the new references of `user` depend on. It never forms the merge. */
+export async function mayBeAffected(user: SideAnalysis, other: SideAnalysis): Promise<boolean> {
+  if (!other.canBreakOthers || user.newReferences.length === 0) return false;
+  if (other.files.keys().some((path) => user.files.has(path))) return true;
+  const unresolved = await memo(footprints, user, () => traceFootprint(user));
+  const { consulted } = user.project;
+  const touchesFootprint = other.side.changes.some(({ path, before, after }) =>
+    consulted.has(path) || user.changed.has(path) ||
+    (!(before && after) && foldersAbove(path).some((folder) => consulted.has(folder)))
+  );
+  // Some definitions are found only by looking in the files that the other side changed.
+  return touchesFootprint || other.diffs.some(({ before }) => before && unresolved.has(before.definition.name));
+}
+
+/** The same reference in the merge, unless it is not there or the other side has it too. */
+export function counterpart(
+  { file, reference }: PlacedReference,
+  other: SideAnalysis,
+  resolver: Resolver,
+): Site | undefined {
+  const path = other.newPathOf(file.path) ?? file.path;
+  const merged = resolver.project.file(path);
+  if (!merged) return undefined;
+  const othersVersion = other.files.get(path)?.after;
+  if (merged.facts === file.facts) {
+    return othersVersion?.facts === file.facts ? undefined : { resolver, file: merged, reference };
+  }
+
+  const key = referenceKey(reference);
+  const alike = (version: SourceFile | undefined) =>
+    version && memo(referencesByKey, version, () => Map.groupBy(version.facts.references, referenceKey)).get(key) || [];
+  const within = qualifiedName(file.facts, reference.scope);
+  const beside = (version: SourceFile | undefined) =>
+    alike(version).filter(({ scope }) => qualifiedName(version!.facts, scope) === within);
+  // The other side may have renamed the definition around it.
+  const [own, candidates] = beside(merged).length > 0 ? [beside(file), beside(merged)] : [alike(file), alike(merged)];
+  const found = candidates.length === own.length ? candidates[own.indexOf(reference)] : undefined;
+  return found && { resolver, file: merged, reference: found };
+}
+
+/** Reads all that the rules will read for a side's new references, and gives the names that did not resolve. */
+async function traceFootprint(side: SideAnalysis): Promise<Set<string>> {
+  const resolver = new Resolver(side.project);
+  const unresolved = new Set<string>();
+  const readType = (value: Value): void => {
+    if (value.kind === "union") value.items.forEach(readType);
+    if ("symbol" in value) layersOf(resolver, { kind: "instance", symbol: value.symbol, arguments: [] }, []).toArray();
+  };
+  await settleEach(side.newReferences, (placed) => {
+    const site = { ...placed, resolver };
+    const term = termOf(site);
+    const { status, value } = resolve(site);
+    if (placed.reference.use === "name") {
+      return status === "found" && value.kind !== "external" || unresolved.add(placed.reference.name);
+    }
+    if (term.op === "call") overloadsOf(resolver, resolve(site, term.of).value);
+    else readType(value);
+    for (const { actual, expected } of flowsAt(site)) [actual, ...expected].forEach(readType);
+  });
+  return unresolved;
+}

@@ -1,0 +1,53 @@
+import { requiredMembers } from "./contracts.ts";
+import { layersOf } from "./hierarchy.ts";
+import type { Language } from "./language.ts";
+import { describe, type Doubt, type Evaluator, familyOf, type Instance, type Value } from "./values.ts";
+
+/** Whether a compiler is certain to refuse `actual` where `expected` belongs. In any doubt, it is not. */
+export function isRefused(evaluator: Evaluator, language: Language, actual: Value, expected: Value): boolean {
+  const { typing, library } = language;
+  if (!typing || familyOf(expected) === "nothing") return false;
+  if (expected.kind === "union") {
+    return expected.items.every((option) => isRefused(evaluator, language, actual, option));
+  }
+  if (expected.kind === "constant" && actual.kind === "constant") return actual.name !== expected.name;
+  if (typing !== "structural" && (actual.kind === "tuple" || expected.kind === "tuple")) {
+    if (actual.kind !== "tuple" || expected.kind !== "tuple") return [actual, expected].some(isConcrete);
+    return actual.items.length !== expected.items.length ||
+      actual.items.some((item, at) => isRefused(evaluator, language, item, expected.items[at]!));
+  }
+
+  const [given, wanted] = [familyOf(actual), familyOf(expected)];
+  if (given && wanted) {
+    if (given === wanted) return library.converts?.(describe(actual), describe(expected)) === false;
+    return typing !== "structural" || wanted !== "map";
+  }
+  if (given && expected.kind === "instance" && !expected.symbol.file.builtIn) {
+    if (typing !== "structural") return isConcrete(expected);
+    return requiredMembers(evaluator, expected).some(({ symbol }) => !/^(length|then)$/.test(symbol.definition.name)) &&
+      given !== "map" && given !== "list" && given !== "text";
+  }
+  if (actual.kind === "record") return !!wanted && wanted !== "map";
+  if (actual.kind !== "instance" || actual.symbol.file.builtIn) return false;
+  if (typing === "structural") {
+    return !!wanted && wanted !== "map" && actual.symbol.definition.kind !== "enum" && isUnrelated(evaluator, actual);
+  }
+  return isConcrete(actual) && isConcrete(expected) && isUnrelated(evaluator, actual, expected);
+}
+
+/** A type that only its own values and its subtypes' have. A named number or list, say, takes plain literals too. */
+function isConcrete(value: Value): value is Instance {
+  if (value.kind !== "instance") return false;
+  const { file, definition: { kind } } = value.symbol;
+  if (file.builtIn) return !!familyOf(value);
+  return kind === "struct" || kind === "enum" || (kind === "class" && file.language.typing === "nominal");
+}
+
+/** Whether all of a value's supertypes are in view, and none is built in or is `other`. */
+function isUnrelated(evaluator: Evaluator, value: Instance, other?: Instance): boolean {
+  const doubts: Doubt[] = [];
+  const related = layersOf(evaluator, value, doubts).some(({ symbol }) =>
+    symbol.file.builtIn || symbol === other?.symbol
+  );
+  return !related && doubts.length === 0;
+}

@@ -1,0 +1,67 @@
+import type { Grammar } from "../../wasm/grammars.ts";
+import { loadParser } from "../../wasm/tree_sitter.ts";
+import { emptyFacts, FACTS_VERSION, type FileFacts } from "./facts.ts";
+import type { Language, SourceFile } from "./language.ts";
+import { languageOf } from "./languages/index.ts";
+import { memo } from "./memo.ts";
+import type { SourceTree } from "./source_tree.ts";
+
+/** Keeps facts between runs. A key names the blob, its grammar and `FACTS_VERSION`, and is safe as a file name. */
+export interface FactsStore {
+  get(key: string): FileFacts | undefined | Promise<FileFacts | undefined>;
+  set(key: string, facts: FileFacts): void;
+}
+
+/** Larger source files are generated, and parsing one takes a hundred times its size in memory. */
+const MAX_SOURCE_BYTES = 1_000_000;
+
+/** Gives the facts of files, parsing each blob at most once. */
+export class FactsSource {
+  private readonly facts = new Map<string, Promise<FileFacts>>();
+  private readonly libraries = new Map<Language, Promise<SourceFile>>();
+
+  constructor(private readonly store?: FactsStore) {}
+
+  /** The blob `id` as the file at `path`, or undefined if that is in no known language. */
+  async file(tree: SourceTree, path: string, id: string): Promise<SourceFile | undefined> {
+    const known = languageOf(path);
+    if (!known) return undefined;
+    const key = `${id}-${known.grammar}-${FACTS_VERSION}`;
+    const facts = await memo(this.facts, key, async () => {
+      const stored = await this.store?.get(key);
+      if (stored) return stored;
+      const bytes = await tree.read(id);
+      // A blob that this clone lacks may arrive later, so that is not stored.
+      if (!bytes || bytes.length > MAX_SOURCE_BYTES) return unreadable("too large");
+      const fresh = bytes.includes(0)
+        ? unreadable("binary")
+        : await extractFacts(new TextDecoder().decode(bytes), known.language, known.grammar);
+      this.store?.set(key, fresh);
+      return fresh;
+    });
+    return { path, language: known.language, facts };
+  }
+
+  /** A language's built-in library. */
+  library(language: Language): Promise<SourceFile> {
+    return memo(this.libraries, language, async () => {
+      const facts = await extractFacts(language.library.source, language, Object.values(language.grammars)[0]!);
+      return { path: `<${language.name}>`, language, facts, builtIn: true as const };
+    });
+  }
+}
+
+async function extractFacts(source: string, language: Language, grammar: Grammar): Promise<FileFacts> {
+  const tree = (await loadParser(grammar))(source);
+  try {
+    return tree ? language.extract(tree) : unreadable("too complex");
+  } catch (thrown) {
+    // Generated code can nest deeper than the call stack.
+    if (thrown instanceof RangeError) return unreadable("too complex");
+    throw thrown;
+  }
+}
+
+function unreadable(reason: FileFacts["unreadable"]): FileFacts {
+  return { ...emptyFacts(), unreadable: reason };
+}

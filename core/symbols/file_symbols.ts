@@ -1,0 +1,82 @@
+import { nameOf, symbolsOf } from "./code_symbols.ts";
+import { type DefinitionKind, isForwarding, qualifiedName, type Visibility } from "./facts.ts";
+import type { FactsSource } from "./facts_source.ts";
+import type { CodeSymbol, SourceFile } from "./language.ts";
+import { Resolver } from "./resolver.ts";
+import { settle, settleEach } from "./settle.ts";
+import type { SourceTree } from "./source_tree.ts";
+import { TreeProject } from "./tree_project.ts";
+
+/** A definition as people see it in an outline. */
+export interface ListedDefinition {
+  name: string;
+  /** Such as `Cart::total`. */
+  qualifiedName: string;
+  kind: DefinitionKind;
+  file: string;
+  line: number;
+  endLine: number;
+  /** The declaration up to its body, on one line. */
+  header: string;
+  visibility: Visibility;
+}
+
+/** A use of a name, and the definition in the project that it means, if that could be worked out. */
+export interface ResolvedReference {
+  name: string;
+  line: number;
+  /** The qualified name of the definition around it, or "" at the top level. */
+  within: string;
+  /** A whole module has the qualified name "". */
+  target?: { file: string; qualifiedName: string; line: number };
+}
+
+/** Whether a symbol is one that the file's author named and defined, and not an import or a bare block. */
+export function isListed({ definition }: CodeSymbol): boolean {
+  return definition.name !== "" && definition.kind !== "extension" && !isForwarding(definition);
+}
+
+/** A file's own definitions in source order. */
+export function listDefinitions(file: SourceFile): ListedDefinition[] {
+  return symbolsOf(file).filter(isListed).map((symbol) => {
+    const { name, kind, line, endLine, header, visibility } = symbol.definition;
+    return { name, qualifiedName: nameOf(symbol), kind, file: file.path, line, endLine, header, visibility };
+  });
+}
+
+/** Lists and resolves the symbols of one tree. Keep one for many files: it remembers what it has resolved. */
+export class TreeSymbols {
+  private readonly resolver: Resolver;
+
+  /** `nearby` files are also searched for members that are defined away from their type. */
+  constructor(tree: SourceTree, facts: FactsSource, nearby: string[] = []) {
+    this.resolver = new Resolver(new TreeProject(tree, facts, nearby));
+  }
+
+  /** The definitions in a file; none if it is absent or in no known language. */
+  async definitions(path: string): Promise<ListedDefinition[]> {
+    const file = await settle(() => this.resolver.project.file(path));
+    return file ? listDefinitions(file) : [];
+  }
+
+  /** The names that a file uses. With `only`, just the uses of that name and of the file's imports of it. */
+  async references(path: string, only?: string): Promise<ResolvedReference[]> {
+    const file = await settle(() => this.resolver.project.file(path));
+    if (!file) return [];
+    const { definitions, references, terms } = file.facts;
+    const spellings = new Set([only]);
+    for (const { kind, name, value = 0 } of definitions) {
+      const imported = terms[value]!;
+      if (kind === "import" && "name" in imported && imported.name === only) spellings.add(name);
+    }
+    const wanted = references.filter(({ use, name }) => use === "name" && (!only || spellings.has(name)));
+    return settleEach(wanted, ({ name, line, scope, term }) => {
+      const { targets: [symbol], value } = this.resolver.resolve(file, term);
+      const reference: ResolvedReference = { name, line, within: qualifiedName(file.facts, scope) };
+      if (symbol && !symbol.file.builtIn) {
+        reference.target = { file: symbol.file.path, qualifiedName: nameOf(symbol), line: symbol.definition.line };
+      } else if (value.kind === "module") reference.target = { file: value.name, qualifiedName: "", line: 1 };
+      return reference;
+    });
+  }
+}

@@ -1,0 +1,157 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { annotated, lastName } from "./annotations.ts";
+import { bindLocals, isConditional } from "./targets.ts";
+
+const PROPERTY = /^(property|cached_property|abstractproperty|setter|getter|deleter)$/;
+/** Decorators that leave a function's parameters and result, or a class's members, as they are written. */
+const TRANSPARENT =
+  /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|dataclass|unique|overload)$/;
+const MARKER_BASES = /^(object|ABC|Generic|Protocol)$/;
+
+/** Handlers for `def` and `class`. */
+export const DEFINITIONS: Handlers = {
+  function_definition: visitFunction,
+  class_definition: visitClass,
+};
+
+function decoratorsOf(node: SyntaxNode): SyntaxNode[] {
+  return node.parent?.type === "decorated_definition" ? node.parent.all("decorator") : [];
+}
+
+/** What `def` and `class` have in common. A definition inside a function is found only through a local name. */
+function place(node: SyntaxNode, out: FactsBuilder): Partial<DefinitionDetails> {
+  const decorators = decoratorsOf(node);
+  const opaque = decorators.filter((one) => !TRANSPARENT.test(lastName(one)) && !PROPERTY.test(lastName(one)));
+  const wrappers = opaque.map(({ text }) => text).join(" ") || undefined;
+  const name = node.field("name")!.text;
+  if (out.isInFunction()) {
+    out.assign(name, out.definition(out.facts.definitions.length));
+    return { wrappers, space: SPACE.none, visibility: "file" };
+  }
+  const conditional = isConditional(node) || undefined;
+  // A decorator may register each definition, so that using a name again loses nothing.
+  const isRepeatable = conditional || wrappers ||
+    decorators.some((one) => /^(overload|[sg]etter|deleter)$/.test(lastName(one)));
+  return { wrappers, conditional, redefinition: isRepeatable ? undefined : "replaces" };
+}
+
+function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | undefined {
+  return node.field("type_parameters")?.children.map((parameter) => out.bindTypeVariable(lastName(parameter)));
+}
+
+function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
+  const name = node.field("name")!;
+  const decorators = decoratorsOf(node).map(lastName);
+  const owner = out.current?.kind === "class" || out.current?.kind === "enum" ? out.current : undefined;
+  if (name.text === "__getattr__" || name.text === "__getattribute__") (owner ?? out.facts).open = true;
+  const type = owner && out.definition(out.scope);
+  const bound = decorators.includes("classmethod") || name.text === "__new__" ? type : type && out.instance(type);
+  const self = decorators.includes("staticmethod") ? undefined : bound;
+
+  out.define(node, name, {
+    kind: !owner ? "function" : name.text === "__init__" ? "constructor" : "method",
+    receiver: self !== undefined && self !== type,
+    required: decorators.some((decorator) => decorator.startsWith("abstract")) || undefined,
+    overrides: decorators.includes("override") || undefined,
+    async: node.has("async") || undefined,
+    typeText: node.field("return_type")?.text,
+    ...place(node, out),
+  }, (definition, index) => {
+    definition.typeParameters = bindTypeParameters(node, out);
+    const declared = annotated(node.field("return_type"), out);
+    const [parameters, values] = visitParameters(node, self !== undefined, index, out);
+    const body = node.field("body");
+    bindLocals(body, out);
+    if (self) out.bind(lastName(node.field("parameters")?.children[0]), self);
+    parameters.forEach((parameter, at) => out.bind(parameter.name, values[at]!));
+    const seen = out.inFunction(UNKNOWN, () => out.visit(body));
+
+    const result = definition.wrappers ? UNKNOWN : declared || out.union(seen);
+    const isCoroutine = definition.async && !definition.wrappers && !/\byield\b/.test(body?.text ?? "");
+    definition.value = isCoroutine ? out.builtIn("Coroutine", result) : result;
+    if (decorators.some((decorator) => PROPERTY.test(decorator))) definition.kind = "field";
+    else definition.parameters = parameters;
+  });
+}
+
+/** A function's parameters after its receiver, and what each holds inside it. */
+function visitParameters(
+  node: SyntaxNode,
+  hasReceiver: boolean,
+  index: number,
+  out: FactsBuilder,
+): [Parameter[], TermId[]] {
+  const parameters: Parameter[] = [];
+  const values: TermId[] = [];
+  let only: Parameter["only"];
+  for (const item of node.field("parameters")?.children ?? []) {
+    if (item.type === "positional_separator") { for (const earlier of parameters) earlier.only = "position"; }
+    const stars = /^\**/.exec(item.text)![0].length;
+    if (stars > 0) only = "name";
+    if (item.type.endsWith("_separator") || (hasReceiver && item === item.parent!.children[0] && !stars)) continue;
+    const type = annotated(item.field("type"), out);
+    out.visit(item.field("value"));
+    const need = stars === 2 ? "restByName" : stars ? "rest" : item.field("value") ? "optional" : "required";
+    const name = /[^*:=\s]+/.exec(item.text)?.[0] ?? "";
+    const passed = item.field("type") ? type : out.term({ op: "passed", index, at: parameters.length });
+    values.push(stars === 2 ? UNKNOWN : stars ? out.builtIn("list", type) : passed);
+    parameters.push({ name, type, typeText: item.field("type")?.text, need, only });
+  }
+  return [parameters, values];
+}
+
+function visitClass(node: SyntaxNode, out: FactsBuilder): void {
+  const given = node.field("superclasses")?.children ?? [];
+  const bases = given.filter(({ type }) => type !== "keyword_argument");
+  const baseNames = bases.map(lastName);
+  const body = node.field("body");
+  const kind = baseNames.some((name) => /(Enum|Flag)$/.test(name)) ? "enum" : "class";
+  out.define(node, node.field("name"), { kind, ...place(node, out) }, (definition, index) => {
+    const generic = bases.find((base) => /^(Generic|Protocol)$/.test(lastName(base)));
+    definition.typeParameters = bindTypeParameters(node, out) ?? generic?.fields("subscript").map(({ text }) => text);
+    // Bases are evaluated outside the class, whose own members may have the same names.
+    out.scope = definition.parent;
+    const supertypes = given.map((base) => annotated(base, out));
+    out.scope = index;
+    definition.supertypes = supertypes.filter((_, at) => !MARKER_BASES.test(baseNames[at] ?? "object"));
+    definition.superclasses = definition.supertypes.length;
+    definition.open = /\bsetattr\(self\b|\bself\.__dict__\b/.test(body?.text ?? "") || undefined;
+    out.bind("<Self>", out.instance(out.definition(index)));
+    out.visit(body);
+
+    const members = out.facts.definitions.slice(index).filter(({ parent }) => parent === index);
+    definition.abstract = baseNames.some((name) => name === "ABC" || name === "Protocol") ||
+      members.some(({ required }) => required);
+    definition.parameters = fieldParameters(node, baseNames, (name) => members.find((one) => one.name === name)?.value);
+    definition.fieldsAreParameters = definition.parameters && true;
+    out.useSupertypes(node.field("name")!);
+  });
+}
+
+/** The parameters that a dataclass, an attrs class, a named tuple or a Pydantic model makes of its fields. */
+function fieldParameters(node: SyntaxNode, bases: string[], typeOf: (name: string) => TermId | undefined) {
+  const decorator = decoratorsOf(node).find((one) => /^(dataclass|define|frozen)$/.test(lastName(one)))?.text;
+  const isModel = bases.includes("BaseModel");
+  if (!decorator && !isModel && !bases.includes("NamedTuple") || /init\s*=\s*False/.test(decorator ?? "")) return;
+  let byName = isModel || /kw_only\s*=\s*True/.test(decorator ?? "");
+  const parameters: Parameter[] = isModel ? [{ name: "**extra", type: UNKNOWN, need: "restByName" }] : [];
+  for (const statement of node.field("body")?.children ?? []) {
+    const field = statement.child("assignment");
+    const [name, annotation, initial] = [field?.field("left"), field?.field("type"), field?.field("right")];
+    const options = /^[fF]ield$/.test(lastName(initial)) && initial?.field("arguments")?.text;
+    byName ||= lastName(annotation) === "KW_ONLY";
+    if (!name || !annotation || /^(ClassVar|KW_ONLY)$/.test(lastName(annotation))) continue;
+    if (options && /\binit\s*=\s*False|\balias\s*=/.test(options)) continue;
+    const hasDefault = options ? /\b(default\w*|factory)\s*=|^\(\s*(?!\w+\s*=|\.\.\.|\))\S/.test(options) : !!initial;
+    parameters.push({
+      name: name.text,
+      type: typeOf(name.text) ?? UNKNOWN,
+      typeText: annotation.text,
+      need: hasDefault ? "optional" : "required",
+      only: byName || /kw_only\s*=\s*True/.test(options || "") ? "name" : undefined,
+    });
+  }
+  return parameters;
+}

@@ -1,0 +1,107 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { annotated } from "./annotations.ts";
+import { assignTo, declare } from "./targets.ts";
+
+/** Catching one of these says that the code copes with a name or module being absent. */
+const ABSENCE = /\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b/;
+
+/** Handlers for statements other than `def` and `class`. */
+export const STATEMENTS: Handlers = {
+  future_import_statement: () => {},
+  nonlocal_statement: () => {},
+  global_statement: (node, out) => out.markOpaque(node),
+  match_statement: visitMatch,
+
+  import_statement(node, out) {
+    for (const item of node.fields("name")) {
+      const path = item.field("name") ?? item;
+      const module = out.useModule(path, path.text);
+      const [name, value] = item.field("alias")
+        ? [item.field("alias")!, module]
+        : [path.children[0]!, out.module(path.children[0]!.text)];
+      declare(item, name, { kind: "import", value }, out);
+    }
+  },
+
+  import_from_statement(node, out) {
+    const source = node.field("module_name")!;
+    const module = out.useModule(source, source.text);
+    if (node.child("wildcard_import")) out.wildcard(node, module, "both");
+    for (const item of node.fields("name")) {
+      const name = item.field("name") ?? item;
+      declare(item, item.field("alias") ?? name, { kind: "import", value: out.useMember(module, name) }, out);
+    }
+  },
+
+  assignment(node, out) {
+    const [left, annotation, right] = [node.field("left"), node.field("type"), node.field("right")];
+    const [declared, value] = [annotated(annotation, out), out.visit(right)];
+    if (left?.text === "__all__" && right?.children.every(({ type }) => type === "string")) {
+      out.facts.listedExports = right.children.map(({ text }) => text.slice(1, -1));
+    }
+    assignTo(left, declared || value, out, annotation?.text);
+    return value;
+  },
+
+  augmented_assignment(node, out) {
+    if (node.field("left")?.text === "__all__") out.facts.listedExports = undefined;
+    for (const operand of node.children) out.operand(operand);
+  },
+
+  return_statement({ children: [value] }, out) {
+    if (value?.type !== "none") out.result(value);
+  },
+
+  for_statement(node, out) {
+    assignTo(node.field("left"), out.part(out.operand(node.field("right")), OPERATOR.element), out);
+    out.visit(node.field("body"));
+    out.visit(node.field("alternative"));
+  },
+
+  as_pattern(node, out) {
+    const value = out.visit(node.children[0]);
+    const entered = out.term({ op: "call", of: out.member(value, "__enter__"), arguments: [] });
+    assignTo(node.field("alias"), node.parent?.type === "with_item" ? entered : out.instance(value), out);
+  },
+
+  try_statement(node, out) {
+    const { references } = out.facts;
+    const before = references.length;
+    out.visit(node.field("body"));
+    if (node.all("except_clause").some((clause) => ABSENCE.test(clause.children[0]?.text ?? ""))) {
+      references.length = before;
+    }
+    for (const clause of node.children.slice(1)) out.visit(clause);
+  },
+};
+
+function visitMatch(node: SyntaxNode, out: FactsBuilder): void {
+  let subject = out.visit(node.field("subject"));
+  const covered: string[] = [];
+  const clauses = node.field("body")?.children ?? [];
+  let catchAll: SyntaxNode | undefined;
+  const visitPattern = (pattern: SyntaxNode): void => {
+    const [first, ...rest] = pattern.children;
+    const isCapture = pattern.type === "dotted_name" && rest.length === 0 && pattern.parent?.type !== "class_pattern";
+    if (isCapture || pattern.type === "identifier") out.bind(pattern.text, UNKNOWN);
+    else if (pattern.type === "dotted_name") {
+      const term = out.termAt(rest.reduce((of: TermId, name) => out.useMember(of, name), out.useName(first)));
+      if (term.op !== "member") return;
+      covered.push(term.name);
+      subject = out.instance(term.of);
+    } else (pattern.type === "keyword_pattern" ? rest : pattern.children).forEach(visitPattern);
+  };
+  for (const clause of clauses) {
+    clause.all("case_pattern").forEach(visitPattern);
+    if (/^\w+$/.test(clause.children[0]?.text ?? "") && !clause.field("guard")) catchAll = clause;
+    out.visit(clause.field("guard"));
+    out.visit(clause.field("consequence"));
+  }
+  if (catchAll && !catchAll.text.includes("assert_never(")) return;
+  // With no catch-all, a missed case is harmless unless the function then returns nothing in place of a value.
+  const endsFunction = node.parent?.children.at(-1) === node && node.parent.parent?.type === "function_definition";
+  const allReturn = clauses.every((clause) => clause.field("consequence")?.child("return_statement")?.children.length);
+  out.refer(node, subject, { use: "match", covered, lenient: !catchAll && !(endsFunction && allReturn) });
+}

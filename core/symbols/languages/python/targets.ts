@@ -1,0 +1,73 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { type TermId, UNKNOWN } from "../../facts.ts";
+import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
+
+const SEQUENCES = /^(pattern_list|tuple_pattern|list_pattern|tuple|list|expression_list)$/;
+const NEW_SCOPES = /^(function_definition|class_definition|lambda)$|comprehension$|^generator_expression$/;
+
+/** Whether a statement runs only under some condition, within its own function, class or file. */
+export function isConditional(node: SyntaxNode): boolean {
+  let around = node.parent;
+  while (around && around.type !== "block") around = around.parent;
+  return !!around && around.parent?.type !== "class_definition";
+}
+
+/** Gives a name a value: as a local inside a function, and as a definition elsewhere. */
+export function declare(node: SyntaxNode, name: SyntaxNode, details: DefinitionDetails, out: FactsBuilder): void {
+  if (out.local(name.text) !== undefined) return out.assign(name.text, details.value ?? UNKNOWN);
+  if (out.isInFunction()) return;
+  const conditional = isConditional(node) || undefined;
+  out.define(node, name, { ...details, conditional, ...conditional && { redefinition: undefined } });
+}
+
+/** Assigns a value to a name, an attribute or a pattern of them. */
+export function assignTo(target: SyntaxNode | undefined, value: TermId, out: FactsBuilder, typeText?: string): void {
+  if (!target) return;
+  if (target.type === "identifier") {
+    const owner = out.current?.kind;
+    const isVariant = owner === "enum" && !target.text.startsWith("_");
+    return declare(target.parent!, target, {
+      kind: isVariant ? "variant" : owner ? "field" : "variable",
+      value: isVariant ? out.instance(out.definition(out.scope)) : value,
+      typeText,
+      redefinition: isVariant ? "fails" : target.text.startsWith("__") || target.text === "_" ? undefined : "replaces",
+    }, out);
+  }
+  if (target.type === "attribute") {
+    const owner = out.termAt(out.visit(target.field("object")));
+    const type = owner.op === "instance" ? out.termAt(owner.of) : owner;
+    // Assigning to an attribute creates it.
+    if (type.op === "definition") out.defineAssignedField(type.index, target.field("attribute")!, value);
+    else out.markOpaque(target.field("attribute")!);
+  } else if (SEQUENCES.test(target.type)) {
+    const hasRest = target.children.some(({ type }) => type.includes("splat"));
+    if (!hasRest) out.refer(target, value, { use: "unpack", count: target.children.length });
+    target.children.forEach((item, at) => assignTo(item, hasRest ? UNKNOWN : out.part(value, at), out));
+  } else if (/splat|as_pattern_target|parenthesized/.test(target.type)) assignTo(target.children[0], value, out);
+  else out.visit(target);
+}
+
+/** Declares every name that a pattern assigns to as a local. */
+export function bindTargets(target: SyntaxNode | undefined, out: FactsBuilder): void {
+  if (target?.type === "identifier") out.bind(target.text, UNKNOWN);
+  else if (target && target.type !== "attribute" && target.type !== "subscript") {
+    for (const child of target.children) bindTargets(child, out);
+  }
+}
+
+/** A name that is assigned anywhere in a function is local throughout it. */
+export function bindLocals(body: SyntaxNode | undefined, out: FactsBuilder): void {
+  const globals = new Set<string>();
+  body?.descend((node) => {
+    const { type } = node;
+    if (type === "global_statement") { for (const { text } of node.children) globals.add(text); }
+    if (type === "assignment" || type === "for_statement") {
+      if (!globals.has(node.field("left")?.text ?? "")) bindTargets(node.field("left"), out);
+    } else if (type === "as_pattern_target") bindTargets(node, out);
+    else if (type === "named_expression" || type.endsWith("_definition")) bindTargets(node.field("name"), out);
+    else if (type === "import_statement" || type === "import_from_statement") {
+      for (const name of node.fields("name")) bindTargets(name.field("alias") ?? name.child("identifier"), out);
+    }
+    return !NEW_SCOPES.test(type);
+  });
+}

@@ -1,0 +1,184 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { type Definition, SPACE, type TermId } from "../../facts.ts";
+import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { bindTypeParameters, defineFunction, functionValue } from "./functions.ts";
+import { destructure } from "./patterns.ts";
+import {
+  isFunction,
+  isTopLevel,
+  isTyped,
+  propertyName,
+  requiredSpecifier,
+  typeText,
+  unquoted,
+  visibilityOf,
+} from "./syntax.ts";
+import { visitTypeBody } from "./types.ts";
+
+/** Handlers for declarations of functions, variables, namespaces and types other than classes. */
+export const DECLARATIONS: Handlers = {
+  function_declaration: declareFunction,
+  generator_function_declaration: declareFunction,
+  function_signature: declareFunction,
+  lexical_declaration: declareVariables,
+  variable_declaration: declareVariables,
+
+  interface_declaration(node, out) {
+    declareType(node, { kind: "interface", space: SPACE.type, abstract: true, partial: true }, out, (definition) => {
+      definition.supertypes = node.child("extends_type_clause")?.children.map((type) => out.visit(type));
+      out.visitChildren(node.field("body"));
+    });
+  },
+
+  type_alias_declaration(node, out) {
+    const value = node.field("value");
+    const hasMembers = value?.type === "object_type" || value?.type === "intersection_type";
+    const kind = hasMembers ? "interface" : "alias";
+    declareType(node, { kind, space: SPACE.type, abstract: true, redefinition: "fails" }, out, (definition) => {
+      if (hasMembers) visitTypeBody(value, out);
+      else Object.assign(definition, { value: out.visit(value), typeText: typeText(value) });
+    });
+  },
+
+  enum_declaration(node, out) {
+    declareType(node, { kind: "enum", redefinition: "fails" }, out, (_, index) => {
+      const value = out.instance(out.definition(index));
+      for (const member of node.field("body")?.children ?? []) {
+        const name = member.field("name") ?? member;
+        out.define(member, name, { kind: "variant", name: unquoted(name), value, redefinition: "fails" });
+        out.bind(name.text, value);
+        out.visit(member.field("value"));
+      }
+    });
+  },
+
+  internal_module(node, out) {
+    const details = { kind: "module", visibility: visibilityOf(node), partial: true } as const;
+    out.define(node, node.field("name"), details, () => out.visitChildren(node.field("body")));
+  },
+
+  // `declare module` and `declare global` add names to other files.
+  module: (node, out) => out.markOpaque(node),
+  ambient_declaration: (node, out) => node.has("global") ? out.markOpaque(node) : out.visitChildren(node),
+};
+
+/** Records a named type. One inside a block is found only through a local name. */
+export function declareType(
+  node: SyntaxNode,
+  details: DefinitionDetails,
+  out: FactsBuilder,
+  visitInside: (definition: Definition, index: number) => void,
+): TermId {
+  const name = node.field("name");
+  const term = out.definition(out.facts.definitions.length);
+  const isLocal = !isTopLevel(node);
+  if (isLocal && name) { for (const space of [SPACE.type, SPACE.value]) out.bind(name.text, term, space); }
+  const placed = isLocal ? { space: SPACE.none, redefinition: undefined } : {};
+  out.define(node, name, { visibility: visibilityOf(node), ...details, ...placed }, (definition, index) => {
+    definition.typeParameters = bindTypeParameters(node, out);
+    visitInside(definition, index);
+  });
+  return term;
+}
+
+/** Records a name that is given a value: a function, an object whose members are followed, or a plain variable. */
+export function defineValue(
+  declaration: SyntaxNode,
+  name: SyntaxNode | string,
+  value: SyntaxNode | undefined,
+  details: DefinitionDetails,
+  out: FactsBuilder,
+  self?: TermId,
+): number {
+  const annotation = declaration.field("type");
+  if (value && isFunction(value) && !annotation) {
+    const kind = details.kind === "field" ? "method" : "function";
+    return defineFunction(declaration, name, value, { ...details, kind }, out, self);
+  }
+  return out.define(declaration, name, { ...details, typeText: typeText(annotation) }, (definition) => {
+    if (self) out.bind("this", self);
+    const object = annotation ? undefined : objectIn(value);
+    const declared = out.visit(annotation);
+    const initial = object ? defineObject(object, out) : out.flow(value, declared);
+    definition.value = annotation ? declared : initial;
+  });
+}
+
+/** Records each property of an object literal as a member of the definition being visited. */
+export function defineProperties(
+  object: SyntaxNode,
+  kind: "field" | "variable",
+  out: FactsBuilder,
+  self?: TermId,
+): void {
+  for (const item of object.children) {
+    const key = item.field("key") ?? item.field("name") ?? item;
+    const name = item.type === "spread_element" ? undefined : propertyName(key);
+    const details = { kind, name, space: SPACE.value, redefinition: isTyped(out) ? "fails" : "replaces" } as const;
+    if (name === undefined) {
+      (out.current ?? out.facts).open = true;
+      if (item.type === "method_definition") functionValue(item, out, 0);
+      else out.visit(item);
+    } else if (item.type === "method_definition") {
+      const overload = ["get", "set"].find((word) => item.has(word));
+      defineFunction(item, key, item, { ...details, kind: overload ? kind : "method", overload }, out, self);
+    } else if (item.type === "pair") defineValue(item, key, item.field("value"), details, out, self);
+    else out.define(item, item, { ...details, value: out.useName(item, SPACE.value) });
+  }
+}
+
+function defineObject(object: SyntaxNode, out: FactsBuilder): TermId {
+  const self = out.instance(out.definition(out.facts.definitions.length));
+  out.define(
+    object,
+    undefined,
+    { kind: "struct", space: SPACE.none },
+    () => defineProperties(object, "field", out, self),
+  );
+  return self;
+}
+
+/** The literal in `{...}`, `{...} as const` or `Object.freeze({...})`. */
+function objectIn(value: SyntaxNode | undefined): SyntaxNode | undefined {
+  if (value?.type === "as_expression" && value.has("const")) return objectIn(value.children[0]);
+  if (value?.field("function")?.text === "Object.freeze") return objectIn(value.field("arguments")?.children[0]);
+  return value?.type === "object" ? value : undefined;
+}
+
+function declareFunction(node: SyntaxNode, out: FactsBuilder): void {
+  const name = node.field("name")!;
+  if (!isTopLevel(node)) return out.bind(name.text, functionValue(node, out, 0));
+  const isModule = isTyped(out) || out.tree.root.children.some(({ type }) => /^(im|ex)port_statement$/.test(type));
+  const redefinition = !node.field("body") ? undefined : isModule ? "fails" : "replaces";
+  defineFunction(node, name, node, {
+    kind: "function",
+    space: SPACE.value,
+    visibility: visibilityOf(node),
+    redefinition,
+  }, out);
+}
+
+function declareVariables(node: SyntaxNode, out: FactsBuilder): void {
+  for (const declarator of node.all("variable_declarator")) {
+    const [pattern, annotation, value] = [
+      declarator.field("name")!,
+      declarator.field("type"),
+      declarator.field("value"),
+    ];
+    const isImport = !!requiredSpecifier(value?.field("object") ?? value);
+    const details: DefinitionDetails = {
+      kind: isImport ? "import" : "variable",
+      space: isImport ? SPACE.any : SPACE.value,
+      visibility: visibilityOf(node),
+      redefinition: node.type === "lexical_declaration" ? "fails" : undefined,
+    };
+    if (isTopLevel(node) && pattern.type === "identifier") {
+      defineValue(declarator, pattern, value, details, out);
+      continue;
+    }
+    const declared = out.visit(annotation);
+    const initial = out.flow(value, declared);
+    const define = (name: SyntaxNode, part: TermId) => void out.define(name, name, { ...details, value: part });
+    destructure(pattern, annotation ? declared : initial, out, isTopLevel(node) ? define : undefined);
+  }
+}

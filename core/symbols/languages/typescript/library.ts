@@ -1,0 +1,67 @@
+import { type Library, words } from "../../language.ts";
+
+/** The built-in types of TypeScript and JavaScript. */
+export const LIBRARY: Library = {
+  source: `
+    interface String {}
+    interface Number {}
+    interface Boolean {}
+    interface Void {}
+    interface Array<T> {
+      __element: T; __index: T;
+      at(i): T; pop(): T; shift(): T; push(...items: T[]); unshift(...items: T[]);
+      slice(): T[]; concat(): T[]; reverse(): T[]; toReversed(): T[]; values(): T[]; entries(): [number, T][];
+      find(f: (item: T) => any): T; findLast(f: (item: T) => any): T; findIndex(f: (item: T) => any);
+      filter(f: (item: T) => any): T[]; some(f: (item: T) => any); every(f: (item: T) => any);
+      forEach(f: (item: T) => any); map<U>(f: (item: T) => U): U[]; flatMap<U>(f: (item: T) => U[]): U[];
+      sort(f: (a: T, b: T) => any): T[]; toSorted(f: (a: T, b: T) => any): T[]; reduce(f: (sum, item: T) => any);
+    }
+    type ReadonlyArray<T> = T[];
+    interface Set<T> { __element: T; add(item: T); values(): T[]; forEach(f: (item: T) => any) }
+    type ReadonlySet<T> = Set<T>;
+    interface Iterable<T> { __element: T }
+    type AsyncIterable<T> = Iterable<T>;
+    interface Map<K, V> {
+      __element: [K, V];
+      get(key): V; set(key: K, value: V); keys(): K[]; values(): V[]; entries(): [K, V][];
+      forEach(f: (value: V, key: K) => any);
+    }
+    type ReadonlyMap<K, V> = Map<K, V>;
+    interface Record<K, V> { __index: V }
+    interface Promise<T> { __result: T; then<U>(f: (value: T) => U): Promise<U> }
+    type Readonly<T> = T;
+    type NonNullable<T> = T;
+    interface Partial<T> extends T {}
+    interface Omit<T> extends T {}
+    interface Pick<T> extends T {}
+    type FC<P> = (props: P) => any;
+    declare const Object: { freeze<T>(value: T): T; values<V>(record: Record<any, V>): V[] };`,
+  globals: words(`
+    Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Map ReadonlyMap Record Promise Readonly NonNullable
+    Partial Omit Pick Required Object String Number Boolean Symbol Date Error RegExp JSON Math Function Proxy Reflect
+    URL URLSearchParams Buffer process console performance crypto fetch Request Response Headers FormData Blob File
+    Event EventTarget AbortController TextEncoder TextDecoder ReadableStream WritableStream TransformStream WebSocket
+    setTimeout clearTimeout setInterval setImmediate structuredClone atob btoa require module exports __dirname
+    __filename window document navigator globalThis React JSX describe it test expect beforeEach afterEach beforeAll
+    afterAll jest vi`),
+  universalMembers: words(`
+    constructor prototype toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable`),
+  allMembers: {
+    Promise: words("then catch finally resolve reject all allSettled any race try withResolvers"),
+    Number: words("toFixed toPrecision toExponential"),
+    Boolean: new Set(),
+    Void: new Set(),
+    Partial: new Set(),
+    Omit: new Set(),
+    Pick: new Set(),
+  },
+  families: {
+    String: "text",
+    Number: "number",
+    Boolean: "boolean",
+    Array: "list",
+    Record: "map",
+    Promise: "pending",
+    Void: "nothing",
+  },
+};

@@ -1,0 +1,70 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { OPERATOR, SPACE, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { destructure, namesIn } from "./patterns.ts";
+import { isTyped, unquoted } from "./syntax.ts";
+
+/** Code that compiles only if no case is left. */
+const ASSERTS_NEVER = /(:|satisfies)\s*never\b|\b\w*([nN]ever|[uU]nreachable|[eE]xhaust|absurd)\w*\(\s*[\w.]+\s*[,)]/;
+
+/** Handlers for statements. */
+export const STATEMENTS: Handlers = {
+  statement_block: (node, out) => out.inBlock(() => visitBlock(node, out)),
+  for_statement: (node, out) => out.inBlock(() => out.visitChildren(node)),
+
+  return_statement({ children: [value] }, out) {
+    if (value?.type !== "null" && value?.type !== "undefined") out.result(value);
+  },
+
+  for_in_statement(node, out) {
+    const collection = out.operand(node.field("right"));
+    out.inBlock(() => {
+      destructure(node.field("left"), node.has("of") ? out.part(collection, OPERATOR.element) : UNKNOWN, out);
+      out.visit(node.field("body"));
+    });
+  },
+
+  catch_clause(node, out) {
+    out.inBlock(() => {
+      destructure(node.field("parameter"), UNKNOWN, out);
+      out.visit(node.field("body"));
+    });
+  },
+
+  switch_statement(node, out) {
+    let subject = out.visit(node.field("value"));
+    const covered: string[] = [];
+    out.inBlock(() => {
+      for (const clause of node.field("body")?.children ?? []) {
+        const label = clause.field("value");
+        const term = out.termAt(out.flow(label, isTyped(out) && label?.type === "string" ? subject : UNKNOWN));
+        if (label) covered.push(term.op === "member" ? term.name : unquoted(label));
+        if (term.op === "member") subject = out.instance(term.of);
+        for (const statement of clause.fields("body")) out.visit(statement);
+      }
+    });
+    if (isTyped(out) && mustBeExhaustive(node)) out.refer(node, subject, { use: "match", covered });
+  },
+};
+
+/** A closure may use a name that its block declares further down. */
+function visitBlock(block: SyntaxNode, out: FactsBuilder): void {
+  for (const statement of block.children) {
+    if (!statement.type.endsWith("_declaration")) continue;
+    const name = statement.field("name");
+    if (name) out.bind(name.text, UNKNOWN, SPACE.type);
+    for (const declarator of name ? [statement] : statement.children) {
+      for (const local of name ? [name.text] : namesIn(declarator.field("name"))) out.bind(local, UNKNOWN);
+    }
+  }
+  out.visitChildren(block);
+}
+
+function mustBeExhaustive(node: SyntaxNode): boolean {
+  const block = node.parent!;
+  const otherwise = node.field("body")?.child("switch_default") ?? block.children[block.children.indexOf(node) + 1];
+  if (otherwise) return ASSERTS_NEVER.test(otherwise.text) && !/\bas (never|any)\b/.test(otherwise.text);
+  // The switch ends its function, which must not fall off its end.
+  const returns = block.parent?.field("return_type")?.text;
+  return !!returns && !/\b(void|undefined|any|unknown)\b/.test(returns) && !block.parent!.has("*");
+}

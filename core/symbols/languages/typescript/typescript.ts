@@ -1,0 +1,45 @@
+import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
+import { FactsBuilder } from "../../facts_builder.ts";
+import type { Language } from "../../language.ts";
+import { CLASSES } from "./classes.ts";
+import { DECLARATIONS } from "./declarations.ts";
+import { EXPRESSIONS } from "./expressions.ts";
+import { findModule } from "./find_module.ts";
+import { IMPORTS_AND_EXPORTS } from "./imports_and_exports.ts";
+import { LIBRARY } from "./library.ts";
+import { STATEMENTS } from "./statements.ts";
+import { TYPES } from "./types.ts";
+
+const HANDLERS = { ...TYPES, ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS, ...CLASSES, ...IMPORTS_AND_EXPORTS };
+
+/** TypeScript and JavaScript, which import each other and so are one language here. */
+export const typescript: Language = {
+  name: "typescript",
+  grammars: {
+    ".ts": "typescript",
+    ".mts": "typescript",
+    ".cts": "typescript",
+    ".tsx": "tsx",
+    ".js": "javascript",
+    ".mjs": "javascript",
+    ".cjs": "javascript",
+    ".jsx": "javascript",
+  },
+  manifests: /^(package\.json|[tj]sconfig.*\.json|deno\.jsonc?|pnpm-workspace\.yaml)$/,
+  library: LIBRARY,
+  bareMembers: "none",
+  typing: "structural",
+  findModule,
+
+  extract(tree) {
+    const out = new FactsBuilder(tree, HANDLERS);
+    out.visitChildren(tree.root);
+    return out.facts;
+  },
+
+  canAccess(symbol, from, inherits) {
+    const { visibility } = symbol.definition;
+    if (visibility === "private") return enclosingSymbols(from.file, from.scope).includes(ownerOf(symbol)!);
+    return visibility !== "protected" || inherits();
+  },
+};

@@ -1,0 +1,148 @@
+import { expectedBy, instantiate, overloadsOf, placeOfArgument, resultOf } from "./calls.ts";
+import { enclosingSymbols, ownerOf, symbolsOf } from "./code_symbols.ts";
+import { isType, OPERATOR, SPACE, type Term, type TermId } from "./facts.ts";
+import { inheritsFrom } from "./hierarchy.ts";
+import type { CodeSymbol, Place, SourceFile } from "./language.ts";
+import { Lookup, resolveSymbols } from "./lookup.ts";
+import { memo } from "./memo.ts";
+import type { TreeProject } from "./tree_project.ts";
+import {
+  type Evaluator,
+  familyOf,
+  missing,
+  type Resolution,
+  resolvedTo,
+  UNKNOWN_VALUE,
+  UNRESOLVED,
+  type Value,
+} from "./values.ts";
+
+/** Deeper chains of terms are left unknown, so that no input can exhaust the call stack. */
+const MAX_DEPTH = 150;
+
+/** Gives terms their meaning in one version of the project, and remembers the answers. Use it under `settle`. */
+export class Resolver implements Evaluator {
+  private readonly answers = new Map<SourceFile, Map<number, Resolution>>();
+  private depth = 0;
+
+  constructor(readonly project: TreeProject) {}
+
+  resolve(file: SourceFile, id: TermId | undefined, space: number = SPACE.any): Resolution {
+    if (!id || this.depth > MAX_DEPTH) return UNRESOLVED;
+    const answers = memo(this.answers, file, () => new Map());
+    const key = id * (SPACE.any + 1) + space;
+    const known = answers.get(key);
+    if (known) return known;
+    // A term that depends on itself finds this in the meantime.
+    answers.set(key, UNRESOLVED);
+    this.depth++;
+    try {
+      const answer = this.resolveTerm(file, file.facts.terms[id]!, space);
+      answers.set(key, answer);
+      return answer;
+    } catch (notLoaded) {
+      answers.delete(key);
+      throw notLoaded;
+    } finally {
+      this.depth--;
+    }
+  }
+
+  evaluate(file: SourceFile, id: TermId | undefined): Value {
+    return this.resolve(file, id).value;
+  }
+
+  /** Resolves a term that need not be among the file's own. */
+  resolveTerm(file: SourceFile, term: Term, space: number = SPACE.any): Resolution {
+    switch (term.op) {
+      case "name":
+        return new Lookup(this, file, term.name, term.space & space || term.space).inScope(term.scope);
+      case "member": {
+        const owner = this.evaluate(file, term.of);
+        const member = new Lookup(this, file, term.name, term.space & space || term.space).asMemberOf(owner);
+        if (member.status === "found") return member;
+        // Awaiting a plain value gives that value, and a position in a list is like any other.
+        if (term.name === OPERATOR.result && familyOf(owner) !== "pending") return resolvedTo(owner);
+        return /^\d/.test(term.name) && familyOf(owner) === "list"
+          ? new Lookup(this, file, OPERATOR.index, space).asMemberOf(owner)
+          : member;
+      }
+      case "library":
+        return new Lookup(this, file, term.name, space).inLibrary() ?? UNRESOLVED;
+      case "definition":
+        return resolveSymbols(this, [symbolsOf(file)[term.index]!], space);
+      case "module": {
+        const module = file.language.findModule(term.name, file, this.project);
+        return module ? resolvedTo(module) : missing();
+      }
+      default:
+        return resolvedTo(this.valueOf(file, term));
+    }
+  }
+
+  /** Whether code at a place may use a symbol. */
+  canAccess(symbol: CodeSymbol, from: Place): boolean {
+    const { file, definition } = symbol;
+    if (definition.visibility === "public" || file.builtIn || !file.language.canAccess) return true;
+    const owner = ownerOf(symbol);
+    const inherits = () =>
+      enclosingSymbols(from.file, from.scope).some((around) =>
+        owner && isType(around.definition) && inheritsFrom(this, around, owner)
+      );
+    return file.language.canAccess(symbol, from, inherits, this.project);
+  }
+
+  private valueOf(file: SourceFile, term: Term): Value {
+    const each = (ids: TermId[]) => ids.map((id) => this.evaluate(file, id));
+    switch (term.op) {
+      case "instance":
+        return instantiate(this, this.evaluate(file, term.of), each(term.arguments));
+      case "super": {
+        const value = this.evaluate(file, term.of);
+        return value.kind === "instance" ? { ...value, inherited: true } : UNKNOWN_VALUE;
+      }
+      case "typeVariable":
+        return { kind: "typeVariable", name: term.name, bound: this.evaluate(file, term.bound) };
+      case "call":
+        return resultOf(this, file, term);
+      case "expected":
+        return expectedBy(this, file, term);
+      case "passed":
+        return this.passedTo(symbolsOf(file)[term.index]!, term.at);
+      case "signature":
+        return { kind: "signature", parameters: each(term.parameters), returns: this.evaluate(file, term.returns) };
+      case "tuple":
+        return { kind: "tuple", items: each(term.items) };
+      case "union":
+        return {
+          kind: "union",
+          items: each(term.items).flatMap((item) => item.kind === "union" ? item.items : [item]),
+        };
+      case "record":
+        return { kind: "record", fields: term.fields, items: each(term.items) };
+      case "constant":
+        return { kind: "constant", name: term.name };
+      default:
+        return UNKNOWN_VALUE;
+    }
+  }
+
+  /** The first instance that a call in the function's own file passes for a parameter. */
+  private passedTo(callee: CodeSymbol, at: number): Value {
+    const { file, definition } = callee;
+    const calledAs = definition.kind === "constructor" ? ownerOf(callee)?.definition.name : definition.name;
+    for (const { use, name, term } of file.facts.references) {
+      const call = file.facts.terms[term]!;
+      if (use !== "call" || name !== calledAs || call.op !== "call" || call.spread) continue;
+      const overload = overloadsOf(this, this.evaluate(file, call.of)).find(({ symbol }) => symbol === callee);
+      if (overload?.parameters?.length !== definition.parameters?.length) continue;
+      const places = [at, definition.parameters?.[at]?.name];
+      const value = this.evaluate(
+        file,
+        call.arguments.find((_, index) => places.includes(placeOfArgument(call, index))),
+      );
+      if (value.kind === "instance" || value.kind === "module") return value;
+    }
+    return UNKNOWN_VALUE;
+  }
+}

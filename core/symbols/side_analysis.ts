@@ -1,0 +1,171 @@
+import { nameOf, ownerOf } from "./code_symbols.ts";
+import { diffSymbols, type FileVersions, shapeOf, type SymbolDiff } from "./diff_symbols.ts";
+import { isCallable, qualifiedName, type Reference, TOP_LEVEL } from "./facts.ts";
+import type { FactsSource } from "./facts_source.ts";
+import type { CodeSymbol, SourceFile } from "./language.ts";
+import { LANGUAGES } from "./languages/index.ts";
+import { memo } from "./memo.ts";
+import { fileNameOf } from "./paths.ts";
+import type { MergeSide, SourceTree } from "./source_tree.ts";
+import { termHash } from "./term_hashes.ts";
+import { TreeProject } from "./tree_project.ts";
+
+/** Something that could not be analysed, so that no finding is no all-clear there. */
+export interface CoverageGap {
+  path: string;
+  reason: "unsupported language" | "syntax error" | "too large" | "binary" | "too complex" | "unresolved";
+  /** The side whose file it is. */
+  side: string;
+  detail?: string;
+}
+
+/** A reference in a file. */
+export interface PlacedReference {
+  file: SourceFile;
+  reference: Reference;
+}
+
+/** What one side changed in the code, worked out once however many sides it is compared with. */
+export class SideAnalysis {
+  readonly gaps: CoverageGap[] = [];
+  /** Changed files that nothing can be concluded from, such as half-typed ones. */
+  readonly untrusted = new Set<string>();
+  /** The changed source files that can be read. */
+  readonly files = new Map<string, FileVersions>();
+  readonly changed: ReadonlySet<string>;
+  readonly diffs: SymbolDiff[];
+  /** The side's tree and the base, for reading source text. */
+  readonly project: TreeProject;
+  readonly baseProject: TreeProject;
+  private readonly diffsByOrigin: Map<string, SymbolDiff[]>;
+  private added?: PlacedReference[];
+
+  constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[]) {
+    this.changed = new Set(side.changes.map(({ path }) => path));
+    for (const file of files) {
+      const gap = gapIn(file);
+      if (gap) this.gaps.push({ ...gap, path: file.path, side: side.name });
+      if (gap && gap.reason !== "unsupported language") this.untrusted.add(file.path);
+      if (!gap) this.files.set(file.path, file);
+    }
+    this.diffs = diffSymbols([...this.files.values()]);
+    this.diffsByOrigin = Map.groupBy(this.diffs, ({ before }) => before ? origin(before) : "");
+    this.project = new TreeProject(side.tree, facts, [...this.changed], this.untrusted);
+    this.baseProject = new TreeProject(base, facts, [...this.changed]);
+  }
+
+  get name(): string {
+    return this.side.name;
+  }
+
+  /** What this side did to a symbol of the base, or of a side that left the symbol where it was. */
+  diffOf(symbol: CodeSymbol | undefined): SymbolDiff | undefined {
+    const diffs = symbol && this.diffsByOrigin.get(origin(symbol));
+    return diffs?.find(({ before }) => shapeOf(before!) === shapeOf(symbol!)) ?? diffs?.[0];
+  }
+
+  /** The references that this side wrote or altered. */
+  get newReferences(): PlacedReference[] {
+    return this.added ??= [...this.files.values()].flatMap(({ before, after }) =>
+      after ? referencesNotIn(before, after).map((reference) => ({ file: after, reference })) : []
+    );
+  }
+
+  /** Whether this side changed a file that decides how imports resolve. */
+  get changesManifest(): boolean {
+    return this.side.changes.some(({ path }) => LANGUAGES.some(({ manifests }) => manifests?.test(fileNameOf(path))));
+  }
+
+  /** Whether anything it did could break code that it has not seen. New functions and new bodies cannot. */
+  get canBreakOthers(): boolean {
+    return this.changesManifest || this.side.changes.some(({ after }) => !after) || this.diffs.some(isBreaking) ||
+      this.files.values().some(({ before, after }) => before && visibleNames(before) !== visibleNames(after));
+  }
+
+  /** Where this side moved a file that it removed. */
+  newPathOf(path: string): string | undefined {
+    const { changes } = this.side;
+    const removal = changes.find((change) => change.path === path && !change.after);
+    if (!removal) return undefined;
+    const created = changes.filter(({ before }) => !before);
+    const moves = this.diffs.filter(({ before, relocated }) =>
+      relocated && before!.file.path === path && before!.definition.parent === TOP_LEVEL
+    );
+    return created.find(({ after }) => after === removal.before)?.path ?? moves[0]?.after?.file.path ??
+      created.find((change) => fileNameOf(change.path) === fileNameOf(path))?.path;
+  }
+}
+
+const analyses = new WeakMap<SourceTree, Map<string, Promise<SideAnalysis>>>();
+
+/** Analyses a side, or gives the analysis that an earlier pair made of the same changes. */
+export function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSource): Promise<SideAnalysis> {
+  const key = JSON.stringify([side.name, side.changes]);
+  return memo(memo(analyses, side.tree, () => new Map()), key, async () => {
+    const files = await Promise.all(side.changes.map(async ({ path, before, after }) => {
+      const version = async (tree: SourceTree, id: string | null) => {
+        const file = id ? await facts.file(tree, path, id) : undefined;
+        // A link's blob holds its target's path, which is not code.
+        return file && (await tree.entry(path))?.type === "file" ? file : undefined;
+      };
+      const [old, current] = await Promise.all([version(base, before), version(side.tree, after)]);
+      return { path, before: old, after: current };
+    }));
+    return new SideAnalysis(side, base, facts, files);
+  });
+}
+
+/** What identifies a reference across versions of its file, whatever the lines around it now say. */
+export function referenceKey({ use, name, lineHash }: Reference): string {
+  return `${use} ${name} ${lineHash}`;
+}
+
+function referencesNotIn(before: SourceFile | undefined, after: SourceFile): Reference[] {
+  if (!before) return after.facts.references;
+  const key = ({ facts }: SourceFile, reference: Reference) => {
+    const details = "fields" in reference
+      ? reference.fields
+      : "covered" in reference
+      ? reference.covered
+      : "members" in reference
+      ? reference.members
+      : "expected" in reference
+      ? termHash(facts, reference.expected)
+      : "";
+    return `${referenceKey(reference)} ${termHash(facts, reference.term)} ${details} ${
+      qualifiedName(facts, reference.scope)
+    }`;
+  };
+  const old = Map.groupBy(before.facts.references, (reference) => key(before, reference));
+  return after.facts.references.filter((reference) => !old.get(key(after, reference))?.pop());
+}
+
+function gapIn({ before, after }: FileVersions): Pick<CoverageGap, "reason" | "detail"> | undefined {
+  if (!before && !after) return { reason: "unsupported language" };
+  const unreadable = after?.facts.unreadable ?? before?.facts.unreadable;
+  if (unreadable) return { reason: unreadable };
+  // Errors that the base has too are valid code which the grammar cannot read, and the rest of the file still counts.
+  const errors = after?.facts.errors ?? [];
+  if (errors.length > (before?.facts.errors.length ?? 0)) {
+    return { reason: "syntax error", detail: `line ${errors[0]}` };
+  }
+}
+
+function origin(symbol: CodeSymbol): string {
+  return `${symbol.file.path}\0${nameOf(symbol)}`;
+}
+
+function isBreaking({ before, after, relocated }: SymbolDiff): boolean {
+  if (before) return !after || !!relocated || shapeOf(before) !== shapeOf(after);
+  const { definition } = after!;
+  if (!ownerOf(after!)) return false;
+  return !!definition.required || definition.kind === "constructor" || !isCallable(definition);
+}
+
+/** What, besides its definitions, decides the names that a file sees and offers. */
+function visibleNames(file: SourceFile | undefined): string {
+  const facts = file?.facts;
+  return String(
+    facts && [facts.namespace, facts.listedExports, facts.wildcards.map(({ from }) => termHash(facts, from))],
+  );
+}

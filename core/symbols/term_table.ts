@@ -1,0 +1,81 @@
+import { SPACE, type Term, type TermId, UNKNOWN } from "./facts.ts";
+
+/** Builds a file's terms, keeping one copy of each. */
+export class TermTable {
+  private readonly ids = new Map<string, TermId>();
+
+  constructor(private readonly terms: Term[]) {}
+
+  /** The id of a term. */
+  term(term: Term): TermId {
+    return this.intern(JSON.stringify(term), term);
+  }
+
+  /** The term with that id. */
+  termAt(id: TermId): Term {
+    return this.terms[id]!;
+  }
+
+  /** A name as seen from inside a definition. */
+  nameIn(scope: number, name: string, space: number = SPACE.any): TermId {
+    return this.intern(`n${scope} ${space} ${name}`, { op: "name", name, space, scope });
+  }
+
+  /** A member of a value, a type or a module. */
+  member(of: TermId, name: string, space: number = SPACE.any): TermId {
+    return this.intern(`m${of} ${space} ${name}`, { op: "member", name, space, of });
+  }
+
+  /** What an operator such as `OPERATOR.element`, or a tuple position, gives for a value. */
+  part(of: TermId, name: string | number): TermId {
+    return of && this.member(of, String(name));
+  }
+
+  /** What an import specifier names. */
+  module(specifier: string): TermId {
+    return this.term({ op: "module", name: specifier });
+  }
+
+  /** A definition of this file. */
+  definition(index: number): TermId {
+    return this.intern(`d${index}`, { op: "definition", index });
+  }
+
+  /** A value of a type. */
+  instance(of: TermId, typeArguments: TermId[] = []): TermId {
+    return of && this.intern(`i${of} ${typeArguments}`, { op: "instance", of, arguments: typeArguments });
+  }
+
+  /** A value of a type of the built-in library. */
+  builtIn(name: string, ...typeArguments: TermId[]): TermId {
+    return this.instance(this.intern(`l${name}`, { op: "library", name }), typeArguments);
+  }
+
+  /** What a callee expects for one argument. With no other arguments given, it is a callback's parameter. */
+  expected(of: TermId, at: number | string, earlier: TermId[] = [], count = 0): TermId {
+    return of && this.term({ op: "expected", of, at, earlier: [...earlier], count });
+  }
+
+  /** A function value. */
+  signature(parameters: TermId[], returns: TermId): TermId {
+    return this.term({ op: "signature", parameters, returns });
+  }
+
+  /** Several values together. */
+  tuple(items: TermId[]): TermId {
+    return this.term({ op: "tuple", items });
+  }
+
+  /** One of several values; unknown if any is. */
+  union(items: TermId[]): TermId {
+    const distinct = [...new Set(items)];
+    if (distinct.includes(UNKNOWN)) return UNKNOWN;
+    return distinct.length > 1 ? this.term({ op: "union", items: distinct }) : distinct[0] ?? UNKNOWN;
+  }
+
+  private intern(key: string, term: Term): TermId {
+    let id = this.ids.get(key);
+    if (id === undefined) this.ids.set(key, id = this.terms.push(term) - 1);
+    return id;
+  }
+}
