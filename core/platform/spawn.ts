@@ -9,6 +9,15 @@ export function spawn(
   return process.getBuiltinModule("node:child_process").spawn(program, args, options);
 }
 
+/** `spawnSync` of node:child_process, loaded on first use. */
+export function spawnSync(
+  program: string,
+  args: string[],
+  options: childProcess.SpawnSyncOptions,
+): childProcess.SpawnSyncReturns<string | Buffer> {
+  return process.getBuiltinModule("node:child_process").spawnSync(program, args, options);
+}
+
 /** Git sets these for its hooks. Inherited, they would point a child at another worktree than its folder's. */
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|\w+_PATHSPECS)$/;

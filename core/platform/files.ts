@@ -1,0 +1,54 @@
+import { dirname } from "node:path";
+import { tryLock, waitUntil } from "../../wasm/sqlite/file_lock.ts";
+import { LOCK_TIMEOUT_MS } from "../../wasm/sqlite/shared_file.ts";
+import { FmgError } from "../fmg_error.ts";
+import { fs } from "./fs.ts";
+
+/** Settings files are small; one beyond this is a mistake. */
+const LARGEST_TEXT_FILE = 1 << 20;
+
+/** A settings file's text without any byte order mark, or null if there is no such file. */
+export function readTextFile(path: string): string | null {
+  const stat = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stat) return null;
+  if (!stat.isFile()) throw new FmgError("INVALID_INPUT", `Cannot read "${path}": it is not a file.`);
+  if (stat.size > LARGEST_TEXT_FILE) throw new FmgError("RESOURCE_LIMIT", `Cannot read "${path}": it is over 1 MiB.`);
+  const text = new TextDecoder().decode(fs.readFileSync(path));
+  if (text.includes("\0")) throw new FmgError("INVALID_INPUT", `Cannot read "${path}": save it as UTF-8 text.`);
+  return text;
+}
+
+/** Replaces a file in one step, so that no reader or crash finds it half written. */
+export function replaceFile(path: string, content: string, mode = 0o600): void {
+  const temporary = `${path}.${process.pid}.tmp`;
+  try {
+    fs.writeFileSync(temporary, content, { mode, flush: true });
+    fs.renameSync(temporary, path);
+  } finally {
+    fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** Refuses a path that is a symbolic link, through which fmg's writes could reach anything. */
+export function refuseSymlink(path: string): void {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  throw new FmgError("INVALID_INPUT", `Cannot use "${path}": it is a symbolic link. Put the real thing there.`);
+}
+
+/** Creates a folder that only its owner can enter. */
+export function makePrivateFolder(path: string): void {
+  refuseSymlink(path);
+  fs.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Runs `work` while this process alone holds the lock on the file at `path`, which it creates if need be. */
+export function withFileLock<Result>(path: string, work: (fd: number) => Result): Result {
+  makePrivateFolder(dirname(path));
+  const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT | fs.constants.O_NOFOLLOW, 0o600);
+  try {
+    if (waitUntil(() => tryLock(fd), LOCK_TIMEOUT_MS)) return work(fd);
+    throw new FmgError("LEDGER_IN_USE", `Cannot lock "${path}": another process holds it. Try again.`);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
