@@ -1,6 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { FmgError } from "../fmg_error.ts";
-import { childEnvironment, spawn } from "../platform/spawn.ts";
+import { childEnvironment, spawn, spawnSync } from "../platform/spawn.ts";
 
 /** How to run one Git command. */
 export interface GitOptions {
@@ -12,16 +12,7 @@ export interface GitOptions {
 
 /** Starts Git for callers that stream. It never prompts, refreshes the user's index or reads a path as a pattern. */
 export function startGit(cwd: string, args: string[], env?: Record<string, string>): ChildProcessWithoutNullStreams {
-  const child = spawn("git", ["-C", cwd, ...args], {
-    env: {
-      ...childEnvironment(),
-      GIT_OPTIONAL_LOCKS: "0",
-      GIT_LITERAL_PATHSPECS: "1",
-      GIT_TERMINAL_PROMPT: "0",
-      LC_ALL: "C",
-      ...env,
-    },
-  });
+  const child = spawn("git", ["-C", cwd, ...args], { env: gitEnvironment(env) });
   // Git may exit before it reads its input; its exit code then tells the story.
   child.stdin.on("error", () => {});
   return child;
@@ -32,13 +23,10 @@ export function gitExit(child: ChildProcessWithoutNullStreams, allowExit: number
   let stderr = "";
   child.stderr.on("data", (chunk) => stderr += chunk);
   return new Promise((resolve, reject) => {
-    child.on("error", (error) => {
-      reject(new FmgError("GIT_UNAVAILABLE", `Cannot run "git": ${error.message}. Install Git 2.38 or later.`));
-    });
+    child.on("error", (error) => reject(gitUnavailable(error)));
     child.on("close", (code) => {
-      if (code === 0 || (code !== null && allowExit.includes(code))) return resolve(code);
-      const command = child.spawnargs.slice(3, 9).join(" ");
-      reject(new FmgError("GIT_ERROR", `"git ${command}" failed: ${stderr.trim() || `exit code ${code}`}`));
+      if (code === 0 || (code !== null && allowExit.includes(code))) resolve(code);
+      else reject(gitFailure(child.spawnargs.slice(3), stderr, code));
     });
   });
 }
@@ -65,4 +53,27 @@ export async function gitText(cwd: string, args: string[], options?: GitOptions)
 /** The records of a command that was given `-z`. */
 export async function gitRecords(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
   return (await runGit(cwd, args, options)).stdout.toString().split("\0").slice(0, -1);
+}
+
+/** Runs a quick Git command without yielding, for a step that must succeed or fail with a ledger transaction. */
+export function runGitSync(cwd: string, args: string[], input: string): void {
+  const { error, status, stderr } = spawnSync("git", ["-C", cwd, ...args], { env: gitEnvironment(), input });
+  if (error) throw gitUnavailable(error);
+  if (status !== 0) throw gitFailure(args, String(stderr), status);
+}
+
+function gitEnvironment(extra?: Record<string, string>): Record<string, string | undefined> {
+  const fixed = { GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
+  return { ...childEnvironment(), ...fixed, ...extra };
+}
+
+function gitUnavailable(error: Error): FmgError {
+  return new FmgError("GIT_UNAVAILABLE", `Cannot run "git": ${error.message}. Install Git 2.38 or later.`);
+}
+
+function gitFailure(args: string[], stderr: string, code: number | null): FmgError {
+  return new FmgError(
+    "GIT_ERROR",
+    `"git ${args.slice(0, 6).join(" ")}" failed: ${stderr.trim() || `exit code ${code}`}`,
+  );
 }

@@ -1,0 +1,63 @@
+import { FmgError, toFmgError } from "../fmg_error.ts";
+import { readTextFile } from "../platform/files.ts";
+import type { Entry, Problem } from "./parse_config.ts";
+import { type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
+import { untrustedEntries } from "./trust.ts";
+
+type FamilyKey = Extract<SettingKey, `${string}*`>;
+
+/** The settings in force. If the file has an error, asking for any value fails with its line. */
+export class Config {
+  constructor(
+    readonly path: string,
+    readonly entries: Entry[] = [],
+    /** Entries that wait for `fmg trust`, and until then do not act. */
+    readonly untrusted: Entry[] = [],
+    readonly problems: Problem[] = [],
+  ) {}
+
+  get<Key extends Exclude<SettingKey, FamilyKey>>(key: Key): SettingValue<Key> {
+    return (this.#inForce().find((entry) => entry.key === key)?.value ?? SETTINGS[key].default) as SettingValue<Key>;
+  }
+
+  /** The members of a family such as "checks.*", by name. */
+  family<Key extends FamilyKey>(pattern: Key): Record<string, SettingValue<Key>> {
+    const stem = pattern.slice(0, -1), members = this.#inForce().filter(({ key }) => key.startsWith(stem));
+    return Object.fromEntries(members.map(({ key, value }) => [key.slice(stem.length), value as SettingValue<Key>]));
+  }
+
+  /** A problem, with its file and line. */
+  locate(problem: Problem): string {
+    return `${this.path}:${problem.line}: ${problem.message}`;
+  }
+
+  /** Fails if the file has an error. */
+  requireValid(): void {
+    const error = this.problems.find(({ level }) => level === "error");
+    if (error) throw new FmgError("INVALID_INPUT", `Cannot use the config: ${this.locate(error)}`);
+  }
+
+  #inForce(): Entry[] {
+    this.requireValid();
+    return this.entries.filter((entry) => !this.untrusted.includes(entry));
+  }
+}
+
+/** A server reads the file for every call, and parses it only when it has changed. */
+let last: { text: string; entries: Entry[]; problems: Problem[] } | undefined;
+
+/** Reads the config file, which need not exist. The YAML parser is loaded only if it does. */
+export async function loadConfig(path: string, stateFolder: string): Promise<Config> {
+  try {
+    const text = readTextFile(path);
+    if (text === null) return new Config(path);
+    if (last?.text !== text) last = { text, ...(await import("./parse_config.ts")).parseConfig(text) };
+    const untrusted = untrustedEntries(stateFolder, last.entries);
+    const waiting = untrusted.map(({ key, line }): Problem => (
+      { level: "untrusted", line, message: `${key} does not act until you confirm it with "fmg trust"` }
+    ));
+    return new Config(path, last.entries, untrusted, [...last.problems, ...waiting].sort((a, b) => a.line - b.line));
+  } catch (error) {
+    return new Config(path, [], [], [{ level: "error", line: 1, message: toFmgError(error).message }]);
+  }
+}

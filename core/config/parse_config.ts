@@ -1,0 +1,94 @@
+import * as v from "valibot";
+import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument } from "yaml";
+import { describeIssue } from "../describe_issue.ts";
+import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
+
+/** A valid value, under its key's own spelling. */
+export interface Entry {
+  key: string;
+  value: unknown;
+  line: number;
+  needsTrust: boolean;
+}
+
+/** Something in the file that does not act. Only an error makes the whole file unusable. */
+export interface Problem {
+  level: "error" | "unknown" | "untrusted";
+  line: number;
+  message: string;
+}
+
+/** A config file, read. `pairs` finds each key's place in `document`, for editing. */
+export interface ParsedConfig {
+  entries: Entry[];
+  problems: Problem[];
+  document: Document;
+  pairs: Map<string, Pair>;
+}
+
+/** Checks one key and value. It gives the reason, as text, if the value cannot be used or the key is unknown. */
+export function checkEntry(key: string, raw: unknown): Omit<Entry, "line"> | string {
+  const found = settingFor(key);
+  if (!found) return unknownKey(key);
+  const { pattern, setting } = found;
+  const name = v.safeParse(setting.names ?? v.string(), found.name), value = v.safeParse(setting.schema, raw);
+  if (!name.success) return `${key}: ${describeIssue(name.issues[0]).replace("the value", "the name")}`;
+  if (!value.success) return `${key}: ${describeIssue(value.issues[0])}`;
+  return {
+    key: pattern.replace("*", () => name.output),
+    value: value.output,
+    needsTrust: setting.needsTrust?.(value.output, name.output) ?? false,
+  };
+}
+
+/** Says that a key is unknown, and lists those of the nearest section. */
+export function unknownKey(key: string): string {
+  const siblings = keysBelow(key.split(".")[0]!);
+  return `"${key}" is not a setting. Known keys: ${(siblings.length ? siblings : Object.keys(SETTINGS)).join(", ")}`;
+}
+
+/** Reads a config file's text. Each key becomes an entry or a problem. */
+export function parseConfig(text: string): ParsedConfig {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "silent" });
+  const parsed: ParsedConfig = { entries: [], problems: [], document, pairs: new Map() };
+  const lineOf = (node: unknown) => lineCounter.linePos(isNode(node) ? node.range?.[0] ?? 0 : 0).line;
+  const report = (level: Problem["level"], line: number, message: string) =>
+    void parsed.problems.push({ level, line, message });
+
+  function readSection(node: unknown, section: string): void {
+    if (node === null || isScalar(node) && node.value === null) return;
+    if (!isMap(node)) return report("error", lineOf(node), `${section || "The file"} must hold "key: value" lines`);
+    for (const pair of node.items) {
+      const key = (section && `${section}.`) + String(pair.key), line = lineOf(pair.key);
+      if (settingFor(key)) readValue(key, pair, line);
+      else if (keysBelow(key).length === 0) report("unknown", line, unknownKey(key));
+      else {
+        parsed.pairs.set(key.toLowerCase(), pair);
+        readSection(pair.value, key);
+      }
+    }
+  }
+
+  function readValue(key: string, pair: Pair, line: number): void {
+    let entry: ReturnType<typeof checkEntry>;
+    try {
+      entry = checkEntry(key, isNode(pair.value) ? pair.value.toJS(document, { reviver: lowerKeys }) : null);
+    } catch (error) {
+      entry = `${key}: ${(error as Error).message}`;
+    }
+    parsed.pairs.set(key.toLowerCase(), pair);
+    if (typeof entry === "string") report("error", line, entry);
+    else if (parsed.entries.some((other) => other.key === entry.key)) report("error", line, `${key} is set twice`);
+    else parsed.entries.push({ ...entry, line });
+  }
+
+  for (const error of document.errors) report("error", lineCounter.linePos(error.pos[0]).line, error.message);
+  if (document.errors.length === 0) readSection(document.contents, "");
+  return parsed;
+}
+
+function lowerKeys(_key: unknown, value: unknown): unknown {
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key.toLowerCase(), field]));
+}

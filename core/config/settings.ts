@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { RULES } from "../conflicts/rules.ts";
+import { checkDefinition, checkName, integer, word } from "../fields.ts";
+
+/** One key of the config file. A key that ends in ".*" stands for a family, such as one entry per rule. */
+export interface Setting<Value = unknown> {
+  description: string;
+  schema: v.GenericSchema<unknown, Value>;
+  default?: Value;
+  /** For a family: the names that may take the place of "*". */
+  names?: v.GenericSchema<string, string>;
+  /** Whether this value runs a command or weakens a gate, and so waits for `fmg trust`. */
+  needsTrust?(value: Value, name: string): boolean;
+}
+
+function setting<Value>(definition: Setting<Value>): Setting<Value> {
+  return definition;
+}
+
+const TWO_HOURS = 7200;
+
+/** Every key of `.sdd/sdd.config.yaml`. */
+export const SETTINGS = {
+  "coordination.lease_seconds": setting({
+    description: "How long a claim lasts unless its agent says otherwise",
+    schema: integer(60, 86_400),
+    default: 3600,
+  }),
+  "coordination.stale_after_seconds": setting({
+    description: "The silence after which an agent is stale and its work can be adopted",
+    schema: integer(1, 31_536_000),
+    default: TWO_HOURS,
+    needsTrust: (seconds) => seconds < TWO_HOURS,
+  }),
+  "conflicts.severity.*": setting({
+    description: "A rule's severity: HIGH, MEDIUM, LOW or OFF",
+    names: word(Object.keys(RULES)),
+    schema: word(["HIGH", "MEDIUM", "LOW", "OFF"]),
+    needsTrust: (severity, rule) => severity !== "HIGH" && RULES[rule]!.severity === "HIGH",
+  }),
+  "checks.*": setting({
+    description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",
+    names: checkName(),
+    schema: checkDefinition(),
+    needsTrust: () => true,
+  }),
+};
+
+/** A key of {@link SETTINGS}. */
+export type SettingKey = keyof typeof SETTINGS;
+
+/** The type of a key's value. */
+export type SettingValue<Key extends SettingKey> = typeof SETTINGS[Key] extends Setting<infer Value> ? Value : never;
+
+/** The setting that a dotted key belongs to, in any letter case. For a family, `name` is the rest of the key. */
+export function settingFor(key: string): { pattern: SettingKey; setting: Setting; name: string } | undefined {
+  for (const [pattern, setting] of Object.entries(SETTINGS) as [SettingKey, Setting][]) {
+    const stem = pattern.replace(/\*$/, "");
+    const matches = stem === pattern ? key.toLowerCase() === stem : key.toLowerCase().startsWith(stem);
+    if (matches) return { pattern, setting, name: key.slice(stem.length) };
+  }
+}
+
+/** The keys below a section such as "conflicts"; none if it is no section. */
+export function keysBelow(section: string): string[] {
+  return Object.keys(SETTINGS).filter((key) => key.startsWith(`${section.toLowerCase()}.`));
+}

@@ -1,0 +1,20 @@
+import { isDestructive } from "../scope.ts";
+import { describeBoth, migrationAdvice, type Overlap, type Verdict } from "./overlap.ts";
+
+/** FM-C001: one intent destroys what the other builds on. */
+export function destructiveVsAdditive(overlap: Overlap): Verdict | null {
+  const { source, target } = overlap;
+  if (isDestructive(source.operation) === isDestructive(target.operation)) return null;
+  const [destroyer, builder] = isDestructive(source.operation) ? [source, target] : [target, source];
+  const name = destroyer.key.match(/[\p{L}\p{N}_]+/gu)?.at(-1)?.replace(/(?<=.)Service$/, "") ?? "";
+  const contract = destroyer.kind === "file" ? "a stable interface" : `a stable \`${name}Provider\` contract`;
+  return {
+    rule: "FM-C001",
+    kind: "destructive_vs_additive",
+    severity: overlap.asserted ? "HIGH" : "MEDIUM",
+    explanation: describeBoth(destroyer, builder, overlap),
+    suggestion: migrationAdvice(overlap) ??
+      `Agree on ${contract} that both changes can build on, or let ${builder.agentName}'s intent depend on ` +
+        `${destroyer.agentName}'s. This is a heuristic; the design is yours.`,
+  };
+}

@@ -1,0 +1,136 @@
+import type { Conflict, Finding } from "../conflicts/conflict.ts";
+import type { IntentFinding } from "../conflicts/intent_rules/overlap.ts";
+import { FmgError } from "../fmg_error.ts";
+import { latestSeq } from "../ledger/events.ts";
+import { newId, shortId } from "../ledger/ids.ts";
+import { Records } from "../ledger/records.ts";
+import { type Intent, intents } from "./intents.ts";
+import { post } from "./messages.ts";
+import { record, type Transaction } from "./workspace.ts";
+
+/** One owner's word on how a conflict should end. */
+export interface Proposal {
+  agent_id: string;
+  resolution: string;
+  rationale: string;
+}
+
+/** A conflict between two intents. The smaller intent id is the source. */
+export interface IntentConflict extends Conflict {
+  source_intent_id: string;
+  target_intent_id: string;
+  /** A resolution that waits for the other owner. */
+  proposal?: Proposal;
+}
+
+/** A conflict as the ledger holds it. */
+export interface StoredConflict extends IntentConflict {
+  identity: string;
+}
+
+/** One sighting of a conflict. */
+export interface Detection extends Omit<Finding, "kind"> {
+  id: string;
+  conflict_id: string;
+  previously_settled: boolean;
+  detected_at: string;
+}
+
+/** Every conflict between intents. */
+export const conflicts = new Records<StoredConflict>("conflicts", "conflict", "cfl");
+
+/** Every sighting of one. */
+export const detections = new Records<Detection>("detections", "detection", "dtn");
+
+/** A conflict as callers see it. */
+export function presented({ identity: _, ...conflict }: StoredConflict): IntentConflict {
+  return conflict;
+}
+
+/** Whether a conflict still waits for an answer. */
+export function isOpen({ status }: Conflict): boolean {
+  return status === "OPEN" || status === "COORDINATING";
+}
+
+/** Gets a stored conflict, with a word on why a preview's id is not one. */
+export function getConflict({ db }: Transaction, given: string): StoredConflict {
+  if (!given.startsWith("eph_")) return conflicts.get(db, given);
+  throw new FmgError(
+    "NOT_FOUND",
+    `"${given}" came from a preview and was not stored. Publish the intent for a cfl_ id.`,
+  );
+}
+
+/** An intent's open conflicts, newest first. */
+export function openConflictsOf({ db }: Transaction, intentId: string): StoredConflict[] {
+  // The "+" keeps SQLite from reading every open conflict by that column's index.
+  return conflicts.select(db, "WHERE (source = ?1 OR target = ?1) AND +open ORDER BY seq DESC", intentId);
+}
+
+/** The short form of an intent's open conflicts that many replies carry. */
+export function summariseOpenConflicts(
+  tx: Transaction,
+  intentId: string,
+): { count: number; ids: string[]; as_of_event: number } {
+  const ids = openConflictsOf(tx, intentId).map(({ id }) => id);
+  return { count: ids.length, ids, as_of_event: latestSeq(tx.db) };
+}
+
+/** The id of the intent on the other side of a conflict. */
+export function otherSide(conflict: IntentConflict, intentId: string): string {
+  return conflict.source_intent_id === intentId ? conflict.target_intent_id : conflict.source_intent_id;
+}
+
+/** The stored conflict that a finding between two intents is a sighting of. */
+export function findConflict(tx: Transaction, ids: [string, string], identity: string): StoredConflict | undefined {
+  return conflicts.select(tx.db, "WHERE source = ? AND target = ? AND identity = ?", ...ids.toSorted(), identity)[0];
+}
+
+/**
+ * Whether a finding asks something new of a conflict's owners. What they settled stays settled, but nobody agreed to a
+ * conflict that merely lapsed, nor to a HIGH when they resolved something less.
+ */
+export function isNews(finding: Finding, known: StoredConflict | undefined): boolean {
+  return !known || known.status === "DISMISSED" || finding.severity === "HIGH" && known.severity !== "HIGH";
+}
+
+/** Stores a sighting of what `intent` was found to have with another intent. */
+export function recordFinding(tx: Transaction, intent: Intent, otherId: string, found: IntentFinding): StoredConflict {
+  const finding = intent.id < otherId ? found : { ...found, evidence: swapSides(found.evidence) };
+  const [source_intent_id, target_intent_id] = [intent.id, otherId].sort() as [string, string];
+  const known = findConflict(tx, [intent.id, otherId], finding.identity);
+  const fresh = { id: known?.id ?? newId("cfl"), ...finding, source_intent_id, target_intent_id, detected_at: tx.now };
+  let conflict: StoredConflict;
+  if (!known) conflict = conflicts.insert(tx.db, { ...fresh, status: "OPEN" });
+  else if (isNews(finding, known)) conflict = conflicts.update(tx.db, { ...fresh, status: "OPEN" });
+  else if (!isOpen(known)) conflict = { ...known, previously_settled: true };
+  else if (known.severity === finding.severity) conflict = known;
+  else conflict = conflicts.update(tx.db, { ...fresh, status: known.status });
+
+  const { identity: _identity, kind: _kind, ...sighting } = finding;
+  const detection = detections.insert(tx.db, {
+    id: newId("dtn"),
+    conflict_id: conflict.id,
+    ...sighting,
+    previously_settled: !isOpen(conflict),
+    detected_at: tx.now,
+  });
+  const type = known ? "conflict.redetected" : "conflict.detected";
+  record(tx, type, conflict.id, intent.agent_id, { conflict: presented(conflict), detection });
+  return conflict;
+}
+
+/** Closes a conflict whose cause has gone from `intent`. */
+export function dismissConflict(tx: Transaction, conflict: StoredConflict, intent: Intent, reason: string): void {
+  conflicts.update(tx.db, { ...conflict, status: "DISMISSED", proposal: undefined });
+  record(tx, "conflict.dismissed", conflict.id, intent.agent_id, { reason, intent_id: intent.id });
+  const other = intents.get(tx.db, otherSide(conflict, intent.id));
+  if (conflict.severity !== "HIGH" || other.agent_id === intent.agent_id || other.status === "COMMITTED") return;
+  const text = `Conflict ${shortId(conflict.id)} is closed and no longer blocks ${shortId(other.id)}: ${reason}`;
+  post(tx, { from: intent.agent_id, to: other.agent_id, text, conflictId: conflict.id });
+}
+
+function swapSides(evidence: Finding["evidence"]): Finding["evidence"] {
+  const swap = (field: string) => field.replace(/^(source|target)/, (side) => side === "source" ? "target" : "source");
+  return { ...evidence, ...Object.fromEntries(Object.entries(evidence).map(([field, value]) => [swap(field), value])) };
+}

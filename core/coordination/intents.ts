@@ -1,0 +1,90 @@
+import type { DeclaredScope } from "../conflicts/scope.ts";
+import { FmgError } from "../fmg_error.ts";
+import { shortId } from "../ledger/ids.ts";
+import { Records } from "../ledger/records.ts";
+import { type Agent, agents } from "./agents.ts";
+import { record, type Transaction } from "./workspace.ts";
+
+/** An intent's life, in order. */
+export const INTENT_STATUSES = [
+  "INTENT",
+  "CLAIMED",
+  "IN_PROGRESS",
+  "PROVISIONAL",
+  "VALIDATED",
+  "ACCEPTED",
+  "COMMITTED",
+  "DISCARDED",
+] as const;
+
+/** One of {@link INTENT_STATUSES}. */
+export type IntentStatus = typeof INTENT_STATUSES[number];
+
+/** The statuses up to and including `last`, from `first` on. */
+export function statusesThrough(last: IntentStatus, first: IntentStatus = "INTENT"): IntentStatus[] {
+  return INTENT_STATUSES.slice(INTENT_STATUSES.indexOf(first), INTENT_STATUSES.indexOf(last) + 1);
+}
+
+/** Work that has neither landed nor been given up, and so takes part in every comparison. */
+export const LIVE_STATUSES = statusesThrough("ACCEPTED");
+
+/** What an agent means to change. */
+export interface Intent {
+  id: string;
+  agent_id: string;
+  task_id: string;
+  task: string;
+  summary: string;
+  rationale: string | null;
+  scopes: DeclaredScope[];
+  depends_on: string[];
+  metadata: Record<string, unknown>;
+  status: IntentStatus;
+  created_at: string;
+  updated_at: string;
+}
+
+/** Every intent that was ever published. */
+export const intents = new Records<Intent>("intents", "intent", "int");
+
+/** The agent that owns an intent now. */
+export function ownerOf({ db }: Transaction, intent: Intent): Agent {
+  return agents.get(db, intent.agent_id);
+}
+
+/** Gets an intent for an `action` that only its owner may take. */
+export function getOwnedIntent(tx: Transaction, given: string, agent: Agent, action: string): Intent {
+  const intent = intents.get(tx.db, given);
+  if (intent.agent_id === agent.id) return intent;
+  throw new FmgError(
+    "FORBIDDEN",
+    `Cannot ${action} ${shortId(intent.id)}: it belongs to ${ownerOf(tx, intent).name} (${
+      shortId(intent.agent_id)
+    }). ` +
+      "Message its owner, or adopt it once the owner is stale.",
+  );
+}
+
+/** Refuses an `action` on an intent or ChangeSet that is in none of the `allowed` statuses. */
+export function requireStatus(work: { id: string; status: string }, allowed: readonly string[], action: string): void {
+  if (allowed.includes(work.status)) return;
+  const next: Record<string, string> = {
+    INTENT: " Claim its scopes first.",
+    SUPERSEDED: " Use the intent's latest ChangeSet.",
+    COMMITTED: " Publish a new intent for further work.",
+    DISCARDED: " Publish a new intent for further work.",
+  };
+  throw new FmgError(
+    "INVALID_TRANSITION",
+    `Cannot ${action} ${shortId(work.id)}: it is ${work.status}, not ${allowed.join(" or ")}.${
+      next[work.status] ?? ""
+    }`,
+  );
+}
+
+/** Moves an intent to a status, and logs it if that is a change. */
+export function transition(tx: Transaction, intent: Intent, to: IntentStatus): Intent {
+  if (intent.status === to) return intent;
+  record(tx, "lifecycle.transitioned", intent.id, intent.agent_id, { from: intent.status, to });
+  return intents.update(tx.db, { ...intent, status: to, updated_at: tx.now });
+}

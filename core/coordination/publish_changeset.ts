@@ -1,0 +1,137 @@
+import { FmgError } from "../fmg_error.ts";
+import { firstParent, patchHash, requireCommit } from "../git/commits.ts";
+import { fingerprintWorktree, type WorktreeState } from "../git/fingerprint.ts";
+import type { Repository } from "../git/repository.ts";
+import { newId } from "../ledger/ids.ts";
+import { actingAgent } from "./acting_agent.ts";
+import { type Agent, getAgent } from "./agents.ts";
+import { type ChangeSet, changesets, type GitProvenance, latestChangeset, requireWorktree } from "./changesets.ts";
+import { summariseOpenConflicts } from "./conflicts.ts";
+import { recordDecision } from "./decisions.ts";
+import { setDependencies } from "./dependencies.ts";
+import { readExclusions } from "./exclusions.ts";
+import { getOwnedIntent, type Intent, intents, requireStatus, statusesThrough, transition } from "./intents.ts";
+import { withdrawAcceptance } from "./withdraw.ts";
+import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
+
+/** What an agent says of the code that it publishes. */
+export interface ChangeSetInput extends Partial<Pick<ChangeSet, "files" | "symbols" | "contracts" | "dependencies">> {
+  agent_id: string;
+  intent_id: string;
+  summary?: string;
+  tests?: { command: string; status: string; summary?: string | null }[];
+  decisions?: { title: string; rationale?: string; alternatives?: string[] }[];
+  provenance?: Record<string, unknown>;
+  git_ref?: string;
+  base_ref?: string;
+  worktree?: string;
+}
+
+/** A worktree at the moment of publishing. */
+export interface Capture {
+  state: WorktreeState;
+  git: GitProvenance;
+}
+
+/** Reads the worktree that a ChangeSet would be published from: the one given, else the agent's, else the caller's. */
+export async function captureWork(workspace: Workspace, input: ChangeSetInput): Promise<Capture> {
+  const { agent } = transact(workspace, (tx) => publishable(tx, getAgent(tx, input.agent_id), input));
+  const worktree = requireWorktree(workspace, input.worktree ?? agent.worktree ?? ".", "publish a ChangeSet");
+  const exclusions = readExclusions(workspace), state = await fingerprintWorktree(worktree, exclusions);
+  const candidate = input.git_ref === undefined ? state.head : await requireCommit(worktree, input.git_ref);
+  const { base, resolution } = await baseOf(worktree, candidate, input.base_ref);
+  const hasPatch = candidate && resolution !== "shallow_boundary";
+  const git: GitProvenance = {
+    worktree: worktree.root,
+    branch: state.branch,
+    head: state.head,
+    tree: state.tree,
+    candidate,
+    base_ref: base,
+    base_resolution: resolution,
+    diff_hash: hasPatch ? await patchHash(worktree, base, candidate) : state.diffDigest,
+    dirty: state.changedFiles.length > 0,
+    changed_files: state.changedFiles,
+    excluded_paths: state.excludedPaths,
+    exclusion_ruleset_digest: exclusions.digest,
+    symbol_inference: { source: input.symbols?.length ? "declared" : "git_diff", truncated: false },
+  };
+  return { state, git };
+}
+
+/** Stores a ChangeSet in place of the intent's previous one. Ownership is checked again, since capturing takes time. */
+export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state, git }: Capture) {
+  const { agent, intent } = publishable(tx, actingAgent(tx, input.agent_id), input);
+  const previous = latestChangeset(tx, intent.id);
+  if (intent.status === "ACCEPTED") withdrawAcceptance(tx, intent, "revised");
+  if (previous) changesets.update(tx.db, { ...previous, status: "SUPERSEDED", updated_at: tx.now });
+  transition(tx, intent, "PROVISIONAL");
+
+  const { id, summary, rationale, scopes, metadata } = intent;
+  const changeset = changesets.insert(tx.db, {
+    id: newId("chg"),
+    agent_id: agent.id,
+    task_id: intent.task_id,
+    intent_id: id,
+    summary: input.summary ?? summary,
+    files: input.files?.length ? input.files : state.changedFiles,
+    symbols: input.symbols ?? [],
+    contracts: input.contracts ?? [],
+    dependencies: input.dependencies?.map((given) => intents.find(tx.db, given)?.id ?? given) ?? [],
+    tests: input.tests?.map((test) => ({ ...test, summary: test.summary ?? null })) ?? [],
+    decisions:
+      input.decisions?.map(({ title, rationale = "", alternatives = [] }) => ({ title, rationale, alternatives })) ??
+        [],
+    provenance: {
+      agent: { id: agent.id, name: agent.name, model: agent.model, capabilities: agent.capabilities },
+      task: { id: intent.task_id, title: intent.task },
+      intent: { id, summary, rationale, scopes, metadata },
+      git,
+      declared: input.provenance ?? {},
+      captured_at: tx.now,
+    },
+    base_ref: git.base_ref,
+    git_ref: git.candidate,
+    accepted_commit: null,
+    integration_commit: null,
+    supersedes_changeset_id: previous?.id ?? null,
+    fingerprint: state.fingerprint,
+    status: "PROVISIONAL",
+    acceptance_verification: null,
+    acceptance_reason: null,
+    created_at: tx.now,
+    updated_at: tx.now,
+  });
+  setDependencies(tx, id, "changeset", changeset.dependencies);
+  for (const decision of changeset.decisions) {
+    recordDecision(tx, { ...decision, subject_id: changeset.id, agent_id: agent.id });
+  }
+  if (previous) {
+    const change = { supersedes: previous.id, invalidated_state: intent.status, new_state: "PROVISIONAL" };
+    record(tx, "changeset.revised", changeset.id, agent.id, change);
+  }
+  record(tx, "changeset.published", changeset.id, agent.id, changeset);
+  return { ...changeset, open_conflicts: summariseOpenConflicts(tx, id) };
+}
+
+function publishable(tx: Transaction, agent: Agent, input: ChangeSetInput): { agent: Agent; intent: Intent } {
+  const intent = getOwnedIntent(tx, input.intent_id, agent, "publish a ChangeSet for");
+  requireStatus(intent, statusesThrough("ACCEPTED", "CLAIMED"), "publish a ChangeSet for");
+  return { agent, intent };
+}
+
+async function baseOf(
+  worktree: Repository,
+  candidate: string | null,
+  given: string | undefined,
+): Promise<{ base: string | null; resolution: GitProvenance["base_resolution"] }> {
+  if (given === undefined) {
+    return candidate ? await firstParent(worktree, candidate) : { base: null, resolution: "unborn_worktree" };
+  }
+  const base = await requireCommit(worktree, given);
+  if (base !== candidate) return { base, resolution: "caller_supplied" };
+  throw new FmgError(
+    "INVALID_INPUT",
+    `Cannot publish: the base "${given}" is the candidate itself, so the diff would be empty. Commit the work first.`,
+  );
+}

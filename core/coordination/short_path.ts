@@ -1,0 +1,82 @@
+import { strongestFirst } from "../conflicts/rules.ts";
+import { FmgError } from "../fmg_error.ts";
+import { acceptChangeset } from "./accept_changeset.ts";
+import { type Agent, getAgent, placementOf, registerAgent } from "./agents.ts";
+import { type ChangeSet, changesets, latestChangeset, namePaths } from "./changesets.ts";
+import { requiredChecks } from "./check_registry.ts";
+import { claimWork } from "./claim_work.ts";
+import type { Claim } from "./claims.ts";
+import { intents, transition } from "./intents.ts";
+import { captureWork, type ChangeSetInput, publishChangeset } from "./publish_changeset.ts";
+import { type IntentInput, publishIntent, type PublishOutcome } from "./publish_intent.ts";
+import { type CheckRun, validateChangeset } from "./validate_changeset.ts";
+import { judge } from "./verification.ts";
+import { transact, type Transaction, type Workspace } from "./workspace.ts";
+
+/** An intent, and either the agent that has it or the name to register one under. */
+export interface BeginInput extends Omit<IntentInput, "agent_id" | "task"> {
+  agent_id?: string;
+  name?: string;
+  model?: string;
+  worktree?: string;
+  task?: string;
+  lease_seconds?: number;
+}
+
+/** Registers if need be, publishes an intent, claims its scopes and starts, all in one transaction. */
+export async function beginWork(
+  workspace: Workspace,
+  input: BeginInput,
+): Promise<{ agent: Agent } & PublishOutcome & { claims: Claim[] }> {
+  const { agent_id, name, model, summary, lease_seconds } = input;
+  if (agent_id === undefined && name === undefined) {
+    throw new FmgError("INVALID_INPUT", "Cannot begin: give agent_id (--agent), or a name (--name) to register under.");
+  }
+  const placement = agent_id === undefined && await placementOf(workspace, input.worktree ?? ".");
+  return transact(workspace, (tx) => {
+    const agent = placement ? registerAgent(tx, { name: name!, model }, placement) : getAgent(tx, agent_id!);
+    const outcome = publishIntent(tx, { ...input, agent_id: agent.id, task: input.task ?? summary });
+    const { id, scopes } = outcome.intent;
+    const { claims, warnings } = claimWork(tx, { agent_id: agent.id, intent_id: id, scopes, lease_seconds });
+    const intent = transition(tx, intents.get(tx.db, id), "IN_PROGRESS");
+    return { agent, ...outcome, intent, conflicts: [...outcome.conflicts, ...warnings].sort(strongestFirst), claims };
+  });
+}
+
+/** How finishing went. A failed check is a result; any other gate's refusal is an error. */
+export interface Finish {
+  accepted: boolean;
+  passed: boolean;
+  checks: CheckRun[];
+  changeset: ChangeSet;
+}
+
+/** Publishes the committed work, runs every check and accepts. Called again on the same code, it goes on from there. */
+export async function finishWork(workspace: Workspace, input: ChangeSetInput): Promise<Finish> {
+  const required = requiredChecks(workspace), capture = await captureWork(workspace, input);
+  const { changedFiles, head, tree, fingerprint } = capture.state;
+  if (changedFiles.length > 0 || !head) {
+    const what = head ? `uncommitted changes (${namePaths(changedFiles)})` : "no commit yet";
+    throw new FmgError("CHECK_FAILED", `Cannot finish: "${capture.git.worktree}" has ${what}. Commit the work first.`);
+  }
+  const { changeset, verification } = transact(workspace, (tx) => {
+    const changeset = unchanged(tx, input, fingerprint) ?? publishChangeset(tx, input, capture);
+    return { changeset, ...judge(tx, changeset, tree, required) };
+  });
+  if (changeset.status === "ACCEPTED") return { accepted: true, passed: true, checks: [], changeset };
+
+  const target = { changeset_id: changeset.id };
+  const mustRun = required.length > 0 && verification !== "VERIFIED";
+  const { passed, checks } = mustRun ? await validateChangeset(workspace, target) : { passed: true, checks: [] };
+  if (passed) return { accepted: true, passed, checks, changeset: await acceptChangeset(workspace, target) };
+  const failed = transact(workspace, (tx) => changesets.get(tx.db, changeset.id));
+  return { accepted: false, passed, checks, changeset: failed };
+}
+
+/** The intent's current ChangeSet, if publishing again would say nothing new. */
+function unchanged(tx: Transaction, input: ChangeSetInput, fingerprint: string): ChangeSet | undefined {
+  const latest = latestChangeset(tx, intents.get(tx.db, input.intent_id).id);
+  if (latest?.fingerprint !== fingerprint || (input.summary ?? latest.summary) !== latest.summary) return;
+  tx.workspace.actor = getAgent(tx, input.agent_id).id;
+  return latest;
+}

@@ -1,0 +1,67 @@
+import type { Database } from "../../wasm/sqlite/database.ts";
+import type { Config } from "../config/config.ts";
+import type { Repository } from "../git/repository.ts";
+import { appendEvent } from "../ledger/events.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+
+/** The person at the command line, or an agent over MCP. */
+export type Caller = "operator" | "agent";
+
+/** Everything that one call works with. */
+export interface Workspace {
+  cwd: string;
+  repository: Repository | null;
+  stateFolder: string;
+  ledger: Ledger;
+  config: Config;
+  caller: Caller;
+  /** Aborted when the caller no longer waits for the answer. */
+  signal?: AbortSignal;
+  /** The agent that the call turned out to be made for. Its unread messages go out with the reply. */
+  actor?: string;
+}
+
+/** One transaction on the ledger, in which it is one moment throughout. */
+export interface Transaction {
+  db: Database;
+  now: string;
+  workspace: Workspace;
+}
+
+/** Runs `work` in one transaction. */
+export function transact<Result>(workspace: Workspace, work: (tx: Transaction) => Result): Result {
+  return workspace.ledger.transaction((db) => work({ db, now: new Date().toISOString(), workspace }));
+}
+
+const ENTITY_TYPES: Record<string, string> = {
+  agt: "Agent",
+  int: "Intent",
+  clm: "Claim",
+  cfl: "Conflict",
+  chg: "ChangeSet",
+  val: "Result",
+  msg: "CoordinationMessage",
+};
+
+/** Logs that something happened to the entity with that id. */
+export function record(
+  tx: Transaction,
+  type: string,
+  entityId: string,
+  agentId: string | null,
+  payload: unknown,
+): void {
+  appendEvent(tx.db, {
+    event_type: type,
+    entity_type: ENTITY_TYPES[entityId.slice(0, 3)]!,
+    entity_id: entityId,
+    agent_id: agentId,
+    payload,
+    created_at: tx.now,
+  });
+}
+
+/** The time `seconds` after the transaction's moment; before it, if negative. */
+export function secondsFromNow(tx: Transaction, seconds: number): string {
+  return new Date(Date.parse(tx.now) + seconds * 1000).toISOString();
+}

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { FmgError } from "../fmg_error.ts";
+import { fs } from "../platform/fs.ts";
+import { createSha256 } from "../platform/sha256.ts";
+import type { Repository } from "./repository.ts";
+import { gitExit, gitText, runGit, startGit } from "./run_git.ts";
+
+/** The commit that `ref` names, or null. */
+export async function findCommit({ root }: Repository, ref: string): Promise<string | null> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
+  const commit = await gitText(root, args, { allowExit: [1] });
+  return /^[0-9a-f]+$/.test(commit) ? commit : null;
+}
+
+/** The commit that a caller's `ref` names. */
+export async function requireCommit(repository: Repository, ref: string): Promise<string> {
+  const commit = await findCommit(repository, ref);
+  if (commit) return commit;
+  throw new FmgError("INVALID_INPUT", `"${ref}" is not a commit, branch or tag in "${repository.root}".`);
+}
+
+/** Whether `descendant`'s history includes `ancestor`. */
+export async function isAncestor({ root }: Repository, ancestor: string, descendant: string): Promise<boolean> {
+  return (await runGit(root, ["merge-base", "--is-ancestor", ancestor, descendant], { allowExit: [1] })).code === 0;
+}
+
+/** A worktree's branch and commit. Git is started only if they cannot be read from a loose ref. */
+export async function readHead(repository: Repository): Promise<{ branch: string | null; commit: string | null }> {
+  const read = (path: string) => fs.existsSync(path) ? fs.readFileSync(path, "utf8").trim() : "";
+  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(read(join(repository.gitDir, "HEAD")))?.[1];
+  const loose = branch ? read(join(repository.commonDir, "refs/heads", branch)) : "";
+  if (branch && /^[0-9a-f]+$/.test(loose)) return { branch, commit: loose };
+  const [current, commit] = await Promise.all([
+    branch ?? gitText(repository.root, ["branch", "--show-current"]),
+    findCommit(repository, "HEAD"),
+  ]);
+  return { branch: current || null, commit };
+}
+
+/** What a commit is measured against when no base is given. A shallow clone may lack the parent that it names. */
+export async function firstParent(
+  repository: Repository,
+  commit: string,
+): Promise<{ base: string | null; resolution: "first_parent" | "root_commit" | "shallow_boundary" }> {
+  const base = await findCommit(repository, `${commit}^`);
+  if (base) return { base, resolution: "first_parent" };
+  const header = (await gitText(repository.root, ["cat-file", "commit", commit])).split("\n\n")[0]!;
+  return { base, resolution: /^parent /m.test(header) ? "shallow_boundary" : "root_commit" };
+}
+
+/** The SHA-256 of the patch from `base` to `commit`; with no base, of the patch that creates a root commit. */
+export async function patchHash({ root }: Repository, base: string | null, commit: string): Promise<string> {
+  const format = ["-p", "--binary", "--no-commit-id", "--no-renames", "--no-ext-diff", "--no-textconv"];
+  const git = startGit(root, ["-c", "core.quotePath=true", "diff-tree", ...format, base ?? "--root", commit]);
+  const hash = createSha256();
+  git.stdout.on("data", (chunk) => hash.update(chunk));
+  git.stdin.end();
+  await gitExit(git);
+  return hash.digest("hex");
+}

@@ -1,0 +1,21 @@
+import * as agents from "./agents.ts";
+import * as changesets from "./changesets.ts";
+import * as conflicts from "./conflicts.ts";
+import * as intents from "./intents.ts";
+import type { Operation } from "./operation.ts";
+import * as overview from "./overview.ts";
+import * as work from "./work.ts";
+
+/** The modules that have operations for agents. Each exports only operations. */
+const MODULES: Record<string, Operation>[] = [
+  work,
+  agents,
+  intents,
+  conflicts,
+  changesets,
+  overview,
+];
+
+/** Everything that an agent may call. */
+export const AGENT_OPERATIONS: Operation[] = MODULES.flatMap((module) => Object.values(module))
+  .filter(({ access }) => access === "anyone");
