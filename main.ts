@@ -1,4 +1,7 @@
-import { findRepository } from "./core/git/repository.ts";
-import { gitText } from "./core/git/run_git.ts";
-import { fs } from "./core/platform/fs.ts";
-fs.writeSync(1, JSON.stringify(findRepository(".")) + (process.argv[2] ? await gitText(".", ["--version"]) : ""));
+// Picks the entry point, and loads nothing else until it is needed.
+const [first, ...rest] = process.argv.slice(2);
+
+const exitCode = first === "__complete"
+  ? await (await import("./cli/complete.ts")).complete(rest)
+  : await (await import("./cli/run.ts")).runCli(process.argv.slice(2));
+if (exitCode !== null) process.exit(exitCode);

@@ -1,0 +1,52 @@
+import type { Command } from "./command.ts";
+
+/** A word that can follow "fmg". Only the module of the one that was typed is loaded. */
+export interface CommandGroup {
+  section: string;
+  /** Needed only if it has subcommands. */
+  summary?: string;
+  load(): Promise<{ commands: Command[] }>;
+}
+
+const EVERY_DAY = "Every day:", STEPS = "Step by step:", SETTING_UP = "Setting up:", RECORDS = "Records:";
+
+const overview = () => import("./commands/overview.ts"), upkeep = () => import("./commands/upkeep.ts");
+const agents = () => import("./commands/agents.ts"), intents = () => import("./commands/intents.ts");
+const checks = () => import("./commands/checks.ts"), config = () => import("./commands/config.ts");
+
+/** Every top-level command, in the order of the help. */
+export const GROUPS: Record<string, CommandGroup> = {
+  "status": { section: EVERY_DAY, load: overview },
+  "work": {
+    section: EVERY_DAY,
+    summary: "Begin, finish, claim and find work",
+    load: () => import("./commands/work.ts"),
+  },
+  "conflicts": {
+    section: EVERY_DAY,
+    summary: "Check, list and resolve conflicts between intents",
+    load: () => import("./commands/conflicts.ts"),
+  },
+  "coordinate": { section: EVERY_DAY, summary: "Send and read messages", load: agents },
+  "worktree": { section: EVERY_DAY, summary: "Give an agent a checkout", load: () => import("./commands/worktree.ts") },
+  "agent": { section: STEPS, summary: "Register and list agents", load: agents },
+  "intent": { section: STEPS, summary: "Declare what will change", load: intents },
+  "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },
+  "changeset": {
+    section: STEPS,
+    summary: "Publish, verify and accept code",
+    load: () => import("./commands/changeset.ts"),
+  },
+  "demo": { section: SETTING_UP, load: () => import("./commands/demo.ts") },
+  "init": { section: SETTING_UP, load: upkeep },
+  "doctor": { section: SETTING_UP, load: upkeep },
+  "checks": { section: SETTING_UP, summary: "Say which commands must pass", load: checks },
+  "validation-exclusions": { section: SETTING_UP, summary: "Say which files checks may write", load: checks },
+  "config": { section: SETTING_UP, summary: "Show, change and check the settings", load: config },
+  "trust": { section: SETTING_UP, load: config },
+  "mcp": { section: SETTING_UP, load: () => import("./commands/mcp.ts") },
+  "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
+  "events": { section: RECORDS, summary: "Read and audit the event log", load: overview },
+  "graph": { section: RECORDS, load: overview },
+  "ledger": { section: RECORDS, summary: "Back up, migrate, reset and restore the ledger", load: upkeep },
+};

@@ -1,0 +1,120 @@
+import { formatScope } from "../../core/conflicts/scope.ts";
+import type { readStatus } from "../../core/coordination/status.ts";
+import { auditEvents, graph, listEvents, status } from "../../core/operations/overview.ts";
+import { command } from "../command.ts";
+import { count, type Lines, paragraphs, relativeTime, table } from "../layout.ts";
+import { paint } from "../style.ts";
+import { eventRow, id, next, severity } from "../views.ts";
+
+/** `fmg status`, `fmg events` and `fmg graph`. */
+export const commands = [
+  command({
+    name: "status",
+    summary: "Show who is doing what, and what clashes",
+    examples: ["fmg status"],
+    operation: status,
+    flags: { limit: ["--limit <n>", "Entries per list (default: 25)"] },
+    render: statusView,
+  }),
+  command({
+    name: "events list",
+    summary: "List events, oldest first",
+    examples: ["fmg events list --after-seq 100"],
+    operation: listEvents,
+    flags: {
+      after_seq: ["--after-seq <n>", "Start after this event (default: 0)"],
+      limit: ["--limit <n>", "At most n, up to 1000 (default: 100)"],
+    },
+    render: (events) => table(["SEQ", "TIME (UTC)", "EVENT", "SUBJECT"], events.map(eventRow)),
+  }),
+  command({
+    name: "events audit",
+    summary: "Check that the event log is unaltered",
+    examples: ["fmg events audit"],
+    operation: auditEvents,
+    flags: { page_size: ["--page-size <n>", "Events read per transaction, up to 10000 (default: 1000)"] },
+    render: ({ valid, events_verified, last_seq, head_hash }) =>
+      valid
+        ? `${paint("green", "The chain is whole:")} ${count(events_verified, "event")}${
+          head_hash ? `, ending in ${head_hash}` : ""
+        }.`
+        : [
+          `${paint("red", "The chain breaks")} after event ${last_seq ?? 0}.`,
+          next('restore a backup with "fmg ledger reset --from BACKUP".'),
+        ],
+  }),
+  command({
+    name: "graph",
+    summary: "Export the ledger as nodes and edges",
+    examples: ["fmg --json graph"],
+    operation: graph,
+    render({ nodes, edges }) {
+      const labels = new Map(nodes.map((node) => [node.id, `${node.kind} ${node.label.slice(0, 40)}`]));
+      return table(
+        ["FROM", "EDGE", "TO"],
+        edges.map(({ from, kind, to }) => [labels.get(from)!, kind, labels.get(to)!]),
+      );
+    },
+  }),
+];
+
+function statusView(status: ReturnType<typeof readStatus>): Lines {
+  const { agents, intents, claims, conflicts, changesets, totals } = status;
+  if (totals.agents === 0) {
+    return ["Nobody is at work yet.", next('fmg work begin --name NAME --summary "PLAN" --scope KIND:KEY=OP')];
+  }
+  const section = (total: number, header: string[], rows: string[][]): Lines =>
+    total > 0 &&
+    [rows.length > 0 && table(header, rows), total > rows.length && paint("dim", `and ${total - rows.length} more`)];
+  const isFinished = (group: { status: string }) => group.status === "COMMITTED" || group.status === "DISCARDED";
+  const live = intents.filter((group) => !isFinished(group));
+  const waiting = changesets.flatMap((group) => group.ids.map((changeset) => [id(changeset), group.status]));
+  return paragraphs(
+    section(
+      totals.conflicts,
+      ["CONFLICT", "SEVERITY", "STATUS", "BETWEEN", "SCOPE"],
+      conflicts.map((conflict) => [
+        id(conflict.id),
+        severity(conflict.severity),
+        conflict.status,
+        `${conflict.source_agent_name} and ${conflict.target_agent_name}`,
+        conflict.scope ? formatScope(conflict.scope) : conflict.kind,
+      ]),
+    ),
+    section(
+      live.reduce((total, group) => total + group.count, 0),
+      ["INTENT", "AGENT", "STATUS", "SUMMARY"],
+      live.flatMap((group) =>
+        group.intents.map((intent) => [
+          id(intent.id),
+          intent.agent_name,
+          group.status + (intent.stranded ? paint("yellow", " stranded") : ""),
+          intent.summary,
+        ])
+      ),
+    ),
+    section(waiting.length, ["CHANGESET", "STATUS"], waiting),
+    section(
+      totals.claims,
+      ["CLAIM FOR", "AGENT", "ENDS", "SCOPE"],
+      claims.map((claim) => [
+        id(claim.intent_id),
+        claim.agent_name,
+        relativeTime(claim.lease_expires_at),
+        formatScope(claim.scope),
+      ]),
+    ),
+    section(
+      totals.agents,
+      ["AGENT", "NAME", "SEEN", "WORKTREE"],
+      agents.map((agent) => [
+        id(agent.id),
+        agent.name,
+        relativeTime(agent.last_seen_at) + (agent.stale ? paint("yellow", " stale") : ""),
+        agent.worktree ?? "",
+      ]),
+    ),
+    intents.filter(isFinished).map((group) => `${count(group.count, "intent")} ${group.status.toLowerCase()}.`),
+    conflicts.length > 0 && next('"fmg conflicts list" explains each conflict and how to end it.'),
+  );
+}

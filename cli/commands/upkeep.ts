@@ -1,0 +1,79 @@
+import type { diagnose } from "../../core/coordination/doctor.ts";
+import { backupLedger, doctor, init, migrateLedger, resetLedger } from "../../core/operations/upkeep.ts";
+import { command } from "../command.ts";
+import { count, fields, type Lines, paragraphs } from "../layout.ts";
+import { paint } from "../style.ts";
+import { next } from "../views.ts";
+
+/** `fmg init`, `fmg doctor` and `fmg ledger`. */
+export const commands = [
+  command({
+    name: "init",
+    summary: "Create the ledger that all worktrees share",
+    examples: ["fmg init"],
+    operation: init,
+    render: ({ database, next_step }) => [`The ledger is at ${database}`, next(next_step)],
+  }),
+  command({
+    name: "doctor",
+    summary: "Check Git, the ledger, the config and the checks, changing nothing",
+    examples: ["fmg doctor"],
+    operation: doctor,
+    render: doctorView,
+  }),
+  command({
+    name: "ledger backup",
+    summary: "Copy the ledger while it stays in use",
+    examples: ["fmg ledger backup"],
+    operation: backupLedger,
+    render: ({ backup }) => `Backed up to ${backup}`,
+  }),
+  command({
+    name: "ledger migrate",
+    summary: "Back the ledger up and bring it to this version's schema",
+    examples: ["fmg ledger migrate --yes"],
+    operation: migrateLedger,
+    flags: { yes: ["--yes", "Do it; without this, only report"] },
+    render: ({ database, from_schema, to_schema, backup, next_step }) => [
+      database,
+      fields({ schema: from_schema === to_schema ? `${to_schema}` : `${from_schema} -> ${to_schema}`, backup }),
+      next_step,
+    ],
+  }),
+  command({
+    name: "ledger reset",
+    summary: "Set the ledger aside, for an empty one or a backup",
+    examples: ["fmg ledger reset --yes", "fmg ledger reset --from .git/fmg/backups/20260101T090000000Z-schema1 --yes"],
+    operation: resetLedger,
+    flags: { yes: ["--yes", "Do it; without this, only report"], from: ["--from <backup>", "The backup to restore"] },
+    render: ({ applied, database, backup_dir, restore_from, in_use_by, next_step }) => [
+      database,
+      fields({
+        [applied ? "moved to" : "would move to"]: backup_dir,
+        [applied ? "replaced by" : "would be replaced by"]: restore_from ?? "an empty ledger",
+        "open in process": in_use_by.join(", "),
+      }),
+      next_step,
+    ],
+  }),
+];
+
+function doctorView(report: Awaited<ReturnType<typeof diagnose>>): Lines {
+  const mark = (ok: boolean | null, text: string) => `${ok ? paint("green", "ok  ") : paint("red", "FAIL")}  ${text}`;
+  const { checks } = report;
+  return paragraphs(
+    [
+      `fmg ${report.version}`,
+      fields({
+        git: mark(report.git_available && report.git_repository, report.git_root ?? "no repository"),
+        ledger: mark(report.database_ok, report.database_error?.message ?? report.database),
+        events: report.event_chain_ok !== null && mark(report.event_chain_ok, `${report.events_verified} verified`),
+        config: mark(report.config_ok, ""),
+        checks: checks && `${checks.acceptance_possible ? paint("green", "ok  ") : paint("yellow", "todo")}  ` +
+            `${count(checks.registered, "check")}, ${checks.acceptance_policy} policy`,
+        installed: report.installations.map(({ path }) => path).join(", "),
+      }),
+    ],
+    [report.ready ? paint("green", "Ready.") : paint("red", "Not ready."), next(report.next_step)],
+  );
+}

@@ -1,0 +1,43 @@
+import { isTerminal } from "./output.ts";
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+
+/** One of the ways in which text can stand out. */
+export type Style = keyof typeof CODES;
+
+/** Control characters, which could move the cursor or forge a line, and marks that reorder text. */
+// deno-lint-ignore no-control-regex
+const UNSAFE = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+let colour: boolean | undefined;
+
+/** Colours text if a terminal shows it, following NO_COLOR and FORCE_COLOR. */
+export function paint(style: Style, text: string): string {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  colour ??= !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && isTerminal(1));
+  return colour && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text;
+}
+
+/** Text without its colours. */
+export function unpainted(text: string): string {
+  // deno-lint-ignore no-control-regex
+  return text.replace(/\x1b\[[0-9;]*m/g, "");
+}
+
+/** Other people's text as one line that a terminal shows, and does not obey. */
+export function harmless(text: string): string {
+  return text.replace(
+    UNSAFE,
+    (char) => char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** A copy of a reply in which every string is {@link harmless}. A command's output keeps its lines. */
+export function harmlessCopy<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data), (key, value) => {
+    if (typeof value !== "string") return value;
+    return key === "stdout" || key === "stderr"
+      ? unpainted(value).split(/\r?\n/).map(harmless).join("\n")
+      : harmless(value);
+  });
+}
