@@ -13,10 +13,12 @@ const EVERY_DAY = "Every day:", STEPS = "Step by step:", SETTING_UP = "Setting u
 const overview = () => import("./commands/overview.ts"), upkeep = () => import("./commands/upkeep.ts");
 const agents = () => import("./commands/agents.ts"), intents = () => import("./commands/intents.ts");
 const checks = () => import("./commands/checks.ts"), config = () => import("./commands/config.ts");
+const symbols = () => import("./commands/symbols.ts");
 
 /** Every top-level command, in the order of the help. */
 export const GROUPS: Record<string, CommandGroup> = {
   "status": { section: EVERY_DAY, load: overview },
+  "scan": { section: EVERY_DAY, load: () => import("./commands/scan.ts") },
   "work": {
     section: EVERY_DAY,
     summary: "Begin, finish, claim and find work",
@@ -29,6 +31,8 @@ export const GROUPS: Record<string, CommandGroup> = {
   },
   "coordinate": { section: EVERY_DAY, summary: "Send and read messages", load: agents },
   "worktree": { section: EVERY_DAY, summary: "Give an agent a checkout", load: () => import("./commands/worktree.ts") },
+  "symbols": { section: EVERY_DAY, summary: "Find definitions, their uses and their dependents", load: symbols },
+  "map": { section: EVERY_DAY, load: symbols },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },

@@ -7,6 +7,22 @@ export const RULES: Record<string, { finds: string; severity: Severity }> = {
   "FM-C003": { finds: "Two intents add to one thing", severity: "MEDIUM" },
   "FM-C004": { finds: "Two intents have much the same goal", severity: "MEDIUM" },
   "FM-C005": { finds: "Two intents claim one scope", severity: "MEDIUM" },
+  "FM-M001": { finds: "Git cannot merge a file", severity: "MEDIUM" },
+  "FM-M002": { finds: "Two new migrations have one number", severity: "MEDIUM" },
+  "FM-S001": { finds: "A new use of a symbol that is removed, renamed or moved", severity: "HIGH" },
+  "FM-S002": { finds: "A new import of a module that is removed or moved", severity: "HIGH" },
+  "FM-S003": { finds: "A new use of a symbol that is made private", severity: "HIGH" },
+  "FM-S004": { finds: "A new use of an import that is dropped", severity: "HIGH" },
+  "FM-S005": { finds: "A new call that a changed signature rejects", severity: "HIGH" },
+  "FM-S006": { finds: "A new implementer that lacks a newly required member", severity: "HIGH" },
+  "FM-S007": { finds: "A new literal that lacks a newly required field", severity: "HIGH" },
+  "FM-S008": { finds: "A new exhaustive match that lacks a new variant", severity: "HIGH" },
+  "FM-S009": { finds: "One name is defined twice", severity: "HIGH" },
+  "FM-S010": { finds: "A new use that cannot take a changed type", severity: "HIGH" },
+  "FM-S011": { finds: "Members are added to a type that loses every caller", severity: "HIGH" },
+  "FM-S012": { finds: "Both sides edit one symbol", severity: "MEDIUM" },
+  "FM-S013": { finds: "A new use of a symbol whose type changes", severity: "MEDIUM" },
+  "FM-S014": { finds: "A new use of a local name that is removed", severity: "HIGH" },
 };
 
 /** The operator's severity for some rules; OFF drops a rule's findings. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { fs } from "../platform/fs.ts";
+import { isAncestor } from "./commits.ts";
 import type { Repository } from "./repository.ts";
-import { gitText, runGit } from "./run_git.ts";
+import { gitText } from "./run_git.ts";
 import { OFFLINE } from "./scratch_repository.ts";
 
 /** A commit, and what people call it. */
@@ -38,9 +39,4 @@ export async function findDefaultBranch(repository: Repository): Promise<NamedCo
     if (local) return { name, commit: local };
   }
   return null;
-}
-
-async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
-  const args = ["merge-base", "--is-ancestor", ancestor, commit];
-  return (await runGit(repository.root, args, { env: OFFLINE, allowExit: [1] })).code === 0;
 }

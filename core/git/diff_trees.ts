@@ -1,4 +1,4 @@
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { childPath } from "./path_bytes.ts";
 import { type Folder, type GitEntry, sameEntry } from "./tree_format.ts";
@@ -15,8 +15,7 @@ const knownDiffs = new WeakMap<ObjectStore, Map<string, Promise<EntryChange[]>>>
 
 /** What differs between two trees, in path order. Folders with equal ids are never opened. */
 export function diffTrees(store: ObjectStore, before: string, after: string): Promise<readonly EntryChange[]> {
-  if (!knownDiffs.has(store)) knownDiffs.set(store, new Map());
-  return remember(knownDiffs.get(store)!, before + after, async () => {
+  return memo(memo(knownDiffs, store, () => new Map()), before + after, async () => {
     const changes: EntryChange[] = [];
     await diffFolders(store, "", before, after, changes);
     return changes.sort((a, b) => a.path < b.path ? -1 : 1);

@@ -1,4 +1,4 @@
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { FOLDER_MODE, type GitEntry, gitEntry } from "./tree_format.ts";
 
@@ -27,7 +27,7 @@ async function editFolder(
   const bySubfolder = new Map<string, TreeEdit[]>();
   for (const { path, after } of edits) {
     const slash = path.indexOf("/");
-    if (slash >= 0) remember(bySubfolder, path.slice(0, slash), () => []).push({ path: path.slice(slash + 1), after });
+    if (slash >= 0) memo(bySubfolder, path.slice(0, slash), () => []).push({ path: path.slice(slash + 1), after });
     else if (after) entries.set(path, after);
     else if (entries.get(path)?.type !== "folder") entries.delete(path);
   }

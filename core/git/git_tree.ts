@@ -1,4 +1,4 @@
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import type { SourceTree } from "../symbols/source_tree.ts";
 import { childPath, decodeRecords } from "./path_bytes.ts";
 import { type Folder, FOLDER_MODE, type GitEntry, gitEntry } from "./tree_format.ts";
@@ -30,7 +30,7 @@ export class GitTree implements SourceTree {
   }
 
   list(folder: string): Promise<Folder> {
-    return remember(this.#listings, folder, async () => {
+    return memo(this.#listings, folder, async () => {
       const entry = await this.entry(folder);
       return entry?.type === "folder" ? await this.#store.folder(entry.id) : NOTHING;
     });
@@ -50,7 +50,7 @@ export class GitTree implements SourceTree {
   }
 
   search(word: string): Promise<string[]> {
-    return remember(this.#searches, word, async () => {
+    return memo(this.#searches, word, async () => {
       const args = ["grep", "-l", "-z", "-I", "-w", "-F", "-e", word, this.id, "--"];
       const { stdout } = await this.#store.git(args, [this.id], { allowExit: [1] });
       return decodeRecords(stdout).map((record) => record.slice(this.id.length + 1));

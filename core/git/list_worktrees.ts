@@ -1,4 +1,3 @@
-import { fs } from "../platform/fs.ts";
 import type { Repository } from "./repository.ts";
 import { gitText } from "./run_git.ts";
 
@@ -9,11 +8,9 @@ export interface Worktree {
   head: string | null;
   /** The short branch name, or null when HEAD is detached. */
   branch: string | null;
-  /** Git still lists it, but its folder was deleted or is no longer a worktree. */
-  isMissing: boolean;
 }
 
-/** The repository's worktrees, the main one first. A bare repository is not among them. */
+/** The repository's worktrees, the main one first. A bare repository is not among them; deleted ones may be. */
 export async function listWorktrees(repository: Repository): Promise<Worktree[]> {
   const listing = await gitText(repository.root, ["worktree", "list", "--porcelain", "-z"]);
   return listing.split("\0\0").slice(0, -1).flatMap((block) => {
@@ -28,7 +25,6 @@ export async function listWorktrees(repository: Repository): Promise<Worktree[]>
       path,
       head: /^0+$/.test(head) ? null : head,
       branch: field("branch")?.replace(/^refs\/heads\//, "") ?? null,
-      isMissing: !fs.existsSync(`${path}/.git`),
     }];
   });
 }

@@ -1,13 +1,8 @@
+import type { TextConflict } from "../conflicts/merge_rules/textual_conflict.ts";
 import { mapLimited } from "../platform/map_limited.ts";
+import { memo } from "../symbols/memo.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { decodeRecords } from "./path_bytes.ts";
-
-/** Something that would stop `git merge`. */
-export interface TextConflict {
-  /** Git's name for it, such as "contents", "modify/delete" or "directory rename suggested". */
-  type: string;
-  paths: string[];
-}
 
 /** What Git makes of two trees. Where they conflict, `tree` holds conflict markers or one side's version. */
 export interface MergedTree {
@@ -36,8 +31,7 @@ export async function mergeWithGit(
   // Before 2.40 `merge-tree` cannot be told its base, so it gets a three-commit history that has no other.
   const root = await store.addCommit(base);
   const [ourCommit, theirCommit] = await Promise.all([store.addCommit(ours, root), store.addCommit(theirs, root)]);
-  const queue = queues.get(store) ?? { requests: [], isRunning: false };
-  queues.set(store, queue);
+  const queue = memo(queues, store, () => ({ requests: [], isRunning: false }));
   const merged = new Promise<MergedTree>((resolve, reject) => {
     queue.requests.push({ ours: ourCommit, theirs: theirCommit, resolve, reject });
   });

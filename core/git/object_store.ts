@@ -1,5 +1,5 @@
 import { FmgError } from "../fmg_error.ts";
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import { GitTree } from "./git_tree.ts";
 import { ObjectReader } from "./object_reader.ts";
 import type { Repository } from "./repository.ts";
@@ -37,29 +37,29 @@ export class ObjectStore {
 
   /** A root tree, to be read by path. */
   tree(id: string): GitTree {
-    return remember(this.#trees, id, () => new GitTree(this, id));
+    return memo(this.#trees, id, () => new GitTree(this, id));
   }
 
   /** A tree's entries. */
   folder(id: string): Promise<Folder> {
-    return remember(this.#folders, id, async () => parseTree(await this.#required(id), id.length / 2));
+    return memo(this.#folders, id, async () => parseTree(await this.#required(id), id.length / 2));
   }
 
   /** The id of a commit's tree. */
   treeOf(commit: string): Promise<string> {
     const start = "tree ".length;
     const read = async () => (await this.#required(commit)).toString("latin1", start, start + commit.length);
-    return remember(this.#commitTrees, commit, read);
+    return memo(this.#commitTrees, commit, read);
   }
 
   /** A blob's size, or null if this clone lacks it. */
   async size(id: string): Promise<number | null> {
-    return this.#newBlobs.get(id)?.length ?? await remember(this.#sizes, id, () => this.#reader.size(id));
+    return this.#newBlobs.get(id)?.length ?? await memo(this.#sizes, id, () => this.#reader.size(id));
   }
 
   /** A blob's bytes, or null if it is larger than {@link MAX_SOURCE_BYTES} or this clone lacks it. */
   blob(id: string): Promise<Buffer | null> {
-    return remember(this.#blobs, id, async () => {
+    return memo(this.#blobs, id, async () => {
       const size = await this.size(id);
       if (size === null || size > MAX_SOURCE_BYTES || this.#standIns.has(id)) return null;
       if ((this.#cachedBlobBytes += size) > MAX_CACHED_BLOB_BYTES) {

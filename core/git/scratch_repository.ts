@@ -6,6 +6,9 @@ import type { Repository } from "./repository.ts";
 /** For commands in the user's own repository: a partial clone must not fetch what it lacks. */
 export const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
 
+const inUse = new Set<ScratchRepository>();
+const removeAll = () => inUse.forEach((scratch) => scratch.remove());
+
 /**
  * A temporary repository that borrows the user's objects and nothing else. Whatever Git writes lands here, and with no
  * settings or remotes it neither runs the user's merge drivers nor fetches.
@@ -22,6 +25,8 @@ export class ScratchRepository {
       /^\s*objectformat\s*=\s*sha256/im.test(fs.readFileSync(settings, "utf8"));
     this.objectFormat = isSha256 ? "sha256" : "sha1";
     this.path = makeTemporaryFolder();
+    if (!inUse.size) process.on("exit", removeAll);
+    inUse.add(this);
     fs.mkdirSync(join(this.path, "objects/info"), { recursive: true });
     fs.mkdirSync(join(this.path, "refs"));
     fs.writeFileSync(join(this.path, "HEAD"), "ref: refs/heads/none\n");
@@ -55,6 +60,8 @@ export class ScratchRepository {
 
   remove(): void {
     fs.rmSync(this.path, { recursive: true, force: true, maxRetries: 2 });
+    inUse.delete(this);
+    if (!inUse.size) process.off("exit", removeAll);
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fs } from "../platform/fs.ts";
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import { storeAsGitWould, type WorkingFile } from "./store_as_git_would.ts";
 import { editTree, type TreeEdit } from "./edit_tree.ts";
 import type { ObjectStore } from "./object_store.ts";
@@ -66,7 +66,7 @@ function withoutBulk(dirty: DirtyPath[], omitted: Snapshot["omitted"]): DirtyPat
   if (dirty.length <= MAX_UNTRACKED_FILES) return dirty;
   const byFolder = new Map<string, DirtyPath[]>();
   for (const entry of dirty) {
-    if (!entry.mode) remember(byFolder, entry.path.slice(0, entry.path.indexOf("/") + 1), () => []).push(entry);
+    if (!entry.mode) memo(byFolder, entry.path.slice(0, entry.path.indexOf("/") + 1), () => []).push(entry);
   }
   let room = MAX_UNTRACKED_FILES;
   const kept = [...byFolder].sort(([, a], [, b]) => a.length - b.length).flatMap(([folder, entries]) => {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { fs } from "../platform/fs.ts";
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import type { TreeEdit } from "./edit_tree.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { encodePath, foldersOf } from "./path_bytes.ts";
@@ -31,7 +31,7 @@ export async function storeAsGitWould(
   const head = headTree ? store.tree(headTree) : undefined;
   const converts = new Map<string, boolean>();
   const hasConversions = (file: string) =>
-    remember(converts, file, () => {
+    memo(converts, file, () => {
       const isFile = fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
       return isFile && CONVERTING_ATTRIBUTE.test(fs.readFileSync(file, "latin1"));
     });

@@ -1,4 +1,4 @@
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import { mergeTrees } from "./merge_trees.ts";
 import type { ObjectStore } from "./object_store.ts";
 import { gitText } from "./run_git.ts";
@@ -48,7 +48,7 @@ export class UnmergedCommits {
     const own = this.reachableFrom(tip).difference(merged);
     const forks = own.size ? new Set([...own].flatMap((commit) => this.parentsOf(commit))).difference(own) : [tip];
     const sorted = [...forks].sort();
-    return remember(this.#forkTrees, sorted.join(), async () => {
+    return memo(this.#forkTrees, sorted.join(), async () => {
       const newest = sorted.length > 1
         ? await gitLines(this.#store, ["merge-base", "--independent", ...sorted])
         : sorted;

@@ -31,10 +31,12 @@ export async function readWorktreeStatus(root: string): Promise<WorktreeStatus> 
   for (const record of decodeRecords((await runGit(root, STATUS, { env: OFFLINE })).stdout)) {
     const [kind, ...fields] = record.split(" ");
     if (kind === "#" && fields[0] === "branch.oid" && fields[1] !== "(initial)") status.head = fields[1]!;
-    else if (kind === "u") status.hasUnmerged = true;
     // An untracked folder is listed whole only if it is a repository or worktree of its own.
     else if (kind === "?" && !record.endsWith("/")) status.dirty.push({ path: record.slice(2) });
-    else if (kind === "1") {
+    else if (kind === "u") {
+      status.hasUnmerged = true;
+      status.dirty.push({ path: fields.slice(9).join(" "), mode: fields[5] });
+    } else if (kind === "1") {
       const [states, , , stagedMode, mode, , staged, ...path] = fields;
       const isStaged = stagedMode !== "000000" && (states!.endsWith(".") || (mode === "160000" && stagedMode === mode));
       status.dirty.push(isStaged ? { path: path.join(" "), mode: stagedMode, staged } : { path: path.join(" "), mode });

@@ -4,6 +4,8 @@ import * as conflicts from "./conflicts.ts";
 import * as intents from "./intents.ts";
 import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
+import * as scan from "./scan.ts";
+import * as symbols from "./symbols.ts";
 import * as work from "./work.ts";
 
 /** The modules that have operations for agents. Each exports only operations. */
@@ -14,6 +16,8 @@ const MODULES: Record<string, Operation>[] = [
   conflicts,
   changesets,
   overview,
+  scan,
+  symbols,
 ];
 
 /** Everything that an agent may call. */

@@ -1,13 +1,14 @@
+import type { TextConflict } from "../conflicts/merge_rules/textual_conflict.ts";
 import { FmgError } from "../fmg_error.ts";
 import { diffTrees } from "../git/diff_trees.ts";
 import { editTree } from "../git/edit_tree.ts";
 import { type Destination, findLanded } from "../git/find_landed.ts";
 import { mergeTrees } from "../git/merge_trees.ts";
-import type { MergedTree, TextConflict } from "../git/merge_with_git.ts";
+import type { MergedTree } from "../git/merge_with_git.ts";
 import type { ObjectStore } from "../git/object_store.ts";
 import { commitsTouching, UnmergedCommits } from "../git/unmerged_commits.ts";
 import { fs } from "../platform/fs.ts";
-import { remember } from "../platform/remember.ts";
+import { memo } from "../symbols/memo.ts";
 import type { Side } from "./side.ts";
 
 /** Three trees and their merge. `left` and `right` may have been carried forward from the sides' own trees. */
@@ -16,7 +17,7 @@ export interface TreeMerge extends MergedTree {
   left: string;
   right: string;
   /** Paths where a side's work is missing, because it conflicts with the target there. */
-  withheld: string[];
+  withheld: { side: string; path: string }[];
 }
 
 /** One side's work, merged onto the target. */
@@ -50,10 +51,10 @@ export class Lineup {
     return new Lineup(store, target, history);
   }
 
-  /** The side, on the left, against the target. */
+  /** The target, on the left, against the side. */
   async withTarget(side: Side): Promise<TreeMerge> {
     const { fork, tree, conflicts } = await this.#carry(side);
-    return { base: fork, left: side.tree, right: this.#target.tree, tree, conflicts, withheld: [] };
+    return { base: fork, left: this.#target.tree, right: side.tree, tree, conflicts, withheld: [] };
   }
 
   /** Whether the target holds some of the side's commits under other ids. */
@@ -66,12 +67,14 @@ export class Lineup {
     const carried = await Promise.all([this.#carry(leftSide), this.#carry(rightSide)]);
     const base = await this.#sharedWork(leftSide, rightSide, carried[0].landed.union(carried[1].landed));
     const [left, right] = await Promise.all([this.#settle(carried[0], base), this.#settle(carried[1], base)]);
-    const withheld = carried.flatMap(({ conflicts }) => unmergedPaths(conflicts));
+    const withheld = [leftSide, rightSide].flatMap(({ name }, index) =>
+      unmergedPaths(carried[index]!.conflicts).map((path) => ({ side: name, path }))
+    );
     return { base, left, right, withheld, ...await mergeTrees(this.#store, base, left, right) };
   }
 
   #carry({ name, commit, tree }: Tip): Promise<Carried> {
-    return remember(this.#carried, commit + tree, async () => {
+    return memo(this.#carried, commit + tree, async () => {
       const gitsFork = await this.#history.forkTree(commit);
       if (!gitsFork) throw this.#unrelated(name);
       const target: Destination = {
@@ -83,7 +86,7 @@ export class Lineup {
         : undefined;
       const landed = newestLanded ? this.#history.reachableFrom(newestLanded) : new Set<string>();
       const fork = newestLanded ? (await this.#history.forkTree(commit, landed))! : gitsFork;
-      return { fork, landed, ...await mergeTrees(this.#store, fork, tree, target.tree) };
+      return { fork, landed, ...await mergeTrees(this.#store, fork, target.tree, tree) };
     });
   }
 
@@ -136,12 +139,12 @@ export class Lineup {
 
 /** Two sides from their merge base, with no target. Either may be the one that holds squashed work of the other. */
 export async function mergeDirectly(store: ObjectStore, left: Side, right: Side): Promise<TreeMerge> {
-  const onRight = await Lineup.of(store, right, [left]);
-  const merge = await onRight.withTarget(left);
-  if (await onRight.hasLandedInPart(left) || !await overlap(store, merge.base, left.tree, right.tree)) return merge;
   const onLeft = await Lineup.of(store, left, [right]);
-  if (!await onLeft.hasLandedInPart(right)) return merge;
-  const { base } = await onLeft.withTarget(right);
+  const merge = await onLeft.withTarget(right);
+  if (await onLeft.hasLandedInPart(right) || !await overlap(store, merge.base, left.tree, right.tree)) return merge;
+  const onRight = await Lineup.of(store, right, [left]);
+  if (!await onRight.hasLandedInPart(left)) return merge;
+  const { base } = await onRight.withTarget(left);
   return { ...merge, base, ...await mergeTrees(store, base, left.tree, right.tree) };
 }
 

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import { FmgError } from "../fmg_error.ts";
+import { findDefaultBranch } from "../git/default_branch.ts";
 import type { Worktree } from "../git/list_worktrees.ts";
 import type { ObjectStore } from "../git/object_store.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
@@ -8,15 +9,8 @@ import { snapshotWorktree } from "../git/snapshot_worktree.ts";
 import { fs } from "../platform/fs.ts";
 import { statusOf } from "./remembered_status.ts";
 
-/** Work to compare: a ref or commit, or a worktree with all that is uncommitted in it. */
-export type Work =
-  | { name?: string; ref: string }
-  | {
-    name?: string;
-    worktree: string;
-    /** Reread only the files that were dirty at its last snapshot, which saves running `git status` there. */
-    recall?: boolean;
-  };
+/** Work to compare: a ref or commit, or a worktree with all that is uncommitted in it. Findings call it `name`. */
+export type Work = { name: string } & ({ ref: string } | { worktree: string });
 
 /** One line of work, fixed at one moment. */
 export interface Side {
@@ -29,18 +23,38 @@ export interface Side {
   omitted: { path: string | null; reason: string }[];
 }
 
+/** Fixes a piece of work as it is now. */
+export async function readSide(store: ObjectStore, work: Work): Promise<Side> {
+  if ("worktree" in work) return await worktreeSide(store, work.name, work.worktree);
+  return { ...(await refSides(store, [work.ref]))[0]!, name: work.name };
+}
+
+/** The side that `ref` names, else the default branch, else null. */
+export async function readTarget(store: ObjectStore, ref: string | undefined): Promise<Side | null> {
+  if (ref !== undefined) return await readSide(store, { name: ref, ref });
+  const branch = await findDefaultBranch(store.repository);
+  return branch && await commitSide(store, branch.name, branch.commit);
+}
+
+/** Like {@link readTarget}, for a comparison that needs one. */
+export async function requireTarget(store: ObjectStore, ref: string | undefined): Promise<Side> {
+  const target = await readTarget(store, ref);
+  if (target) return target;
+  throw new FmgError("NOT_FOUND", "Cannot scan: this repository has no default branch. Name one with --target.");
+}
+
 /** The side that is just a commit. */
 export async function commitSide(store: ObjectStore, name: string, commit: string): Promise<Side> {
   return { name, commit, tree: await store.treeOf(commit), worktree: null, omitted: [] };
 }
 
 /** The sides that `refs` name. */
-export async function refSides(store: ObjectStore, refs: readonly { name?: string; ref: string }[]): Promise<Side[]> {
-  const commits = await resolveCommits(store.repository, refs.map(({ ref }) => ref), "scan");
-  return await Promise.all(refs.map(({ name, ref }, index) => commitSide(store, name ?? ref, commits[index]!)));
+export async function refSides(store: ObjectStore, refs: readonly string[]): Promise<Side[]> {
+  const commits = await resolveCommits(store.repository, refs, "scan");
+  return await Promise.all(refs.map((ref, index) => commitSide(store, ref, commits[index]!)));
 }
 
-/** Snapshots the worktree that holds `folder`. `knownHead` allows the use of its remembered status. */
+/** Snapshots the worktree whose top is `folder`. `knownHead` allows the use of its remembered status. */
 export async function worktreeSide(
   store: ObjectStore,
   name: string,
@@ -65,7 +79,7 @@ export async function worktreeSide(
 }
 
 /** What findings call each worktree: its branch, else its folder, and never the same as another or as the target. */
-export function nameWorktrees(worktrees: readonly Worktree[], target: string): string[] {
+export function nameWorktrees(worktrees: readonly Worktree[], target: string | undefined): string[] {
   const names = worktrees.map(({ branch, path }) => branch ?? basename(path));
   return names.map((name, index) => {
     if (names.indexOf(name) !== names.lastIndexOf(name)) return `${name} (${worktrees[index]!.path})`;
@@ -74,14 +88,9 @@ export function nameWorktrees(worktrees: readonly Worktree[], target: string): s
 }
 
 function openWorktree(repository: Repository, name: string, folder: string): Repository {
-  const worktree = fs.existsSync(folder) ? findRepository(folder) : null;
-  if (worktree?.commonDir === repository.commonDir && worktree.root !== worktree.gitDir) return worktree;
-  throw missingWorktree(name, folder);
-}
-
-/** The error for a worktree whose folder is gone. */
-export function missingWorktree(name: string, folder: string): FmgError {
-  return new FmgError(
+  const worktree = fs.existsSync(join(folder, ".git")) ? findRepository(folder) : null;
+  if (worktree?.commonDir === repository.commonDir) return worktree;
+  throw new FmgError(
     "NOT_FOUND",
     `Cannot scan "${name}": "${folder}" is no longer a worktree of this repository. Run "git worktree prune".`,
   );

@@ -9,7 +9,7 @@ import { type TreeMerge, unmergedPaths } from "./lineup.ts";
 /** A merge as rules read it, and the changed symlinks and submodules, which they cannot. */
 export interface ReadableMerge {
   merge: Merge;
-  links: { side: string; path: string; type: "symlink" | "submodule" }[];
+  links: { side: string; path: string; reason: "symlink" | "submodule" }[];
 }
 
 /** Turns tree ids into what the rules read. Null if a side has no work of its own, so that nothing can clash. */
@@ -19,7 +19,7 @@ export async function toMerge(
   [leftName, rightName]: [string, string],
 ): Promise<ReadableMerge | null> {
   if (trees.base === trees.left || trees.base === trees.right) return null;
-  const unmerged = [...unmergedPaths(trees.conflicts), ...trees.withheld];
+  const unmerged = [...unmergedPaths(trees.conflicts), ...trees.withheld.map(({ path }) => path)];
   const base = await withSharedChanges(store, trees);
   const [left, right] = await Promise.all([diffTrees(store, base, trees.left), diffTrees(store, base, trees.right)]);
   if (!trees.conflicts.length && (!left.length || !right.length)) return null;
@@ -68,6 +68,6 @@ export async function withSharedChanges(store: ObjectStore, trees: TreeMerge): P
 
 function changedLinks(side: string, changes: readonly EntryChange[]): ReadableMerge["links"] {
   return changes.flatMap(({ path, after }) =>
-    after?.type === "symlink" || after?.type === "submodule" ? [{ side, path, type: after.type }] : []
+    after?.type === "symlink" || after?.type === "submodule" ? [{ side, path, reason: after.type }] : []
   );
 }

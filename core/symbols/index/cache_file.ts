@@ -1,33 +1,58 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import type { Repository } from "../../git/repository.ts";
 import { fs } from "../../platform/fs.ts";
 
+/** Where a cache entry lives. Everything in that folder can be deleted at any time. */
+export function cachePath(repository: Repository, name: string): string {
+  return join(repository.commonDir, "fmg", "cache", name);
+}
+
 /** What {@link writeCacheFile} stored, or undefined if the file is missing, unreadable or damaged. */
-export function readCacheFile<Value>(file: string): Value | undefined {
+export function readCacheFile(file: string): string | undefined {
   try {
-    const text = fs.readFileSync(file, "utf8");
-    const json = text.slice(text.indexOf("\n") + 1);
-    return text.startsWith(`${checksum(json)}\n`) ? JSON.parse(json) : undefined;
+    if (!fs.existsSync(file)) return undefined;
+    const bytes = fs.readFileSync(file);
+    const body = bytes.subarray(bytes.indexOf("\n") + 1);
+    return bytes.toString("latin1", 0, bytes.length - body.length) === header(body) ? body.toString() : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** Replaces a cache file in one step, so that readers need no lock. A cache that cannot be written is done without. */
-export function writeCacheFile(file: string, value: unknown): void {
-  const json = JSON.stringify(value);
+export function writeCacheFile(file: string, text: string): void {
+  const body = Buffer.from(text);
+  const draft = `${file}.${process.pid}.tmp`;
   try {
-    const draft = `${file}.${process.pid}.tmp`;
-    fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(draft, `${checksum(json)}\n${json}`);
+    fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    fs.writeFileSync(draft, Buffer.concat([Buffer.from(header(body)), body]));
     fs.renameSync(draft, file);
   } catch {
     // A read-only or full disk only costs the next run some time.
+    removeCacheFile(draft);
   }
 }
 
-/** FNV-1a. It only has to notice damage, and loading node:crypto costs more than a whole lookup. */
-export function checksum(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return hash >>> 0;
+/** Deletes the oldest files in a cache folder that holds more than `limit`, leaving room for new ones. */
+export function pruneCacheFolder(folder: string, limit: number): void {
+  try {
+    const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+    if (names.length <= limit) return;
+    const files = names.map((name) => join(folder, name)).map((file) => ({ file, time: fs.statSync(file).mtimeMs }));
+    for (const { file } of files.sort((a, b) => b.time - a.time).slice(limit * 0.75)) removeCacheFile(file);
+  } catch {
+    // Another process is pruning it too.
+  }
+}
+
+function removeCacheFile(file: string): void {
+  try {
+    fs.unlinkSync(file);
+  } catch {
+    // It was never made, or is already gone.
+  }
+}
+
+function header(body: Buffer): string {
+  return `${process.getBuiltinModule("node:zlib").crc32(body)}\n`;
 }

@@ -8,13 +8,13 @@ import { testRepository } from "../git/test_repository.ts";
 const lines = (edits = {}) => Array.from({ length: 20 }, (_, line) => `${edits[line] ?? `line ${line}`}\n`).join("");
 
 /** Each side's own changed paths and the conflicted ones, or null if there is nothing to compare. */
-function compare(repo, left, right, how = right === "main" ? "target" : "pair") {
+function compare(repo, left, right, how = left === "main" ? "target" : "pair") {
   return withObjectStore(repo.repository(), async (store) => {
-    const [target, ...sides] = await refSides(store, ["main", left, right].map((ref) => ({ ref })));
+    const [target, ...sides] = await refSides(store, ["main", left, right]);
     const lineup = await Lineup.of(store, target, sides);
     const trees = how === "direct"
       ? await mergeDirectly(store, ...sides)
-      : await (how === "target" ? lineup.withTarget(sides[0]) : lineup.between(...sides));
+      : await (how === "target" ? lineup.withTarget(sides[1]) : lineup.between(...sides));
     const merge = (await toMerge(store, trees, [left, right]))?.merge;
     const paths = (side) => side.changes.map((change) => change.path);
     return merge
@@ -44,9 +44,9 @@ Deno.test("a stale side's conflict with the target is not a fresh side's", async
   branch(repo, "stale", "main", { a: lines({ 1: "stale" }), s: "s" });
   repo.commit({ a: lines({ 1: "main" }), m: "m" });
   branch(repo, "fresh", "main", { a: lines({ 1: "fresh" }) });
-  assert.deepEqual(await compare(repo, "stale", "main"), [["a", "s"], ["a", "m"], ["a"]]);
+  assert.deepEqual(await compare(repo, "main", "stale"), [["a", "m"], ["a", "s"], ["a"]]);
   assert.deepEqual(await compare(repo, "stale", "fresh"), [["s"], ["a"], []]);
-  assert.equal(await compare(repo, "fresh", "main"), null);
+  assert.equal(await compare(repo, "main", "fresh"), null);
 });
 
 Deno.test("a stacked branch is compared with its parent only by what each added since", async () => {
@@ -77,10 +77,10 @@ for (const [how, land] of Object.entries(LANDINGS)) {
     land(repo);
     repo.commit({ p: "changed after it landed" });
     branch(repo, "fresh", "main", { f: "f" });
-    assert.equal(await compare(repo, "parent", "main"), null);
-    assert.deepEqual(await compare(repo, "child", "main"), [["a", "c"], ["a", "p"], []]);
+    assert.equal(await compare(repo, "main", "parent"), null);
+    assert.deepEqual(await compare(repo, "main", "child"), [["a", "p"], ["a", "c"], []]);
     assert.deepEqual(await compare(repo, "child", "fresh"), [["a", "c"], ["f"], []]);
-    assert.deepEqual(await compare(repo, "main", "child", "direct"), [["a", "p"], ["a", "c"], []]);
+    assert.deepEqual(await compare(repo, "child", "main", "direct"), [["a", "c"], ["a", "p"], []]);
   });
 }
 
@@ -89,7 +89,7 @@ Deno.test("a squash that was reverted has not landed", async () => {
   repo.commit({ a: lines() });
   branch(repo, "work", "main", { a: lines({ 1: "work" }) });
   for (const edits of [{ 1: "work" }, {}, { 18: "main" }]) repo.commit({ a: lines(edits) });
-  assert.deepEqual(await compare(repo, "work", "main"), [["a"], ["a"], []]);
+  assert.deepEqual(await compare(repo, "main", "work"), [["a"], ["a"], []]);
 });
 
 Deno.test("criss-cross merges get the base that Git would use", async () => {

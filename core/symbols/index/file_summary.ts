@@ -1,0 +1,78 @@
+import type { DefinitionKind, Visibility } from "../facts.ts";
+import { listDefinitions } from "../file_symbols.ts";
+import type { SourceFile } from "../language.ts";
+
+/** A definition as the index gives it. */
+export interface IndexedSymbol {
+  /** Its qualified name, such as `Cart::total`. */
+  name: string;
+  kind: DefinitionKind;
+  file: string;
+  line: number;
+  end_line: number;
+  /** The declaration up to its body, on one line. */
+  signature: string;
+  visibility: Visibility;
+}
+
+/** What the index keeps of one blob: enough to list its definitions, and to tell whether it is worth resolving. */
+export interface FileSummary {
+  definitions: [name: string, DefinitionKind, line: number, endLine: number, signature: string, Visibility][];
+  /** Every name and module that it mentions. */
+  uses: string[];
+  /** Names that it exports under another name. */
+  renames: [name: string, exportedAs: string][];
+  namespace?: string;
+  /** Why its definitions may be incomplete. */
+  gap?: string;
+}
+
+/** Raise this when {@link FileSummary} changes. */
+export const SUMMARY_VERSION = 1;
+
+/** Reduces a file's facts to its summary. */
+export function summarize(file: SourceFile): FileSummary {
+  const { terms, definitions, namespace, errors, unreadable } = file.facts;
+  const uses = terms.flatMap((term) =>
+    term.op === "name" || term.op === "member" || term.op === "module" ? term.name : []
+  );
+  const renames = definitions.flatMap(({ kind, name, value = 0 }): FileSummary["renames"] => {
+    const term = terms[value]!;
+    const original = term.op === "definition" ? definitions[term.index]!.name : "name" in term ? term.name : name;
+    return kind === "export" && original !== name ? [[original, name]] : [];
+  });
+  return {
+    definitions: listDefinitions(file).map((
+      it,
+    ) => [it.qualifiedName, it.kind, it.line, it.endLine, it.header, it.visibility]),
+    uses: [...new Set(uses)],
+    renames,
+    namespace,
+    gap: unreadable ? `it is ${unreadable}` : errors.length ? `line ${errors[0]} could not be parsed` : undefined,
+  };
+}
+
+/** The definitions of the summarized blob, as the file at `path`. */
+export function symbolsIn(path: string, summary: FileSummary): IndexedSymbol[] {
+  return summary.definitions.map(([name, kind, line, end_line, signature, visibility]) => {
+    return { name, kind, file: path, line, end_line, signature, visibility };
+  });
+}
+
+/** The last part of a qualified name. */
+export function shortName(name: string): string {
+  return name.split("::").at(-1)!;
+}
+
+/** Whether `name` is the qualified name `outer`, or that of something inside it. */
+export function isWithin(name: string, outer: string): boolean {
+  return name === outer || name.startsWith(`${outer}::`);
+}
+
+const MAX_SIGNATURE = 120;
+
+/** One definition in an outline: its line and declaration, indented by its depth. */
+export function outlineLine({ name, line, signature }: IndexedSymbol): string {
+  const shown = signature.length > MAX_SIGNATURE ? `${signature.slice(0, MAX_SIGNATURE - 1)}…` : signature;
+  return `${"  ".repeat(name.split("::").length)}${line}: ${shown}`;
+}

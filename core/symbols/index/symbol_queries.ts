@@ -1,0 +1,107 @@
+import { relative, resolve } from "node:path";
+import { linesOf, shownSource } from "../../conflicts/merge_rules/line_evidence.ts";
+import { FmgError } from "../../fmg_error.ts";
+import type { Repository } from "../../git/repository.ts";
+import { fs } from "../../platform/fs.ts";
+import { memo } from "../memo.ts";
+import { type IndexedSymbol, symbolsIn } from "./file_summary.ts";
+import { findDependents, findReferences } from "./find_references.ts";
+import { findDefinitions, nearestNames, searchDefinitions } from "./find_symbols.ts";
+import { mapRepository } from "./repository_map.ts";
+import { type Progress, type SymbolIndex, withSymbolIndex } from "./symbol_index.ts";
+
+/** Where a question is asked, and how many items its answer may list. */
+export interface Query {
+  repository: Repository;
+  cwd: string;
+  limit: number;
+  progress?: Progress;
+}
+
+/** The definitions that match a name, best first. */
+export function find({ repository, limit, progress }: Query, name: string) {
+  return withSymbolIndex(repository, { progress }, (index) => {
+    const found = searchDefinitions(index, name);
+    return {
+      symbols: found.slice(0, limit),
+      total: found.length,
+      did_you_mean: found.length ? [] : nearestNames(index, name),
+    };
+  });
+}
+
+/** The lines that use a symbol: resolved uses first, then those that only have its name. */
+export function refs({ repository, limit, progress }: Query, name: string) {
+  return withSymbolIndex(repository, { progress }, async (index) => {
+    const symbols = requireDefinitions(index, name);
+    const uses = (await findReferences(index, symbols)).sort((a, b) => Number(b.resolved) - Number(a.resolved));
+    const lines = new Map<string, Promise<string[]>>();
+    const references = await Promise.all(
+      uses.slice(0, limit).map(async (use) => {
+        const text = await memo(lines, use.file, () => linesOf(index.tree, use.file));
+        return { ...use, source: shownSource(text[use.line - 1]) };
+      }),
+    );
+    return { symbols: symbols.slice(0, limit), references, total: uses.length };
+  });
+}
+
+/** What would be affected if a symbol changed: its users, their users and so on, to `depth` steps. */
+export function impact({ repository, limit, progress }: Query, name: string, depth: number) {
+  return withSymbolIndex(repository, { progress }, async (index) => {
+    const symbols = requireDefinitions(index, name);
+    const found = await findDependents(index, symbols, { depth, limit });
+    found.sort((a, b) => a.depth - b.depth || Number(a.is_test) - Number(b.is_test));
+    const tests = [...new Set(found.filter(({ is_test }) => is_test).map(({ file }) => file))];
+    return {
+      symbols: symbols.slice(0, limit),
+      dependents: found.slice(0, limit),
+      tests,
+      complete: found.length <= limit,
+    };
+  });
+}
+
+/** The definitions in a file, or in all the files of a folder, in source order. */
+export function outline(query: Query, path: string) {
+  const only = pathFilter(query, path);
+  return withSymbolIndex(query.repository, { progress: query.progress, only }, (index) => {
+    const files = [...index.files()];
+    if (!files.length) throw noSource(path);
+    const symbols = files.flatMap(({ path, summary }) => symbolsIn(path, summary));
+    const gaps = files.flatMap(({ path, summary: { gap } }) => gap ? { path, reason: gap } : []);
+    return { symbols: symbols.slice(0, query.limit), total: symbols.length, gaps };
+  });
+}
+
+/** A ranked outline of the project, or of one folder, within `budget` tokens. */
+export function map(query: Omit<Query, "limit">, budget: number, path?: string) {
+  const isShown = path === undefined ? () => true : pathFilter(query, path);
+  return withSymbolIndex(query.repository, { progress: query.progress }, async (index) => {
+    if (path !== undefined && !(await index.tree.paths()).some(isShown)) throw noSource(path);
+    return mapRepository(index, budget, isShown);
+  });
+}
+
+function requireDefinitions(index: SymbolIndex, name: string): IndexedSymbol[] {
+  const symbols = findDefinitions(index, name);
+  if (symbols.length) return symbols;
+  const near = nearestNames(index, name).map((other) => `"${other}"`).join(" or ");
+  const next = near ? `Did you mean ${near}?` : 'Search for part of its name with "fmg symbols find".';
+  throw new FmgError("NOT_FOUND", `Cannot find the symbol "${name}". ${next}`);
+}
+
+/** Accepts what lies at or under a path, which is read from the current folder if it is there, else from the top. */
+function pathFilter({ repository: { root }, cwd }: Omit<Query, "limit">, given: string): (path: string) => boolean {
+  const nearby = resolve(cwd, given);
+  const inTree = relative(root, fs.existsSync(nearby) ? fs.realpathSync(nearby) : resolve(root, given));
+  return (path) => !inTree || path === inTree || path.startsWith(`${inTree}/`);
+}
+
+function noSource(path: string): FmgError {
+  return new FmgError(
+    "NOT_FOUND",
+    `Cannot outline "${path}": this worktree has no source there in a language that fmg reads. ` +
+      "Check the path, and that Git does not ignore it.",
+  );
+}
