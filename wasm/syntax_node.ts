@@ -8,6 +8,8 @@ export class SyntaxNode {
   children = NO_NODES;
   /** The keywords and punctuation directly inside this node. */
   tokens = NO_TOKENS;
+  /** The named sibling before this node. */
+  readonly previous: SyntaxNode | undefined;
 
   constructor(
     readonly type: string,
@@ -17,7 +19,9 @@ export class SyntaxNode {
     readonly end: number,
     readonly parent: SyntaxNode | undefined,
     private readonly source: string,
-  ) {}
+  ) {
+    this.previous = parent?.children.at(-1);
+  }
 
   get text(): string {
     return this.source.slice(this.start, this.end);
@@ -71,4 +75,6 @@ export interface SyntaxTree {
   comments: SyntaxNode[];
   /** What the grammar could not read, and the places where it supplied a missing token. */
   errors: SyntaxNode[];
+  /** Parses a part of the source that the grammar left as tokens, between other text. Undefined if that has errors. */
+  parseAgain(prefix: string, start: number, end: number, suffix: string): SyntaxNode | undefined;
 }

@@ -51,22 +51,36 @@ async function createParser(grammar: Grammar): Promise<Parse> {
   const [{ binding, wasm }, bytes] = await Promise.all([runtime ??= startRuntime(), GRAMMARS[grammar]()]);
   const language = await binding.Language.load(bytes.default);
   const parser = new binding.Parser().setLanguage(language);
-  return (source) => {
+  const parse = (text: string, source: string, shift: number) => {
     const deadline = performance.now() + PARSE_LIMIT_MS;
-    const tree = parser.parse(source, null, { progressCallback: () => performance.now() > deadline });
+    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
     if (!tree) return void parser.reset();
     try {
-      return { grammar, ...copyTree(tree, language, wasm, source) };
+      return copyTree(tree, language, wasm, source, shift);
     } finally {
       tree.delete();
     }
   };
+  return (source) => {
+    const parseAgain: SyntaxTree["parseAgain"] = (prefix, start, end, suffix) => {
+      const part = parse(prefix + source.slice(start, end) + suffix, source, start - prefix.length);
+      return part?.errors.length === 0 ? part.root : undefined;
+    };
+    const whole = parse(source, source, 0);
+    return whole && { ...whole, grammar, parseAgain };
+  };
 }
 
-function copyTree(tree: Tree, language: Language, wasm: CursorExports, source: string) {
+/** `shift` is added to every offset, for a tree that was parsed from a part of `source`. */
+function copyTree(tree: Tree, language: Language, wasm: CursorExports, source: string, shift: number) {
   const { hasError, type: rootType } = tree.rootNode;
   const root = new SyntaxNode(rootType, null, 0, source.length, undefined, source);
-  const copy: Omit<SyntaxTree, "grammar"> = { source, root, comments: [], errors: rootType === "ERROR" ? [root] : [] };
+  const copy: Omit<SyntaxTree, "grammar" | "parseAgain"> = {
+    source,
+    root,
+    comments: [],
+    errors: rootType === "ERROR" ? [root] : [],
+  };
   const address = (tree as unknown as [number])[0];
   const { types, fields } = language;
   wasm._ts_tree_root_node_wasm(address);
@@ -78,8 +92,8 @@ function copyTree(tree: Tree, language: Language, wasm: CursorExports, source: s
     const missing = hasError && wasm._ts_tree_cursor_current_node_is_missing_wasm(address);
     if (missing || wasm._ts_tree_cursor_current_node_is_named_wasm(address)) {
       const role = fields[wasm._ts_tree_cursor_current_field_id_wasm(address)] ?? null;
-      const start = wasm._ts_tree_cursor_start_index_wasm(address);
-      const end = wasm._ts_tree_cursor_end_index_wasm(address);
+      const start = wasm._ts_tree_cursor_start_index_wasm(address) + shift;
+      const end = wasm._ts_tree_cursor_end_index_wasm(address) + shift;
       const node: SyntaxNode = new SyntaxNode(type, role, start, end, parent, source);
       if (missing || type === "ERROR") copy.errors.push(node);
       if (type.endsWith("comment")) copy.comments.push(node);

@@ -1,4 +1,4 @@
-import { type FileFacts, qualifiedName } from "./facts.ts";
+import { qualifiedName } from "./facts.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import { memo } from "./memo.ts";
 
@@ -9,7 +9,7 @@ interface FileIndex {
 }
 
 const indexes = new WeakMap<SourceFile, FileIndex>();
-const opaqueWords = new WeakMap<FileFacts, Set<string>>();
+const wordSets = new WeakMap<string[], Set<string>>();
 
 function indexOf(file: SourceFile): FileIndex {
   return memo(indexes, file, () => {
@@ -61,7 +61,8 @@ export function nameOf({ file, index }: CodeSymbol): string {
   return qualifiedName(file.facts, index);
 }
 
-/** Whether a file may define a name in a way that its facts do not show. */
-export function mayHide({ facts }: SourceFile, name: string): boolean {
-  return !!facts.unreadable || memo(opaqueWords, facts, () => new Set(facts.opaqueWords)).has(name);
+/** Whether a file may define a name in a way that its facts do not show. One that `usesIt` mentions it anyway. */
+export function mayHide({ facts }: SourceFile, name: string, usesIt = false): boolean {
+  const words = !usesIt && facts.allWords || facts.opaqueWords;
+  return !!facts.unreadable || memo(wordSets, words, () => new Set(words)).has(name);
 }

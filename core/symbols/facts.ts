@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 1;
+export const FACTS_VERSION = 2;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -42,6 +42,8 @@ export type Term =
   | { op: "signature"; parameters: TermId[]; returns: TermId }
   | { op: "tuple"; items: TermId[] }
   | { op: "union"; items: TermId[] }
+  /** The first of these whose meaning is known. */
+  | { op: "first"; items: TermId[] }
   /** An object literal. A field is "" where its name is computed or spread. */
   | { op: "record"; fields: string[]; items: TermId[] }
   /** A type with one value, such as "draft". */
@@ -207,6 +209,8 @@ export interface FileFacts {
   open?: boolean;
   /** Words in macros or unparsed text, which may define them. */
   opaqueWords: string[];
+  /** Every word of a file with syntax errors, since those can upset the reading of any definition in it. */
+  allWords?: string[];
   /** The lines of syntax errors. */
   errors: number[];
   /** Why there are no facts at all. */

@@ -43,6 +43,7 @@ export class FactsBuilder extends TermTable {
   /** The source with its comments blanked. */
   private readonly code: string;
   private readonly lineStarts = [0];
+  private opaqueUpTo = 0;
   private readonly lineHashes: number[] = [];
   private readonly locals = new Map<string, TermId | undefined>();
   private readonly shadowed: [string, TermId | undefined][] = [];
@@ -61,8 +62,12 @@ export class FactsBuilder extends TermTable {
       comments.map(({ start, end }, at) => source.slice(comments[at - 1]?.end, start) + " ".repeat(end - start))
         .join("") + source.slice(comments.at(-1)?.end);
     facts.errors = errors.map((error) => this.line(error));
-    // A syntax error can upset the reading of everything around it.
-    if (errors.length > 0) this.markOpaque(tree.root);
+    if (errors.length > 0) facts.allWords = this.wordsIn(0, source.length);
+    // What an error hides is in it or on its line.
+    for (const { start, end } of errors) {
+      const [from, to] = [this.lineStarts[this.lineAt(start) - 1]!, this.lineStarts[this.lineAt(end)] ?? source.length];
+      if (to > this.opaqueUpTo) this.markOpaque({ start: Math.max(from, this.opaqueUpTo), end: this.opaqueUpTo = to });
+    }
   }
 
   /** Visits a node and gives its term. */
@@ -208,9 +213,8 @@ export class FactsBuilder extends TermTable {
   }
 
   /** Notes that any word in a node may be defined there. */
-  markOpaque(node: SyntaxNode): void {
-    const words = this.code.slice(node.start, node.end).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
-    for (const word of new Set(words)) this.facts.opaqueWords.push(word);
+  markOpaque({ start, end }: { start: number; end: number }): void {
+    for (const word of this.wordsIn(start, end)) this.facts.opaqueWords.push(word);
   }
 
   /** Records a definition and gives its index. `visitInside` runs in its scope and may fill in more of it. */
@@ -266,6 +270,10 @@ export class FactsBuilder extends TermTable {
   /** The line on which a node starts, from 1. */
   line(node: SyntaxNode): number {
     return this.lineAt(node.start);
+  }
+
+  private wordsIn(start: number, end: number): string[] {
+    return [...new Set(this.code.slice(start, end).match(/[\w$\u0080-\uffff]+/g))];
   }
 
   private lineAt(offset: number): number {

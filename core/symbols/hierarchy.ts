@@ -1,4 +1,4 @@
-import { membersOf, ownerOf, symbolsNamed } from "./code_symbols.ts";
+import { ownerOf, symbolsNamed } from "./code_symbols.ts";
 import { isType } from "./facts.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import {
@@ -31,31 +31,30 @@ export function instanceOf(symbol: CodeSymbol): Instance {
  */
 export function* layersOf(evaluator: Evaluator, start: Instance, doubts: Doubt[], member?: string): Generator<Layer> {
   const seen = new Set<CodeSymbol>();
-  let level: Value[] = [start];
+  let level: { value: Value; source: Doubt["source"] }[] = [{ value: start, source: "superclass" }];
   for (let depth = 0; level.length > 0; depth++) {
     const layers: Layer[] = [];
-    for (let value of level) {
-      if (value.kind === "typeVariable") value = value.bound;
-      if (value.kind !== "instance") doubts.push({ source: "supertype", name: describe(value) });
+    for (const { value: supertype, source } of level) {
+      const value = supertype.kind === "typeVariable" ? supertype.bound : supertype;
+      if (value.kind !== "instance") doubts.push({ source, name: describe(value) });
       if (value.kind !== "instance" || seen.has(value.symbol)) continue;
       seen.add(value.symbol);
       for (const symbol of partsOf(evaluator, value.symbol, member)) {
         const layer = { symbol, bindings: bindingsFor(symbol, value.arguments), depth };
         const { wrappers } = symbol.definition;
-        if (wrappers) doubts.push({ source: "supertype", name: wrappers });
+        if (wrappers) doubts.push({ source: "superclass", name: wrappers });
         layers.push(layer);
         if (depth > 0 || !start.inherited) yield layer;
       }
     }
-    level = layers.flatMap(({ symbol: { file, definition }, bindings }) =>
-      definition.supertypes?.map((term) => substitute(evaluator.evaluate(file, term), bindings)) ?? []
-    );
+    level = layers.flatMap(({ symbol: { file, definition }, bindings }) => {
+      const { supertypes = [], superclasses = Infinity, abstract } = definition;
+      return supertypes.map((term, at) => ({
+        value: substitute(evaluator.evaluate(file, term), bindings),
+        source: at < superclasses || abstract || start.inherited ? "superclass" as const : "interface" as const,
+      }));
+    });
   }
-}
-
-/** Every member that a value has, nearest first. */
-export function allMembers(evaluator: Evaluator, value: Instance, doubts: Doubt[] = []): CodeSymbol[] {
-  return [...layersOf(evaluator, value, doubts)].flatMap(({ symbol }) => membersOf(symbol));
 }
 
 /** Whether a type is `ancestor` or inherits from it. */
@@ -69,7 +68,8 @@ export function typeOwning(evaluator: Evaluator, member: CodeSymbol): CodeSymbol
   return owner?.definition.kind === "extension" ? extendedType(evaluator, owner) : owner;
 }
 
-function extendedType(evaluator: Evaluator, { file, definition }: CodeSymbol): CodeSymbol | undefined {
+/** The type that an extension adds to. */
+export function extendedType(evaluator: Evaluator, { file, definition }: CodeSymbol): CodeSymbol | undefined {
   const value = evaluator.evaluate(file, definition.value);
   return "symbol" in value ? value.symbol : undefined;
 }

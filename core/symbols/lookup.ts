@@ -78,7 +78,7 @@ export class Lookup {
     }
     const declared = this.declaredIn(file, TOP_LEVEL);
     if (declared) return declared;
-    this.blind ||= mayHide(file, this.name);
+    this.blind ||= mayHide(file, this.name, true);
     for (const module of language.enclosingModules?.(file, this.evaluator.project) ?? []) {
       const found = this.inModule(module);
       if (found) return found;
@@ -165,7 +165,7 @@ export class Lookup {
     this.searchedModules.add(module.name);
     const files = module.filesFor(this.name).flatMap((path) => {
       const file = this.evaluator.project.file(path);
-      this.blind ||= !file || !!file.facts.open || mayHide(file, this.name);
+      this.blind ||= !file || !!file.facts.open || mayHide(file, this.name, file === this.from);
       return file && !(byWildcard && file.facts.listedExports?.includes(this.name) === false) ? [file] : [];
     });
     const named = files.flatMap((file) => childrenNamed(file, TOP_LEVEL, this.name, this.space));
@@ -191,9 +191,11 @@ export class Lookup {
       if (symbols.length === 0) bindings = layer.bindings;
       symbols.push(...named);
       if (named.length > 0 && !(overloads && isCallable(named[0]!.definition))) break;
-      if (!file.builtIn) this.blind ||= !!definition.open || mayHide(file, this.name);
-      else if (layer.depth === 0) this.blind ||= library.allMembers?.[definition.name]?.has(this.name) ?? true;
-      else this.doubts.push({ source: "supertype", name: definition.name });
+      const listed = file.builtIn && library.allMembers?.[definition.name];
+      if (!file.builtIn) this.blind ||= !!definition.open || mayHide(file, this.name, file === this.from);
+      else if (listed) this.blind ||= listed.has(this.name);
+      else if (layer.depth === 0) this.blind = true;
+      else this.doubts.push({ source: "superclass", name: definition.name });
     }
     this.blind ||= library.universalMembers.has(this.name);
     const found = this.found(symbols, bindings);

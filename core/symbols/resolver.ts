@@ -118,6 +118,9 @@ export class Resolver implements Evaluator {
           kind: "union",
           items: each(term.items).flatMap((item) => item.kind === "union" ? item.items : [item]),
         };
+      case "first":
+        return term.items.values().map((id) => this.evaluate(file, id)).find(({ kind }) => kind !== "unknown") ??
+          UNKNOWN_VALUE;
       case "record":
         return { kind: "record", fields: term.fields, items: each(term.items) };
       case "constant":

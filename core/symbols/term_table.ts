@@ -73,6 +73,12 @@ export class TermTable {
     return distinct.length > 1 ? this.term({ op: "union", items: distinct }) : distinct[0] ?? UNKNOWN;
   }
 
+  /** The first of several values that turns out to be known. */
+  first(...items: TermId[]): TermId {
+    const known = items.filter(Boolean);
+    return known.length > 1 ? this.term({ op: "first", items: known }) : known[0] ?? UNKNOWN;
+  }
+
   private intern(key: string, term: Term): TermId {
     let id = this.ids.get(key);
     if (id === undefined) this.ids.set(key, id = this.terms.push(term) - 1);

@@ -38,7 +38,8 @@ export type Value =
 
 /** Something out of view that might supply a name which was not found. */
 export interface Doubt {
-  source: "supertype" | "wildcard";
+  /** An `interface` adds no members to a type that implements it in full. */
+  source: "superclass" | "interface" | "wildcard";
   name: string;
 }
 

@@ -16,17 +16,23 @@ export const changedSignature: UseRule = {
     const fitted = before.find(({ failure }) => !failure?.proved);
     if (!fitted && !hadNoConstructor) return undefined;
 
-    const { symbol, failure } = after.find(({ symbol }) => use.other.diffOf(symbol)) ?? after[0]!;
+    const { symbol, parameters, failure } = after.find(({ symbol }) => use.other.diffOf(symbol)) ?? after[0]!;
     const proved = after.every(({ failure }) => failure!.proved);
     if (fitted?.failure && !proved) return undefined;
     // A new decorator may supply the arguments, and a supertype out of view the overload that was removed.
     const mayStillFit = fitted?.symbol.definition.wrappers !== symbol.definition.wrappers ||
       (fitted?.symbol.definition.overrides && !use.other.diffOf(fitted.symbol)?.after);
     const named = symbol.definition.kind === "constructor" ? ownerOf(symbol)! : symbol;
+    // An argument that is left out seems to be the last one, wherever the new parameter was put.
+    const known = fitted?.parameters?.map(({ name }) => name) ?? [];
+    const gained = parameters?.filter(({ name, need }) => /required|unproved/.test(need) && !known.includes(name)) ??
+      [];
+    const isGain = gained.length > 0 && gained.length + known.length === parameters!.length;
+    const problem = isGain ? `needs ${gained.map(({ name }) => `\`${name}\``).join(", ")}` : failure!.problem;
     return breakAt(use, {
       scope: scopeOf(symbol),
       change: changeSpot(use, symbol),
-      did: `changes ${quoted(named)} so that it ${failure!.problem}`,
+      did: `changes ${quoted(named)} so that it ${problem}`,
       uses: "adds a call in the old form",
       fix: `change the call to fit \`${symbol.definition.header}\``,
       proved: proved && !mayStillFit,
@@ -43,5 +49,9 @@ function attempts(site: Site) {
   const call = termOf(site);
   if (call.op !== "call") return [];
   const overloads = overloadsOf(site.resolver, resolve(site, call.of).value);
-  return overloads.map(({ symbol, parameters }) => ({ symbol, failure: misfit(call, parameters) }));
+  return overloads.map(({ symbol, parameters }) => ({
+    symbol,
+    parameters,
+    failure: symbol.file.builtIn ? undefined : misfit(call, parameters),
+  }));
 }

@@ -1,5 +1,8 @@
 import { nameOf, symbolsNamed } from "../../symbols/code_symbols.ts";
+import type { Definition } from "../../symbols/facts.ts";
+import { extendedType, typeOwning } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol, Project } from "../../symbols/language.ts";
+import type { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
 import type { Break, PairRule } from "./code_rule.ts";
@@ -18,11 +21,14 @@ export const duplicateDefinition: PairRule = {
       )
     );
     if (candidates.length === 0) return [];
-    const { resolver: { project } } = await pair.merged();
+    const { resolver } = await pair.merged();
+    const { project } = resolver;
     const breaks = await settleEach(candidates, ([one, other]): Break[] => {
       const paths = [...new Set([one.file.path, other.file.path])];
       const scopes = [one, other].map((symbol) => symbol.file.language.sharedScope?.(symbol, project));
       if (paths.length > 1 && (!scopes[0] || scopes[0] !== scopes[1])) return [];
+      const [first, second] = [one, other].map((symbol) => definitionsIn(project, symbol.file.path, symbol)[0]);
+      if (!first || !second || extendedBy(resolver, first) !== extendedBy(resolver, second)) return [];
       const count = (version: Project) => paths.flatMap((path) => definitionsIn(version, path, one)).length;
       if (count(project) < 2 || count(left.project) > 1 || count(right.project) > 1) return [];
       const effect = one.definition.redefinition === "fails" ? "which is an error" : "so that one replaces the other";
@@ -39,6 +45,11 @@ export const duplicateDefinition: PairRule = {
   },
 };
 
+/** The type that a symbol is a member or an extension of. Two types in different modules may share a name. */
+function extendedBy(resolver: Resolver, symbol: CodeSymbol): CodeSymbol | undefined {
+  return symbol.definition.kind === "extension" ? extendedType(resolver, symbol) : typeOwning(resolver, symbol);
+}
+
 function introduced(side: SideAnalysis): CodeSymbol[] {
   return side.diffs.flatMap(({ before, after, relocated }) =>
     after && (!before || relocated || before.definition.overload !== after.definition.overload) ? [after] : []
@@ -52,17 +63,22 @@ function mayShareScope(one: CodeSymbol, other: CodeSymbol): boolean {
 
 function clash({ definition: one }: CodeSymbol, { definition: other }: CodeSymbol): boolean {
   const isHarmlessCopy = one.redefinition === "replaces" && one.hash === other.hash;
-  return !!one.redefinition && !!other.redefinition && !one.conditional && !other.conditional && !isHarmlessCopy &&
-    (one.space & other.space) !== 0 && one.overload === other.overload &&
+  return !!one.redefinition && !!other.redefinition && !isHarmlessCopy &&
+    sharesSpace(one, other) && one.overload === other.overload &&
     (one.kind === "export") === (other.kind === "export");
+}
+
+/** Constructors and extensions are in no space, since no name leads to them. */
+function sharesSpace(one: Definition, other: Definition): boolean {
+  return (one.space & other.space) !== 0 || (one.space === other.space && one.kind === other.kind);
 }
 
 function definitionsIn(project: Project, path: string, like: CodeSymbol): CodeSymbol[] {
   const file = project.file(path);
-  const { name, overload, space, kind } = like.definition;
+  const { name, overload, kind } = like.definition;
   return (file ? symbolsNamed(file, name) : []).filter((symbol) => {
     const { definition } = symbol;
-    return definition.redefinition && definition.overload === overload && definition.space & space &&
+    return definition.redefinition && definition.overload === overload && sharesSpace(definition, like.definition) &&
       (definition.kind === "export") === (kind === "export") && nameOf(symbol) === nameOf(like);
   });
 }

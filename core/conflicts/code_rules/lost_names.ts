@@ -20,10 +20,14 @@ export function lostName(use: NewUse): LostName | undefined {
   if (was.status !== "found") return undefined;
   const { status, doubts } = resolve(merged);
   if (status !== "missing") return undefined;
-  return { was, proved: !doubts.some((doubt) => maySupply(doubt, was, use)) && !otherSideDoesWithout(use) };
+  const sources = doubts.filter((doubt) => maySupply(doubt, was, use));
+  // Trading an import for a wildcard is routine, and not worth even a warning.
+  if (sources.some(({ source }) => source === "wildcard")) return undefined;
+  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) };
 }
 
 function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boolean {
+  if (doubt.source === "interface") return false;
   const [target] = was.targets;
   const external = was.external ?? (was.value.kind === "external" ? was.value.name : undefined);
   if (doubt.source === "wildcard" && external) return own.file.language.mayProvide?.(doubt.name, external) ?? true;

@@ -1,11 +1,19 @@
 import type { Grammar } from "../../../wasm/grammars.ts";
 import type { Language } from "../language.ts";
+import { c } from "./c/c.ts";
+import { go } from "./go/go.ts";
+import { java } from "./java/java.ts";
 import { python } from "./python/python.ts";
+import { rust } from "./rust/rust.ts";
 import { typescript } from "./typescript/typescript.ts";
 
 /** Every language whose code fmg reads. */
 export const LANGUAGES: Language[] = [
+  c,
+  go,
+  java,
   python,
+  rust,
   typescript,
 ];
 

@@ -56,7 +56,7 @@ export const EXPRESSIONS: Handlers = {
 
   boolean_operator(node, out) {
     const [left, right] = [out.visit(node.field("left")), out.visit(node.field("right"))];
-    return node.has("or") ? right || left : UNKNOWN;
+    return node.has("or") ? out.first(right, left) : UNKNOWN;
   },
 
   conditional_expression({ children: [chosen, condition, otherwise] }, out) {

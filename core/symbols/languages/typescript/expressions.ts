@@ -83,7 +83,7 @@ export const EXPRESSIONS: Handlers = {
     const isChoice = operator === "??" || operator === "||";
     const [first, second] = [out.visit(left), out.visit(right, isChoice ? expected : UNKNOWN)];
     if (operator === "instanceof" && left) out.assign(left.text, out.instance(second));
-    return isChoice ? first || second : UNKNOWN;
+    return isChoice ? out.first(first, second) : UNKNOWN;
   },
 
   ternary_expression(node, out, expected) {

@@ -1,0 +1,44 @@
+import { FactsBuilder } from "../../facts_builder.ts";
+import { SPACE, TOP_LEVEL } from "../../facts.ts";
+import type { Language } from "../../language.ts";
+import { isTestPath } from "../../paths.ts";
+import { DECLARATIONS } from "./declarations.ts";
+import { EXPRESSIONS } from "./expressions.ts";
+import { findInclude } from "./includes.ts";
+import { PREPROCESSOR } from "./preprocessor.ts";
+
+const HANDLERS = { ...EXPRESSIONS, ...DECLARATIONS, ...PREPROCESSOR };
+
+/** Files of which a build takes one for each platform. */
+const PLATFORM_PATH =
+  /(^|[/_.-])(win(32|dows)?|unix|posix|linux|darwin|mac(os)?|\w*bsd|arm\w*|x86\w*|stub|mock|ports?|arch)[/_.-]/i;
+
+/** C. An `#include` imports every name, and a pointer or an array is as good as what it holds. */
+export const c: Language = {
+  name: "c",
+  grammars: { ".c": "c", ".h": "c" },
+  manifests: /^(Makefile(\.\w+)?|CMakeLists\.txt|meson\.build)$/,
+  library: {
+    source: "struct nothing {};",
+    globals: new Set(),
+    universalMembers: new Set(),
+    families: { nothing: "nothing" },
+  },
+  bareMembers: "none",
+  findModule: findInclude,
+
+  extract(tree) {
+    const out = new FactsBuilder(tree, HANDLERS);
+    out.visitChildren(tree.root);
+    return out.facts;
+  },
+
+  sharedScope({ file: { path }, definition: { space, parent, name } }) {
+    if (!(space & SPACE.method) || parent !== TOP_LEVEL || name === "main" || PLATFORM_PATH.test(path)) {
+      return undefined;
+    }
+    // Tests and examples are programs of their own, which may even replace a function on purpose.
+    const isApart = isTestPath(path) || /(^|\/)(examples?|samples?|tools?|fuzz\w*|bench\w*)\//.test(path);
+    return isApart ? undefined : "program";
+  },
+};

@@ -1,0 +1,62 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { type Parameter, SPACE, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
+import type { DefinitionDetails, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+
+/** Every branch is read, and a name in a condition need not exist. */
+const branch: Handler = (node, out) => {
+  for (const child of node.children) if (child.role !== "condition" && child.role !== "name") out.visit(child);
+};
+
+/** Handlers for preprocessor lines. */
+export const PREPROCESSOR: Handlers = {
+  preproc_if: branch,
+  preproc_ifdef: branch,
+  preproc_elif: branch,
+  preproc_elifdef: branch,
+  preproc_def: defineMacro,
+  preproc_function_def: defineMacro,
+
+  preproc_include(node, out) {
+    const path = node.field("path")!;
+    const isSpelledOut = path.type === "string_literal" || path.type === "system_lib_string";
+    if (!isSpelledOut) out.facts.open = true;
+    else {out.wildcard(
+        node,
+        isConditional(node) ? out.module(path.text.trim()) : out.useModule(path, path.text.trim()),
+        "both",
+      );}
+  },
+};
+
+/** Marks a definition that a condition may leave out, and lets it be defined again under another. */
+export function underConditions(node: SyntaxNode, details: DefinitionDetails): DefinitionDetails {
+  return isConditional(node) ? { ...details, conditional: true, redefinition: undefined } : details;
+}
+
+function isConditional({ parent }: SyntaxNode): boolean {
+  for (let around = parent; around; around = around.parent) {
+    if (around.type.startsWith("preproc_") && !isIncludeGuard(around)) return true;
+  }
+  return false;
+}
+
+function isIncludeGuard(node: SyntaxNode): boolean {
+  const [name, first, second] = node.children;
+  return node.has("#ifndef") && first?.field("name")?.text === name?.text && !first?.field("value") && !!second;
+}
+
+function defineMacro(node: SyntaxNode, out: FactsBuilder): void {
+  const list = node.field("parameters");
+  const parameters = list?.children.map(({ text }): Parameter => ({ name: text, type: UNKNOWN, need: "required" }));
+  if (list?.text.includes("...")) parameters!.push({ name: "...", type: UNKNOWN, need: "rest" });
+  const isUndefined = out.tree.source.includes("#undef");
+  const redefinition = isUndefined ? undefined : "replaces";
+  out.define(
+    node,
+    node.field("name"),
+    underConditions(node, { kind: "macro", parent: TOP_LEVEL, space: SPACE.value, parameters, redefinition }),
+  );
+  // A macro may define any name that it mentions, or keep an old field's name alive.
+  const value = node.field("value");
+  if (value) out.markOpaque(/^\s*[a-z_]\w*(\.\w+)*\s*$/.test(value.text) ? node : value);
+}

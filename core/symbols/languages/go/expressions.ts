@@ -1,0 +1,74 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+
+const number: Handler = (_, out) => out.builtIn("number");
+const string: Handler = (_, out) => out.builtIn("string");
+const converted: Handler = (node, out) => {
+  out.visit(node.field("operand"));
+  return out.visit(node.field("type"));
+};
+
+/** Handlers for expressions. Each gives the expression's value. */
+export const EXPRESSIONS: Handlers = {
+  identifier: (node, out) => out.useName(node),
+  int_literal: number,
+  float_literal: number,
+  interpreted_string_literal: string,
+  raw_string_literal: string,
+  parenthesized_expression: (node, out) => out.visit(node.children[0]),
+  literal_element: (node, out, expected) => out.visit(node.children[0], expected),
+  selector_expression: (node, out) => out.useMember(out.visit(node.field("operand")), node.field("field")),
+  composite_literal: (node, out) => visitLiteral(node.field("body")!, out, out.visit(node.field("type"))),
+  literal_value: visitLiteral,
+  type_assertion_expression: converted,
+  type_conversion_expression: converted,
+  slice_expression: (node, out) => node.children.map((part) => out.visit(part))[0],
+
+  index_expression(node, out) {
+    out.visit(node.field("index"));
+    return out.part(out.operand(node.field("operand")), OPERATOR.index);
+  },
+
+  unary_expression(node, out) {
+    const operand = out.operand(node.field("operand"));
+    return node.has("<-") ? out.part(operand, OPERATOR.result) : operand;
+  },
+
+  binary_expression(node, out) {
+    const [left, right] = [node.field("left"), node.field("right")!];
+    const [first, second] = [out.operand(left), out.operand(right)];
+    if (right.type.endsWith("_literal") && right.type !== "composite_literal") out.useAs(right, second, first);
+  },
+
+  call_expression(node, out) {
+    const callee = node.field("function")!;
+    const given = node.field("arguments")?.children ?? [];
+    if (/^(make|new|append)$/.test(callee.text) && out.local(callee.text) === undefined) {
+      const first = out.instance(out.visit(given[0]));
+      for (const item of given.slice(1)) {
+        out.flow(item, callee.text === "append" ? out.part(first, OPERATOR.element) : UNKNOWN);
+      }
+      return first;
+    }
+    out.visit(node.field("type_arguments"));
+    const values = given.map((node) => ({ node, spread: node.type === "variadic_argument" }));
+    return out.useCall(callee.field("field") ?? callee, out.visit(callee), values);
+  },
+};
+
+function visitLiteral(body: SyntaxNode, out: FactsBuilder, type: TermId): TermId {
+  const term = out.termAt(type);
+  const isCollection = term.op === "instance" && out.termAt(term.of).op === "library";
+  // The type of an element is taken from the term where it can be, to tell a nested collection from a struct.
+  const element = isCollection ? term.arguments.at(-1)! : out.part(type, OPERATOR.element);
+  for (const item of body.children) {
+    const key = item.field("key")?.children[0];
+    const isField = !isCollection && key?.type === "identifier";
+    if (!isField) out.visit(key);
+    out.flow(item.field("value") ?? item, isField ? out.first(out.useMember(type, key), element) : element);
+  }
+  const positional = body.all("literal_element").length;
+  if (!isCollection && positional > 0) out.refer(body, type, { use: "literal", fields: [], positional });
+  return type;
+}

@@ -1,0 +1,117 @@
+import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { anonymousClass, argumentsOf, visitParameters } from "./declarations.ts";
+import { dottedName, withDimensions } from "./types.ts";
+
+const literal = (type: string): Handler => (_, out) => out.builtIn(type);
+const inherited = (of: TermId | undefined, out: FactsBuilder) => out.term({ op: "super", of: of ?? UNKNOWN });
+
+/** Handlers for expressions. Each gives the expression's value. */
+export const EXPRESSIONS: Handlers = {
+  identifier: (node, out) => out.useName(node, SPACE.value),
+  this: (_, out) => out.local("this"),
+  super: (_, out) => inherited(out.local("this"), out),
+  decimal_integer_literal: ({ text }, out) => out.builtIn(/l$/i.test(text) ? "Long" : "Integer"),
+  decimal_floating_point_literal: ({ text }, out) => out.builtIn(/f$/i.test(text) ? "Float" : "Double"),
+  string_literal: literal("String"),
+  true: literal("Boolean"),
+  false: literal("Boolean"),
+  parenthesized_expression: (node, out, expected) => out.visit(node.children[0], expected),
+
+  field_access(node, out) {
+    if (/^(com|org|net|io|javax?)(\.[a-z]\w*)+\.[A-Z]\w*$/.test(node.text)) return dottedName(node, out);
+    const [of, field] = [receiverOf(node, out), node.field("field")];
+    return field?.type === "this" ? out.instance(of) : out.useMember(of, field, SPACE.value | SPACE.type);
+  },
+
+  method_invocation(node, out) {
+    const name = node.field("name")!;
+    const callee = node.field("object")
+      ? out.useMember(receiverOf(node, out), name, SPACE.method)
+      : out.useName(name, SPACE.method);
+    out.visit(node.field("type_arguments"));
+    return out.useCall(name, callee, argumentsOf(node));
+  },
+
+  method_reference(node, out) {
+    const owner = valueOrType(node.children[0], out);
+    return node.has("new") ? UNKNOWN : out.useMember(owner, node.children.at(-1), SPACE.method);
+  },
+
+  object_creation_expression(node, out) {
+    if (node.children[0]?.role === null) out.visit(node.children[0]);
+    const instance = out.visit(node.field("type"));
+    const term = out.termAt(instance);
+    out.useCall(node, term.op === "instance" ? term.of : UNKNOWN, argumentsOf(node));
+    const body = node.child("class_body");
+    if (body) anonymousClass(body, instance, out);
+    return instance;
+  },
+
+  explicit_constructor_invocation(node, out) {
+    const self = out.termAt(out.local("this") ?? UNKNOWN);
+    const isOwn = node.field("constructor")?.type === "this" && self.op === "instance";
+    out.useCall(node, isOwn ? self.of : inherited(out.local("this"), out), argumentsOf(node));
+  },
+
+  array_creation_expression(node, out) {
+    const type = withDimensions(out.visit(node.field("type")), node, out);
+    for (const part of node.children) if (part.role !== "type") out.visit(part, type);
+    return type;
+  },
+
+  array_initializer(node, out, expected) {
+    for (const item of node.children) out.flow(item, out.part(expected, OPERATOR.element));
+  },
+
+  array_access(node, out) {
+    out.visit(node.field("index"));
+    return out.part(out.operand(node.field("array")), OPERATOR.index);
+  },
+
+  cast_expression(node, out) {
+    const [type] = node.fields("type").map((one) => out.visit(one));
+    out.visit(node.field("value"), type);
+    return type;
+  },
+
+  assignment_expression(node, out) {
+    const target = out.visit(node.field("left"));
+    out.flow(node.field("right"), node.has("=") ? target : UNKNOWN);
+    return target;
+  },
+
+  binary_expression(node, out) {
+    // Anything can be compared, or added to a string.
+    if (node.has("+") || node.has("==") || node.has("!=")) out.visitChildren(node);
+    else for (const operand of node.children) out.operand(operand);
+  },
+
+  ternary_expression(node, out, expected) {
+    out.visit(node.field("condition"));
+    return out.union([out.visit(node.field("consequence"), expected), out.visit(node.field("alternative"), expected)]);
+  },
+
+  lambda_expression: (node, out, expected) =>
+    out.inBlock(() => {
+      const [list, body] = [node.field("parameters")!, node.field("body")!];
+      if (list.type === "formal_parameters") visitParameters(list, out);
+      else {
+        const names = list.type === "identifier" ? [list] : list.children;
+        names.forEach(({ text }, at) => out.bind(text, out.expected(expected, at)));
+      }
+      const seen = out.inFunction(UNKNOWN, () => body.type === "block" ? out.visit(body) : out.result(body));
+      return out.signature([], out.union(seen));
+    }),
+};
+
+function receiverOf(node: SyntaxNode, out: FactsBuilder): TermId {
+  const of = valueOrType(node.field("object"), out);
+  // In `Parent.super.method()`, the method is an instance's.
+  return node.children.some(({ type, role }) => type === "super" && !role) ? out.instance(of) : of;
+}
+
+function valueOrType(node: SyntaxNode | undefined, out: FactsBuilder): TermId {
+  return node?.type === "identifier" ? out.useName(node, SPACE.value | SPACE.type) : out.visit(node);
+}

@@ -1,0 +1,35 @@
+import { FactsBuilder } from "../../facts_builder.ts";
+import type { Language } from "../../language.ts";
+import { DECLARATIONS } from "./declarations.ts";
+import { EXPRESSIONS } from "./expressions.ts";
+import { LIBRARY } from "./library.ts";
+import { findPackage, ownPackage } from "./packages.ts";
+import { STATEMENTS } from "./statements.ts";
+import { TYPES } from "./types.ts";
+
+const HANDLERS = { ...TYPES, ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS };
+
+/** Java. A package is a folder under each source root, and a class is found by its file's name. */
+export const java: Language = {
+  name: "java",
+  grammars: { ".java": "java" },
+  manifests: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/,
+  library: LIBRARY,
+  bareMembers: "all",
+  overloads: true,
+  typing: "nominal",
+  findModule: findPackage,
+  enclosingModules: (file, project) => [ownPackage(file, project)],
+  mayProvide: (wildcard, name) => name.slice(0, name.lastIndexOf(".")) === wildcard,
+
+  extract(tree) {
+    const out = new FactsBuilder(tree, HANDLERS);
+    out.visitChildren(tree.root);
+    return out.facts;
+  },
+
+  canAccess({ file, definition: { visibility } }, from, inherits) {
+    if (visibility === "private" || visibility === "file") return file.path === from.file.path;
+    return file.facts.namespace === from.file.facts.namespace || (visibility === "protected" && inherits());
+  },
+};

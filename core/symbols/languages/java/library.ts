@@ -1,0 +1,72 @@
+import { type Library, words } from "../../language.ts";
+
+/** From the narrowest to the widest. An `int` constant also fits the types before it. */
+const NUMBERS = ["Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
+const LISTS = ["ArrayList", "LinkedList", "Set", "HashSet", "TreeSet", "LinkedHashSet", "Queue", "Deque", "ArrayDeque"];
+const MAPS = ["HashMap", "TreeMap", "LinkedHashMap", "EnumMap", "ConcurrentMap", "ConcurrentHashMap"];
+
+/** Java's standard types. A primitive goes by the name of its box. */
+export const LIBRARY: Library = {
+  source: `
+    ${[...NUMBERS, "Boolean", "String", "NoResult"].map((name) => `class ${name} {}`).join(" ")}
+    interface Consumer<T> { void accept(T value); }
+    interface BiConsumer<A, B> { void accept(A first, B second); }
+    interface Predicate<T> { boolean test(T value); }
+    interface Function<T, R> { R apply(T value); }
+    interface Supplier<T> { T get(); }
+    interface Comparator<T> { int compare(T first, T second); }
+    class array<T> { T __element, __index; }
+    class Iterator<T> { T next(); }
+    class Iterable<T> { T __element; Iterator<T> iterator(); void forEach(Consumer<T> action); }
+    class Collection<T> extends Iterable<T> {
+      Stream<T> stream(); boolean removeIf(Predicate<T> test); T peek(); T poll(); T pop(); T getFirst(); T getLast();
+    }
+    class List<T> extends Collection<T> { T get(Object at); void sort(Comparator<T> order); <E> List<E> of(E... items); }
+    ${LISTS.map((name) => `class ${name}<T> extends List<T> {}`).join(" ")}
+    class Entry<K, V> { K getKey(); V getValue(); }
+    class Map<K, V> {
+      class Entry<K, V> { K getKey(); V getValue(); }
+      V get(Object key); V remove(Object key); V getOrDefault(Object key, Object other);
+      V computeIfAbsent(Object key, Object make); Set<K> keySet(); Collection<V> values(); Set<Entry<K, V>> entrySet();
+      void forEach(BiConsumer<K, V> action);
+    }
+    ${MAPS.map((name) => `class ${name}<K, V> extends Map<K, V> {}`).join(" ")}
+    class Optional<T> {
+      T get(); T orElse(Object other); T orElseGet(Object make); T orElseThrow(Object... make);
+      <R> Optional<R> map(Function<T, R> change); Optional<T> filter(Predicate<T> test); void ifPresent(Consumer<T> action);
+    }
+    class Stream<T> {
+      Stream<T> filter(Predicate<T> test); <R> Stream<R> map(Function<T, R> change); Stream<T> peek(Consumer<T> action);
+      <R> Stream<R> flatMap(Function<T, Stream<R>> change); Stream<T> sorted(Comparator<T>... order); Stream<T> distinct();
+      Stream<T> limit(Object count); Stream<T> skip(Object count); void forEach(Consumer<T> action); List<T> toList();
+      Object mapToInt(Consumer<T> change); Object mapToLong(Consumer<T> change); Object mapToDouble(Consumer<T> change);
+      boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
+      Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
+    }
+    class CompletableFuture<T> { T join(); T get(); }
+    class Objects { <T> T requireNonNull(T value, Object... message); }`,
+  globals: words(
+    `${NUMBERS.join(" ")} Boolean String Iterable Object Class Enum Record Number Math System Thread Runnable
+    Comparable CharSequence StringBuilder AutoCloseable Cloneable Process Module Package Runtime Void Override Deprecated
+    SuppressWarnings FunctionalInterface SafeVarargs Throwable Error Exception RuntimeException IllegalStateException
+    IllegalArgumentException UnsupportedOperationException NullPointerException InterruptedException AssertionError`,
+  ),
+  universalMembers: words("toString equals hashCode getClass clone finalize wait notify notifyAll compareTo ordinal"),
+  allMembers: {
+    NoResult: new Set(),
+    Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
+  },
+  families: {
+    ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
+    ...Object.fromEntries([...LISTS, "List", "Collection", "array"].map((name) => [name, "list"])),
+    ...Object.fromEntries([...MAPS, "Map"].map((name) => [name, "map"])),
+    String: "text",
+    Boolean: "boolean",
+    Optional: "wrapper",
+    CompletableFuture: "pending",
+    NoResult: "nothing",
+  },
+  converts: (actual, expected) =>
+    actual === "Integer" ||
+    (NUMBERS.indexOf(actual) <= NUMBERS.indexOf(expected) && (actual === "array") === (expected === "array")),
+};

@@ -1,0 +1,83 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { withDimensions } from "./types.ts";
+
+const STATEMENT_PLACES =
+  /^(block|constructor_body|switch_block_statement_group|(if|for|enhanced_for|while|labeled|expression)_statement)$/;
+
+const block: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
+const jump: Handler = () => {};
+
+/** A type followed by the name of a new local. */
+const typedName: Handler = ({ children }, out) => {
+  const name = children.at(-1)!;
+  const type = children.slice(0, -1).map((part) => out.visit(part)).at(-1);
+  if (name.type === "identifier") out.bind(name.text, type ?? UNKNOWN);
+  else out.visit(name);
+};
+
+/** Handlers for statements and patterns. */
+export const STATEMENTS: Handlers = {
+  block,
+  constructor_body: block,
+  for_statement: block,
+  catch_clause: block,
+  try_with_resources_statement: block,
+  break_statement: jump,
+  continue_statement: jump,
+  labeled_statement: (node, out) => void out.visit(node.children[1]),
+  return_statement: (node, out) => out.result(node.children[0]),
+  catch_type: (node, out) => out.union(node.children.map((type) => out.visit(type))),
+  catch_formal_parameter: typedName,
+  type_pattern: typedName,
+  record_pattern_component: typedName,
+  record_pattern: ({ children: [name, body] }, out) => void [out.useName(name, SPACE.type), out.visit(body)],
+  instanceof_expression: (node, out) => node.field("name") ? typedName(node, out, UNKNOWN) : out.visitChildren(node),
+  resource: (node, out) =>
+    node.field("name") ? declare(node, out.visit(node.field("type")), out) : out.visitChildren(node),
+
+  local_variable_declaration(node, out) {
+    out.visit(node.child("modifiers"));
+    const type = out.visit(node.field("type"));
+    for (const declarator of node.fields("declarator")) declare(declarator, type, out);
+  },
+
+  enhanced_for_statement: (node, out) =>
+    out.inBlock(() => {
+      const value = node.field("value")!;
+      const declared = out.visit(node.field("type"));
+      const element = out.useAs(value, out.part(out.operand(value), OPERATOR.element), declared);
+      out.bind(node.field("name")!.text, declared || element);
+      out.visit(node.field("body"));
+    }),
+
+  switch_expression: (node, out) => out.inBlock(() => visitSwitch(node, out)),
+};
+
+function declare(declarator: SyntaxNode, type: TermId, out: FactsBuilder): void {
+  const declared = withDimensions(type, declarator, out);
+  const initial = out.flow(declarator.field("value"), declared);
+  out.bind(declarator.field("name")!.text, declared || initial);
+}
+
+function visitSwitch(node: SyntaxNode, out: FactsBuilder): void {
+  const subject = out.visit(node.field("condition"));
+  const covered: string[] = [];
+  let hasCatchAll = false;
+  for (const part of node.field("body")?.children.flatMap(({ children }) => children) ?? []) {
+    if (part.type !== "switch_label") {
+      out.visit(part);
+      continue;
+    }
+    hasCatchAll ||= /\bdefault\b/.test(part.text) || !!part.child("pattern");
+    for (const label of part.children) {
+      // An enum's constants are written bare, and so look like any other constant.
+      if (label.type === "identifier") out.useMember(subject, label, SPACE.value);
+      else out.visit(label);
+      covered.push((label.field("field") ?? label).text);
+    }
+  }
+  const isStatement = STATEMENT_PLACES.test(node.parent!.type) && node.parent!.parent?.type !== "switch_rule";
+  if (!hasCatchAll) out.refer(node, subject, { use: "match", covered, lenient: isStatement });
+}

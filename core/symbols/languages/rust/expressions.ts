@@ -1,0 +1,178 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { CALLABLE_OR_VALUE, lastName, visitPath } from "./paths.ts";
+import { bindPattern, Coverage } from "./patterns.ts";
+import { POINTERS } from "./types.ts";
+
+const ITEM_PLACES = /^(source_file|declaration_list)$/;
+
+const last: Handler = (node, out, expected) => out.visit(node.children.at(-1), expected);
+const path: Handler = (node, out) => visitPath(node, node.type === "identifier" ? SPACE.value : CALLABLE_OR_VALUE, out);
+const unwrapped: Handler = (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result);
+const scoped: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
+const number: Handler = (_, out) => out.builtIn("number");
+
+/** Handlers for expressions and statements. Each expression gives its value. */
+export const EXPRESSIONS: Handlers = {
+  identifier: path,
+  scoped_identifier: path,
+  generic_function: path,
+  self: (_, out) => out.local("self"),
+  label: () => {},
+  integer_literal: number,
+  float_literal: number,
+  string_literal: ({ text }, out) => text.startsWith('"') ? out.builtIn("String") : UNKNOWN,
+  boolean_literal: (_, out) => out.builtIn("bool"),
+  parenthesized_expression: last,
+  reference_expression: last,
+  unsafe_block: last,
+  else_clause: last,
+  unary_expression: (node, out) => node.has("*") ? out.visit(node.children[0]) : void out.operand(node.children[0]),
+  try_expression: unwrapped,
+  await_expression: unwrapped,
+  while_expression: scoped,
+  async_block: (node, out) => void out.inFunction(UNKNOWN, () => out.visitChildren(node)),
+  type_cast_expression: (node, out) => [out.operand(node.field("value")), out.visit(node.field("type"))][1],
+  tuple_expression: (node, out) => out.tuple(node.children.map((item) => out.visit(item))),
+  array_expression: (node, out) => out.builtIn("Vec", node.children.map((item) => out.visit(item))[0] ?? UNKNOWN),
+  field_expression: (node, out) => out.useMember(out.visit(node.field("value")), node.field("field"), SPACE.value),
+  assignment_expression: (node, out) => void out.flow(node.field("right"), out.visit(node.field("left"))),
+  return_expression: (node, out) => out.result(node.children[0]),
+  let_condition: (node, out) => bindPattern(node.field("pattern"), out.visit(node.field("value")), out),
+  call_expression: visitCall,
+  macro_invocation: visitMacro,
+
+  binary_expression(node, out) {
+    if (node.has("==") || node.has("!=")) out.visitChildren(node);
+    else for (const operand of node.children) out.operand(operand);
+  },
+
+  index_expression({ children: [collection, index] }, out) {
+    const of = out.operand(collection);
+    out.visit(index);
+    return index?.type === "range_expression" ? of : out.part(of, OPERATOR.index);
+  },
+
+  block: (node, out, expected) =>
+    out.inBlock(() => {
+      const tail = node.children.at(-1);
+      for (const statement of node.children.slice(0, -1)) out.visit(statement);
+      // An `if` or a `match` at the end is a statement to the grammar, and has no semicolon.
+      const value = tail?.type === "expression_statement" && !tail.has(";") ? tail.children[0] : tail;
+      return yielded(value, expected, out);
+    }),
+
+  if_expression(node, out, expected) {
+    const chosen = out.inBlock(() => {
+      out.visit(node.field("condition"));
+      return out.visit(node.field("consequence"), expected);
+    });
+    return out.first(chosen, out.visit(node.field("alternative"), expected));
+  },
+
+  for_expression: (node, out) =>
+    out.inBlock(() => {
+      bindPattern(node.field("pattern"), out.part(out.visit(node.field("value")), OPERATOR.element), out);
+      out.visit(node.field("body"));
+    }),
+
+  let_declaration(node, out) {
+    const declared = out.visit(node.field("type"));
+    const value = out.flow(node.field("value"), declared);
+    out.visit(node.field("alternative"));
+    bindPattern(node.field("pattern"), declared || value, out);
+  },
+
+  match_expression(node, out, expected) {
+    const subject = out.visit(node.field("value"));
+    const coverage = new Coverage();
+    const values = node.field("body")?.all("match_arm").map((arm) =>
+      out.inBlock(() => {
+        const [pattern, guard] = [arm.field("pattern")!, arm.field("pattern")!.field("condition")];
+        bindPattern(pattern.children.find(({ role }) => !role), subject, out, guard ? undefined : coverage);
+        out.visit(guard);
+        return yielded(arm.field("value"), expected, out);
+      })
+    );
+    if (!node.field("body")?.child("macro_invocation")) coverage.record(node, out);
+    return values?.find(Boolean);
+  },
+
+  closure_expression: (node, out, expected) =>
+    out.inBlock(() => {
+      const list = node.field("parameters")!;
+      list.children.forEach((parameter, at) => {
+        const inferred = list.has("_") ? UNKNOWN : out.expected(expected, at);
+        if (parameter.type === "parameter") {
+          bindPattern(parameter.field("pattern"), out.visit(parameter.field("type")), out);
+        } else bindPattern(parameter, inferred, out);
+      });
+      const declared = out.visit(node.field("return_type"));
+      const seen = out.inFunction(declared, () => out.result(node.field("body")));
+      return out.signature([], declared || seen.at(-1)!);
+    }),
+
+  struct_expression(node, out) {
+    const type = out.instance(visitPath(node.field("name"), SPACE.type, out));
+    const body = node.field("body")!;
+    const fields = body.children.flatMap((item) => {
+      const name = item.field("field") ??
+        (item.type === "shorthand_field_initializer" ? item.child("identifier") : undefined);
+      out.flow(item.field("value") ?? name ?? item, out.useMember(type, name, SPACE.value));
+      return name?.text ?? [];
+    });
+    if (!body.child("base_field_initializer")) out.refer(node, type, { use: "literal", fields });
+    return type;
+  },
+};
+
+/** Visits the expression that gives a block or an arm its value. Once that is checked, nothing outside need check it. */
+function yielded(node: SyntaxNode | undefined, expected: TermId, out: FactsBuilder): TermId {
+  const value = out.flow(node, expected);
+  return expected || value;
+}
+
+function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
+  const written = node.field("function")!;
+  const callee = written.type === "generic_function" && written.children[0]?.type === "field_expression"
+    ? written.children[0]
+    : written;
+  const given = node.field("arguments")?.children.filter(({ type }) => type !== "attribute_item") ?? [];
+  const values = given.map((node) => ({ node, contextual: node.type === "closure_expression" }));
+  if (callee.type === "field_expression") {
+    const [receiver, name] = [out.visit(callee.field("value")), callee.field("field")!];
+    out.visit(written.field("type_arguments"));
+    const result = out.useCall(name, out.useMember(receiver, name, SPACE.method), values);
+    return name.text === "clone" ? receiver : result;
+  }
+  const term = out.visit(callee);
+  if (callee.text === "Some" || callee.text === "Ok") {
+    return out.builtIn(callee.text === "Ok" ? "Result" : "Option", out.visit(given[0]));
+  }
+  const [owner, name] = [lastName(callee.field("path")), callee.field("name")?.text];
+  if (POINTERS.test(owner) && (name === "new" || name === "clone") && given.length === 1) return out.visit(given[0]);
+  const result = out.useCall(callee.field("name") ?? callee, term, values);
+  // These come from traits, which a type may derive.
+  const member = out.termAt(term);
+  const isConstructor = (name === "default" || name === "from") && member.op === "member" &&
+    !/^(Default|From)$/.test(owner);
+  return isConstructor ? out.instance(member.of) : result;
+}
+
+/** The grammar leaves a macro's arguments as tokens. Most are expressions, and are read again as an array of them. */
+function visitMacro(node: SyntaxNode, out: FactsBuilder): TermId {
+  const name = lastName(node.field("macro"));
+  const tokens = node.child("token_tree");
+  const place = node.parent?.type === "expression_statement" ? node.parent.parent : node.parent;
+  if (name === "include") out.facts.open = true;
+  if (ITEM_PLACES.test(place?.type ?? "")) out.markOpaque(node);
+  if (!tokens || ITEM_PLACES.test(place?.type ?? "") || /^(stringify|quote|parse_quote|cfg)/.test(name)) return UNKNOWN;
+  const array = out.tree.parseAgain("[", tokens.start + 1, tokens.end - 1, "\n];")?.children[0]?.children[0];
+  const { references } = out.facts;
+  const before = references.length;
+  const value = out.visit(array);
+  // A pattern reads like a call or a literal, but need not be complete.
+  if (name.includes("matches")) references.push(...references.splice(before).filter(({ use }) => use === "name"));
+  return name === "vec" ? value : name === "format" ? out.builtIn("String") : UNKNOWN;
+}
