@@ -49,6 +49,11 @@ export const GROUPS: Record<string, CommandGroup> = {
   "config": { section: SETTING_UP, summary: "Show, change and check the settings", load: config },
   "trust": { section: SETTING_UP, load: config },
   "mcp": { section: SETTING_UP, load: () => import("./commands/mcp.ts") },
+  "hook": {
+    section: SETTING_UP,
+    summary: "Answer an agent client's hook",
+    load: () => import("./commands/hook.ts"),
+  },
   "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
   "events": { section: RECORDS, summary: "Read and audit the event log", load: overview },
   "graph": { section: RECORDS, load: overview },

@@ -1,0 +1,56 @@
+import { join } from "node:path";
+import type { Client, Site } from "./client.ts";
+import { additionalContext, edit, permissionDenied, read, search, shell, write } from "./dialect.ts";
+import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+
+function userSettings({ home }: Site): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "settings.json");
+}
+
+/**
+ * Claude Code. Its worktrees and subfolders inherit the main checkout's local settings and local MCP servers, but
+ * neither `.claude/settings.json` nor `.mcp.json`.
+ */
+export const claude: Client = {
+  name: "claude",
+  title: "Claude Code",
+  programs: ["claude"],
+
+  skills: ".claude/skills",
+  mcp: (site) => ({
+    part: "mcp",
+    path: join(process.env.CLAUDE_CONFIG_DIR || site.home, ".claude.json"),
+    format: "json",
+    at: ["projects", site.main, "mcpServers", "fmg"],
+    value: { type: "stdio", ...mcpServer(site, "claude") },
+  }),
+  hooks: (site) =>
+    hookEntries(site.untracked(".claude/settings.local.json") ?? userSettings(site), {
+      SessionStart: "session-start",
+      SubagentStart: "session-start",
+      UserPromptSubmit: "session-start",
+      PreToolUse: "pre-tool",
+      PostToolUse: "post-tool",
+      PostToolUseFailure: "post-tool",
+      Stop: "stop",
+      SubagentStop: "stop",
+    }, (phase) => commandHook(hookCommand(site, phase, "claude"))),
+  nextStep: "Start Claude Code and trust the folder. It asks before each fmg tool until you allow mcp__fmg.",
+  async skipsHooks(site) {
+    const { readSetting } = await import("./setup/read_setting.ts");
+    const files = ["settings.local.json", "settings.json"].map((name) => join(site.main, ".claude", name));
+    const decisive = [...files, userSettings(site)].find((file) => readSetting(file, "disableAllHooks") !== undefined);
+    if (decisive && readSetting(decisive, "disableAllHooks")) return `Remove "disableAllHooks" from ${decisive}.`;
+  },
+
+  tools: { Bash: shell, Read: read, Grep: search, Write: write, Edit: edit, MultiEdit: edit, NotebookEdit: edit },
+  mcpPrefix: "mcp__fmg__",
+  launchVariable: "CLAUDE_PROJECT_DIR",
+  tellsAt: {
+    "session-start": ["SessionStart", "SubagentStart", "UserPromptSubmit"],
+    "pre-tool": ["PreToolUse"],
+    "post-tool": ["PostToolUse", "PostToolUseFailure"],
+  },
+  tell: additionalContext,
+  deny: permissionDenied,
+};

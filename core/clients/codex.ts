@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import type { Client, Site } from "./client.ts";
+import { additionalContext, patch, permissionDenied, read, shell } from "./dialect.ts";
+import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+
+function userFile({ home }: Site, name: string): string {
+  return join(process.env.CODEX_HOME || join(home, ".codex"), name);
+}
+
+const TRUST_HOOKS = "Start Codex, run /hooks and trust fmg's hooks. Until then Codex skips them without a word.";
+
+/** Codex. A new worktree inherits neither the main checkout's MCP servers nor its hooks, so both are the user's. */
+export const codex: Client = {
+  name: "codex",
+  title: "Codex",
+  programs: ["codex"],
+
+  skills: ".agents/skills",
+  mcp: (site) => ({
+    part: "mcp",
+    path: userFile(site, "config.toml"),
+    format: "toml",
+    at: ["mcp_servers", "fmg"],
+    value: mcpServer(site, "codex"),
+  }),
+  hooks: (site) =>
+    hookEntries(userFile(site, "hooks.json"), {
+      SessionStart: "session-start",
+      SubagentStart: "session-start",
+      UserPromptSubmit: "session-start",
+      PreToolUse: "pre-tool",
+      PostToolUse: "post-tool",
+      Stop: "stop",
+      SubagentStop: "stop",
+    }, (phase) => commandHook(hookCommand(site, phase, "codex"))),
+  nextStep: TRUST_HOOKS,
+  async skipsHooks(site) {
+    const { readSetting } = await import("./setup/read_setting.ts");
+    const config = userFile(site, "config.toml");
+    if (readSetting(config, "features", "hooks") === false) return `Remove "hooks = false" from ${config}.`;
+    const reviewed = Object.keys(readSetting(config, "hooks", "state") ?? {});
+    if (!reviewed.some((key) => key.includes("hooks.json:pre_tool_use:"))) return TRUST_HOOKS;
+  },
+
+  tools: { Bash: shell, apply_patch: patch, view_image: read },
+  mcpPrefix: "mcp__fmg__",
+  tellsAt: {
+    "session-start": ["SessionStart", "SubagentStart", "UserPromptSubmit"],
+    "pre-tool": ["PreToolUse"],
+    "post-tool": ["PostToolUse"],
+  },
+  tell: additionalContext,
+  deny: permissionDenied,
+};

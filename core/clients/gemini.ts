@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import type { Client, Site } from "./client.ts";
+import { additionalContext, blocked, edit, read, search, shell, write } from "./dialect.ts";
+import { commandHook, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer, shellWord } from "./entries.ts";
+
+function userSettings({ home }: Site): string {
+  return join(process.env.GEMINI_CLI_HOME || home, ".gemini/settings.json");
+}
+
+/** Gemini CLI. A worktree inherits nothing from the main checkout, so the entries are the user's. */
+export const gemini: Client = {
+  name: "gemini",
+  title: "Gemini CLI",
+  programs: ["gemini"],
+
+  skills: ".agents/skills",
+  mcp: (site) => ({
+    part: "mcp",
+    path: userSettings(site),
+    format: "json",
+    at: ["mcpServers", "fmg"],
+    value: mcpServer(site, "gemini"),
+  }),
+  hooks: (site) =>
+    hookEntries(userSettings(site), {
+      // Text from SessionStart would be put before a headless prompt, and stop its /command from expanding.
+      BeforeAgent: "session-start",
+      BeforeTool: "pre-tool",
+      AfterTool: "post-tool",
+      AfterAgent: "stop",
+    }, (phase) =>
+      commandHook(
+        // Gemini takes "command not found" for a denial, so deleting fmg would stop its tools in every repository.
+        `test ! -x ${shellWord(site.fmg[0]!)} || exec ${hookCommand(site, phase, "gemini")}`,
+        HOOK_TIMEOUT_SECONDS * 1000,
+      )),
+  nextStep: "Start Gemini CLI and trust each worktree, or the folder that holds them.",
+  async skipsHooks(site) {
+    const { readSetting } = await import("./setup/read_setting.ts");
+    const file = userSettings(site);
+    if (readSetting(file, "hooksConfig", "enabled") === false) return `Set "hooksConfig.enabled" to true in ${file}.`;
+  },
+
+  tools: {
+    run_shell_command: shell,
+    read_file: read,
+    read_many_files: ({ include, paths }) => ({
+      kind: "read",
+      paths: [include, paths].flat().filter((path) => typeof path === "string"),
+    }),
+    grep_search: search,
+    search_file_content: search,
+    write_file: write,
+    replace: edit,
+  },
+  mcpPrefix: "mcp_fmg_",
+  workdirField: "dir_path",
+  tellsAt: { "session-start": ["BeforeAgent", "SessionStart"], "post-tool": ["AfterTool"] },
+  tell: additionalContext,
+  deny: blocked,
+};

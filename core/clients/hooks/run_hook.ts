@@ -1,0 +1,85 @@
+import { resolve } from "node:path";
+import { loadConfig } from "../../config/config.ts";
+import { configPath, stateFolder } from "../../config/locations.ts";
+import { toFmgError } from "../../fmg_error.ts";
+import type { Repository } from "../../git/repository.ts";
+import { DISK } from "../../guard/disk.ts";
+import { judgeToolCall } from "../../guard/judge_tool_call.ts";
+import { surroundingsOf } from "../../guard/surroundings.ts";
+import type { ToolCall } from "../../guard/tool_call.ts";
+import { fs } from "../../platform/fs.ts";
+import { recordActivity } from "../activity.ts";
+import type { Client, Fields, Phase } from "../client.ts";
+import { optionalText } from "../dialect.ts";
+import { isSetUp } from "../switches.ts";
+import { type HookEvent, parseEvent, readEvent, senderOf } from "./hook_event.ts";
+
+/** Set by `fmg doctor`, whose trial events must leave no trace. */
+export const PROBE_VARIABLE = "FMG_PROBE";
+
+/** One run of a hook. */
+export interface HookRun {
+  client: Client;
+  phase: Phase;
+  /** Do nothing in a repository where this client's hooks were not set up. */
+  ifSetUp: boolean;
+  readInput(): string;
+  /** Is told of what went wrong without changing the answer. */
+  warn(problem: string): void;
+}
+
+/** Answers one event: with a denial, with text for the model, or with nothing. */
+export async function runHook(run: HookRun): Promise<object | undefined> {
+  let { client } = run, fields: Fields = {}, event: HookEvent | undefined, problem = "";
+  try {
+    fields = parseEvent(run.readInput());
+    client = senderOf(fields, client);
+    fields = client.normalise?.(fields) ?? fields;
+    event = readEvent(client, run.phase, fields);
+  } catch (error) {
+    problem = `fmg cannot read this ${run.phase} event: ${toFmgError(error).message}.`;
+  }
+
+  // An agent that steps out of its repository is still under that repository's rules.
+  const folders = [event?.cwd, optionalText(fields, "cwd"), process.env[client.launchVariable ?? ""], "."];
+  const serves = (repository: Repository) =>
+    run.ifSetUp ? isSetUp(repository, run.client.name, "hooks") : fs.existsSync(stateFolder(repository));
+  const served = firstRepository(folders, serves);
+  if (run.ifSetUp && !served) return;
+  if (!event) return run.phase === "pre-tool" ? client.deny(`${problem} Nothing was run.`) : void run.warn(problem);
+
+  const repository = served ?? DISK.repositoryAt(event.cwd) ?? null;
+  const config = await loadConfig(configPath(repository, event.cwd), stateFolder(repository, event.cwd));
+  const isRecorded = served && !process.env[PROBE_VARIABLE];
+  if (event.phase === "pre-tool") {
+    const { name, call, id } = event.tool!;
+    const denial = await judgeToolCall(call, surroundingsOf({ cwd: event.cwd, repository, config, role: event.role }));
+    if (isRecorded) {
+      recordActivity(stateFolder(served), [{
+        at: new Date().toISOString(),
+        agent_id: event.agentId,
+        client: client.name,
+        worktree: served.root,
+        kind: denial ? "denied" : "call",
+        tool: name,
+        subject: subjectOf(call),
+        detail: denial?.rule,
+        call_id: id,
+      }]);
+    }
+    if (denial) return client.deny(`fmg denied this call (${denial.rule}). ${denial.reason} ${denial.alternative}`);
+  }
+}
+
+function firstRepository(folders: (string | undefined)[], wanted: (repository: Repository) => boolean) {
+  for (const folder of new Set(folders.flatMap((folder) => folder ? resolve(folder) : []))) {
+    const repository = DISK.repositoryAt(folder);
+    if (repository && wanted(repository)) return repository;
+  }
+}
+
+function subjectOf(call: ToolCall): string {
+  if (call.kind === "shell") return call.command;
+  if (call.kind === "other") return "";
+  return [...new Set(call.kind === "read" ? call.paths : call.writes.map(({ path }) => path))].join(", ");
+}
