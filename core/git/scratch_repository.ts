@@ -39,7 +39,7 @@ export class ScratchRepository {
     this.env = {
       GIT_DIR: this.path,
       GIT_WORK_TREE: repository.root,
-      GIT_CONFIG_GLOBAL: "/dev/null",
+      GIT_CONFIG_GLOBAL: join(this.path, "no-settings"),
       GIT_CONFIG_NOSYSTEM: "1",
       GIT_CONFIG_COUNT: "0",
       GIT_CONFIG_PARAMETERS: "",

@@ -14,6 +14,7 @@ import type { TreeMerge } from "./lineup.ts";
 import type { ScanGap, ScanReport } from "./scan_report.ts";
 import type { Side } from "./side.ts";
 import { toMerge } from "./to_merge.ts";
+import { withoutIdleTests } from "./without_idle_tests.ts";
 
 /** Runs the rules on pairs of sides, and gathers what they find into one report. */
 export class Comparisons {
@@ -38,7 +39,7 @@ export class Comparisons {
     const { merge, links } = readable;
     const withheld = new Set(trees.withheld.map(({ path }) => path));
     const conflicts = trees.conflicts.filter(({ paths }) => !paths.some((path) => withheld.has(path)));
-    const { findings, gaps } = await findBreaks(merge, this.#facts);
+    const { findings, gaps } = await findBreaks(await withoutIdleTests(merge, this.#facts), this.#facts);
     findings.push(...await findTextualConflicts(merge, conflicts), ...await findDuplicateMigrations(merge));
     for (const finding of findings) {
       await this.#pointAtOwnLine(finding, finding.evidence.left, left, merge.left);

@@ -31,7 +31,7 @@ export interface ScanReport {
   coverage: {
     /** How many pairs had work on both sides. */
     comparisons: number;
-    /** How many changed source files were read. */
+    /** How many changed source files were compared by their code. */
     files_analysed: number;
     gaps: ScanGap[];
   };

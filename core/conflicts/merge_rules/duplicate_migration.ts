@@ -13,7 +13,7 @@ interface Migration {
 
 /** Flyway's `V1_2__`, a date and time as Diesel and Laravel write them, or plain digits. */
 const NUMBERED =
-  /^(?:V(\d+(?:[._]\d+)*)__|(\d{4}[-_]\d\d[-_]\d\d[-_]\d{4,})[-_]|(?:m|v|Version)?(\d+)(?:[-_]|(?=\.)))([^.]*)/;
+  /^(?:V(\d+(?:[._]\d+)*)__|(\d{4}[-_]\d\d[-_]\d\d(?:[-_]\d+)*)[-_]|(?:m|v|Version)?(\d+)(?:[-_]|(?=\.)))([^.]*)/;
 const MIGRATION_FOLDER = /migrat|evolutions|(^|\/)(alembic|drizzle|flyway|liquibase)(\/|$)/i;
 
 /** Both sides add a migration with the same number. Git merges the two files; the migration tool then refuses them. */

@@ -18,8 +18,10 @@ export interface IndexedSymbol {
 /** What the index keeps of one blob: enough to list its definitions, and to tell whether it is worth resolving. */
 export interface FileSummary {
   definitions: [name: string, DefinitionKind, line: number, endLine: number, signature: string, Visibility][];
-  /** Every name and module that it mentions. */
+  /** Every name that it mentions. */
   uses: string[];
+  /** Its imports' module specifiers. */
+  imports: string[];
   /** Names that it exports under another name. */
   renames: [name: string, exportedAs: string][];
   namespace?: string;
@@ -28,14 +30,13 @@ export interface FileSummary {
 }
 
 /** Raise this when {@link FileSummary} changes. */
-export const SUMMARY_VERSION = 1;
+export const SUMMARY_VERSION = 3;
 
 /** Reduces a file's facts to its summary. */
 export function summarize(file: SourceFile): FileSummary {
   const { terms, definitions, namespace, errors, unreadable } = file.facts;
-  const uses = terms.flatMap((term) =>
-    term.op === "name" || term.op === "member" || term.op === "module" ? term.name : []
-  );
+  const uses = terms.flatMap((term) => term.op === "name" || term.op === "member" ? term.name : []);
+  const imports = terms.flatMap((term) => term.op === "module" ? term.name : []);
   const renames = definitions.flatMap(({ kind, name, value = 0 }): FileSummary["renames"] => {
     const term = terms[value]!;
     const original = term.op === "definition" ? definitions[term.index]!.name : "name" in term ? term.name : name;
@@ -46,6 +47,7 @@ export function summarize(file: SourceFile): FileSummary {
       it,
     ) => [it.qualifiedName, it.kind, it.line, it.endLine, it.header, it.visibility]),
     uses: [...new Set(uses)],
+    imports: [...new Set(imports)],
     renames,
     namespace,
     gap: unreadable ? `it is ${unreadable}` : errors.length ? `line ${errors[0]} could not be parsed` : undefined,

@@ -1,8 +1,9 @@
 import type { ResolvedReference } from "../file_symbols.ts";
 import { languageOf } from "../languages/index.ts";
-import { fileNameOf, folderOf, isTestPath, stemOf } from "../paths.ts";
+import { isTestPath } from "../paths.ts";
 import { type IndexedSymbol, isWithin, shortName } from "./file_summary.ts";
 import { mentionOf } from "./find_symbols.ts";
+import { keysOfImports, keysOfModule } from "./import_keys.ts";
 import type { SymbolIndex } from "./symbol_index.ts";
 
 /** Enough to identify a symbol. */
@@ -105,13 +106,13 @@ function filesToSearch(index: SymbolIndex, symbols: readonly SymbolName[]): Map<
   for (const { file: home, name } of queue) {
     const language = languageOf(home)?.language;
     // Nearly every file imports some default, so those must also name the module.
-    const module = name !== "default" ? "" : stemOf(home) === "index" ? fileNameOf(folderOf(home)) : stemOf(home);
-    const search = `${language?.name} ${name} ${module}`;
+    const keys = name === "default" ? keysOfModule(home) : [];
+    const search = `${language?.name} ${name} ${keys}`;
     if (searched.has(search)) continue;
     searched.add(search);
     for (const { path, summary } of index.files(mentionOf(name))) {
       if (languageOf(path)?.language !== language) continue;
-      if (module && !summary.uses.some((use) => use.includes(module) || /^[./]+$/.test(use))) continue;
+      if (keys.length && !keysOfImports(path, summary.imports).some((key) => keys.includes(key))) continue;
       if (summary.uses.includes(name)) files.set(path, (files.get(path) ?? new Set<string>()).add(name));
       for (const [original, exportedAs] of summary.renames) {
         if (original === name) queue.push({ file: path, name: exportedAs });

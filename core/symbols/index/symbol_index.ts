@@ -48,6 +48,11 @@ export class SymbolIndex {
     return new TreeSymbols(this.tree, new FactsSource(this.#facts), nearby);
   }
 
+  /** The source files' paths. */
+  paths(): string[] {
+    return [...this.#lines.keys()];
+  }
+
   /** The source files in path order; with `mentions`, only those whose summary may hold a match. */
   *files(mentions?: RegExp): Generator<IndexedFile> {
     for (const [path, json] of this.#lines) {

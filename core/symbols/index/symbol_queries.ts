@@ -77,8 +77,8 @@ export function outline(query: Query, path: string) {
 /** A ranked outline of the project, or of one folder, within `budget` tokens. */
 export function map(query: Omit<Query, "limit">, budget: number, path?: string) {
   const isShown = path === undefined ? () => true : pathFilter(query, path);
-  return withSymbolIndex(query.repository, { progress: query.progress }, async (index) => {
-    if (path !== undefined && !(await index.tree.paths()).some(isShown)) throw noSource(path);
+  return withSymbolIndex(query.repository, { progress: query.progress }, (index) => {
+    if (path !== undefined && !index.paths().some(isShown)) throw noSource(path);
     return mapRepository(index, budget, isShown);
   });
 }

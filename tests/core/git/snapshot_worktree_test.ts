@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from "node:fs";
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { withObjectStore } from "../../../core/git/object_store.ts";
 import { snapshotWorktree } from "../../../core/git/snapshot_worktree.ts";
@@ -49,7 +48,7 @@ for (const format of ["sha1", "sha256"]) {
     repo.write({ "to folder/x": "x", "to file": "x", "empty/last": null, "ignored.log": "x", "new/deep/file": "" });
     repo.write({ 'odd "name"\n\t*.ts': "a\r\n", "-n": "x", ":(top)é😀": "x" });
     // Deno cannot open a file whose name is not UTF-8, so this one is staged.
-    execFileSync("sh", ["-c", `printf x > "$(printf 'caf\\351')"; git add caf*`], { cwd: repo.root });
+    repo.run("sh", "-c", `printf x > "$(printf 'caf\\351')"; git add caf*`);
     symlinkSync("../outside", join(repo.root, "link"));
     chmodSync(join(repo.root, "run"), 0o755);
     repo.git("config", "status.showUntrackedFiles", "no");

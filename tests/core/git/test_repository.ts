@@ -1,12 +1,7 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { requireRepository } from "../../../core/git/repository.ts";
-
-// The code under test starts Git from this process, and must not meet the developer's settings.
-const NO_SETTINGS = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", XDG_CONFIG_HOME: "/dev/null" };
-Object.assign(process.env, NO_SETTINGS);
 
 /** A real repository on branch main, for tests that call core directly. Use it with `using`. */
 export function testRepository(...initOptions) {
@@ -14,14 +9,24 @@ export function testRepository(...initOptions) {
   const checkout = checkoutAt(home, join(home, "repo"));
   mkdirSync(checkout.root);
   checkout.git("init", "-q", "-b", "main", ...initOptions);
+  // The code under test starts Git from this process, so the repository overrides the developer's own settings.
+  const settings = "[core]\nautocrlf = false\nexcludesFile = none\nattributesFile = none\n";
+  appendFileSync(join(checkout.root, ".git/config"), settings);
   return { ...checkout, home, [Symbol.dispose]: () => rmSync(home, { recursive: true, force: true }) };
 }
 
 /** Commands for the checkout at `root`. */
 export function checkoutAt(home, root) {
   const identity = { GIT_AUTHOR_NAME: "t", GIT_COMMITTER_NAME: "t", EMAIL: "t@example.invalid" };
-  const env = { PATH: process.env.PATH, HOME: home, ...NO_SETTINGS, ...identity };
-  const git = (...args) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: "1", ...identity };
+  const run = (program, ...args) => {
+    // Under Deno, the synchronous functions of node:child_process add this process's environment to `env`.
+    const { success, stdout, stderr } = new Deno.Command(program, { args, cwd: root, env, clearEnv: true })
+      .outputSync();
+    if (!success) throw new Error(`${program} ${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
+    return new TextDecoder().decode(stdout).trimEnd();
+  };
+  const git = (...args) => run("git", ...args);
   const write = (files) => {
     for (const [path, text] of Object.entries(files)) {
       if (text === null) rmSync(join(root, path), { recursive: true });
@@ -33,6 +38,7 @@ export function checkoutAt(home, root) {
   };
   return {
     root,
+    run,
     git,
     write,
     repository: () => requireRepository(root, "test"),
