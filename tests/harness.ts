@@ -82,16 +82,15 @@ export class Place {
     this.path = path;
   }
 
-  /** Runs any program; gives `{code, stdout, stderr}`. */
+  /** Runs any program; gives `{code, stdout, stderr}`. Under Deno, `spawnSync` would add the caller's environment. */
   exec(program, args, { env, input } = {}) {
-    const options = {
-      cwd: this.path,
-      env: { ...this.sandbox.env, ...env },
-      input,
-      maxBuffer: 1 << 28,
-      timeout: 60_000,
-    };
-    const { status, stdout, stderr, error } = spawnSync(program, args, { ...options, encoding: "utf8" });
+    const variables = Object.entries({ ...this.sandbox.env, ...env }).map(([name, value]) => `${name}=${value}`);
+    const options = { cwd: this.path, input, maxBuffer: 1 << 28, timeout: 60_000, encoding: "utf8" };
+    const { status, stdout, stderr, error } = spawnSync(
+      "/usr/bin/env",
+      ["-i", ...variables, program, ...args],
+      options,
+    );
     if (error) throw error;
     return { code: status, stdout, stderr };
   }

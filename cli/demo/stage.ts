@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { FmgError } from "../../core/fmg_error.ts";
 import { fs } from "../../core/platform/fs.ts";
 import { selfCommand } from "../../core/platform/self_command.ts";
-import { spawnSync } from "../../core/platform/spawn.ts";
+import { childEnvironment, spawnSync } from "../../core/platform/spawn.ts";
 import { commandLine } from "../layout.ts";
 import { paint, unpainted } from "../style.ts";
 
@@ -39,12 +39,12 @@ export class Stage {
   /** Like {@link run}, for what only sets the scene. */
   quietly(place: string, [name, ...args]: string[], expected = 0): string {
     const [program, ...start] = name === "fmg" ? selfCommand() : [name!];
-    const { PATH, HOME, TMPDIR, DENO_DIR } = process.env, colour = paint("bold", "x") === "x" ? "0" : "1";
+    const colour = paint("bold", "x") === "x" ? "0" : "1";
     const identity = { GIT_AUTHOR_NAME: "demo", GIT_COMMITTER_NAME: "demo", EMAIL: "demo@example.invalid" };
-    const isolation = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+    const isolation = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", FOREMERGE_DB: "" };
     const { status, stdout, stderr, error } = spawnSync(program!, [...start, ...args], {
       cwd: join(this.folder, place),
-      env: { PATH, HOME, TMPDIR, DENO_DIR, FORCE_COLOR: colour, ...identity, ...isolation },
+      env: { ...childEnvironment(), FORCE_COLOR: colour, ...identity, ...isolation },
     });
     if (status === expected) return `${stdout}${stderr}`;
     const why = error?.message ?? `exit code ${status}: ${stdout}${stderr}`;

@@ -71,7 +71,15 @@ export async function acceptChangeset(workspace: Workspace, input: AcceptInput):
       acceptance_verification: verification,
     });
     const accepted_ref = acceptedRef(changeset.id);
-    record(tx, "changeset.accepted", changeset.id, agentId, { ...acceptance, accepted_ref, verification });
+    const dependencies = foundations.map(({ changeset: { id, intent_id, accepted_commit } }) => (
+      { intent_id, changeset_id: id, accepted_commit }
+    ));
+    record(tx, "changeset.accepted", changeset.id, agentId, {
+      ...acceptance,
+      accepted_ref,
+      verification,
+      dependencies,
+    });
     pinAccepted(worktree, changeset.id, commit, pinned !== null);
     return accepted;
   });

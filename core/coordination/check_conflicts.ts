@@ -19,7 +19,7 @@ export interface Report {
   checked_intents: number;
   blocking: boolean;
   policy: string;
-  ephemeral?: true;
+  ephemeral: boolean;
   /** Stranded intents that the work relates to. Only HIGH findings against them are among `conflicts`. */
   stopped_work?: { intent_id: string; agent_id: string; summary: string; owner_stopped_since: string }[];
   warnings?: string[];
@@ -44,7 +44,7 @@ export function checkConflicts(
   const scopes = input.scopes?.length ? readDeclarations(tx, input.scopes, summary) : intent?.scopes ?? [];
   const agentName = (intent ? ownerOf(tx, intent) : agent)?.name ?? "this plan";
   const found = intent && scopes === intent.scopes && input.intent === undefined
-    ? { conflicts: openConflictsOf(tx, intent.id).map(presented) }
+    ? { conflicts: openConflictsOf(tx, intent.id).map(presented), ephemeral: false }
     : preview(tx, { id: intent?.id ?? null, agentName, summary, scopes });
   return {
     ...found,

@@ -70,8 +70,8 @@ export async function discardWork(
     }
     const discarded = intents.update(tx.db, { ...intent, status: "DISCARDED", updated_at: tx.now });
     const change = { from: intent.status, to: "DISCARDED", reason: input.reason, landed };
+    closeWork(tx, discarded, "the work was discarded");
     record(tx, "work.discarded", intent.id, intent.agent_id, change);
-    closeWork(tx, discarded, input.reason);
     if (intent.status === "ACCEPTED") withdrawAcceptance(tx, intent, "discarded");
     return discarded;
   });

@@ -37,7 +37,7 @@ export async function recordCommit(
     const provenance = { ...changeset.provenance, integration };
     const committed = saveWithIntent(tx, { ...changeset, ...landing, provenance, status: "COMMITTED" });
     const intent = intents.get(tx.db, changeset.intent_id);
-    record(tx, "changeset.committed", id, intent.agent_id, { ...landing, accepted_commit });
+    record(tx, "changeset.committed", id, intent.agent_id, { ...landing, accepted_commit, integration });
     closeWork(tx, intent, "both sides have landed");
     return committed;
   });

@@ -27,7 +27,7 @@ export class Ledger {
   #bound = false;
 
   /** Without `create`, a missing ledger is an error. */
-  constructor(readonly place: LedgerPlace, readonly create: boolean) {}
+  constructor(readonly place: LedgerPlace, readonly create: boolean, readonly migrations = MIGRATIONS) {}
 
   /** Runs `work` alone among all processes. It takes effect whole, or not at all if it throws. */
   transaction<Result>(work: (db: Database) => Result): Result {
@@ -83,16 +83,16 @@ export class Ledger {
   }
 
   #requireCurrentSchema(db: Database): void {
-    const version = schemaVersion(db, this.place.path);
-    if (version === MIGRATIONS.length) return;
+    const version = schemaVersion(db, this.place.path, this.migrations);
+    if (version === this.migrations.length) return;
     if (version > 0) {
       throw new FmgError(
         "MIGRATION_REQUIRED",
-        `The ledger has schema ${version}, and this fmg needs ${MIGRATIONS.length}. Run "fmg ledger migrate --yes".`,
+        `The ledger has schema ${version}, older than this fmg needs. Run "fmg ledger migrate --yes".`,
       );
     }
     if (!this.create) throw this.#notInitialized();
-    upgradeSchema(db, 0);
+    upgradeSchema(db, 0, this.migrations);
     if (this.place.commonDir) bindTo(db, this.place.commonDir);
   }
 

@@ -1,6 +1,6 @@
 import { backUpLedger } from "./backups.ts";
 import type { Ledger } from "./ledger.ts";
-import { MIGRATIONS, schemaVersion, upgradeSchema } from "./schema.ts";
+import { schemaVersion, upgradeSchema } from "./schema.ts";
 
 /** What a migration did, or would do. */
 export interface MigrationReport {
@@ -13,8 +13,8 @@ export interface MigrationReport {
 }
 
 /** Backs the ledger up, then brings it to this build's schema in one transaction. Without `apply` it only reports. */
-export function migrateLedger(ledger: Ledger, apply: boolean, migrations = MIGRATIONS): MigrationReport {
-  const database = ledger.place.path, to_schema = migrations.length;
+export function migrateLedger(ledger: Ledger, apply: boolean): MigrationReport {
+  const { migrations } = ledger, database = ledger.place.path, to_schema = migrations.length;
   const from_schema = ledger.connection((db) => schemaVersion(db, database, migrations));
   const report = { applied: false, database, from_schema, to_schema, backup: null };
   if (from_schema === to_schema) return { ...report, next_step: "Nothing to do: the ledger is up to date." };

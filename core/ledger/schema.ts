@@ -27,7 +27,7 @@ export function notALedger(path: string): FmgError {
 }
 
 /** Brings the schema up to date, inside the caller's transaction. */
-export function upgradeSchema(db: Database, from: number, migrations = MIGRATIONS): void {
+export function upgradeSchema(db: Database, from: number, migrations: readonly string[]): void {
   for (const script of migrations.slice(from)) db.script(script);
   db.script(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
 }

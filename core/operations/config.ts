@@ -9,8 +9,8 @@ import { recordTrust } from "../config/trust.ts";
 import type { Workspace } from "../coordination/workspace.ts";
 import { name, text } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
-import { readTextFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { fileSha256 } from "../platform/sha256.ts";
 import { defineOperation } from "./operation.ts";
 
 /** One key's value in force, and where it comes from. */
@@ -40,7 +40,8 @@ function effectiveSettings(config: Config): EffectiveSetting[] {
 /** A linked worktree's copy looks as if it should act, so a difference from the one that does is worth a word. */
 function ignoredCopy({ repository, config }: Workspace): string[] {
   const copy = repository && join(repository.root, CONFIG_FILE);
-  if (!copy || !fs.existsSync(copy) || readTextFile(copy) === readTextFile(config.path)) return [];
+  if (!copy || copy === config.path || !fs.existsSync(copy)) return [];
+  if (fs.existsSync(config.path) && fileSha256(copy) === fileSha256(config.path)) return [];
   return [`${copy} differs from the main checkout's config, which is the one that acts.`];
 }
 

@@ -24,12 +24,13 @@ export function runCommand(
   options: { cwd: string; timeoutSeconds: number; signal?: AbortSignal },
 ): Promise<CommandResult> {
   const started = performance.now(), stdout = new Tail(), stderr = new Tail();
+  stopGroupsOnExit();
   const child = spawn(program!, args, { cwd: options.cwd, env: childEnvironment(), detached: true });
   const stop = (why: string) => (stderr.add(Buffer.from(`\nfmg: ${why}\n`)), killGroup(child.pid));
   const abort = () => stop("the command was cancelled");
   let timer = setTimeout(() => stop(`timed out after ${options.timeoutSeconds} s`), options.timeoutSeconds * 1000);
   options.signal?.addEventListener("abort", abort);
-  if (child.pid) track(child.pid);
+  if (child.pid) runningGroups.add(child.pid);
   child.stdin?.on("error", () => {}).end();
   child.stdout?.on("data", (chunk) => stdout.add(chunk));
   child.stderr?.on("data", (chunk) => stderr.add(chunk));
@@ -71,8 +72,7 @@ class Tail {
 
 let watchingSignals = false;
 
-function track(group: number): void {
-  runningGroups.add(group);
+function stopGroupsOnExit(): void {
   if (watchingSignals) return;
   watchingSignals = true;
   process.on("exit", () => runningGroups.forEach(killGroup));

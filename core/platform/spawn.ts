@@ -24,5 +24,7 @@ const REPOSITORY_VARIABLES =
 
 /** This process's environment, as its children should see it. */
 export function childEnvironment(): Record<string, string | undefined> {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
+  // They are deleted rather than left out, because Deno's `spawnSync` passes on the whole environment regardless.
+  for (const name of Object.keys(process.env)) if (REPOSITORY_VARIABLES.test(name)) delete process.env[name];
+  return { ...process.env };
 }
