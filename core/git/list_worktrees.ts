@@ -1,3 +1,4 @@
+import { fs } from "../platform/fs.ts";
 import type { Repository } from "./repository.ts";
 import { gitText } from "./run_git.ts";
 
@@ -19,7 +20,11 @@ export async function listWorktrees(repository: Repository): Promise<Worktree[]>
     const field = (name: string) => fields.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1);
     const listed = field("worktree")!;
     // For a submodule, or a Git folder kept elsewhere, Git lists that folder instead of the checkout.
-    const path = listed === repository.gitDir ? repository.root : listed;
+    const path = listed === repository.gitDir
+      ? repository.root
+      : fs.existsSync(listed)
+      ? fs.realpathSync(listed)
+      : listed;
     const head = field("HEAD") ?? "0";
     return [{
       path,

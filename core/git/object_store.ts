@@ -18,6 +18,8 @@ const MAX_CACHED_BLOB_BYTES = 32 * 1024 * 1024;
  */
 export class ObjectStore {
   readonly scratch: ScratchRepository;
+  /** Whether a blob that was asked for is not in this clone. */
+  lacksBlobs = false;
   readonly #reader: ObjectReader;
   readonly #folders = new Map<string, Promise<Folder>>();
   readonly #trees = new Map<string, GitTree>();
@@ -38,6 +40,11 @@ export class ObjectStore {
   /** A root tree, to be read by path. */
   tree(id: string): GitTree {
     return memo(this.#trees, id, () => new GitTree(this, id));
+  }
+
+  /** Lets go of the trees given out so far, and so of whatever their users keep by them. */
+  forgetTrees(): void {
+    this.#trees.clear();
   }
 
   /** A tree's entries. */
@@ -61,6 +68,7 @@ export class ObjectStore {
   blob(id: string): Promise<Buffer | null> {
     return memo(this.#blobs, id, async () => {
       const size = await this.size(id);
+      if (size === null) this.lacksBlobs = true;
       if (size === null || size > MAX_SOURCE_BYTES || this.#standIns.has(id)) return null;
       if ((this.#cachedBlobBytes += size) > MAX_CACHED_BLOB_BYTES) {
         this.#blobs.clear();

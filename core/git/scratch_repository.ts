@@ -52,6 +52,7 @@ export class ScratchRepository {
     const folder = join(this.path, "objects", id.slice(0, 2));
     const file = join(folder, id.slice(2));
     if (fs.existsSync(file)) return;
+    if (!inUse.has(this)) throw new Error("The scratch repository is closed.");
     fs.mkdirSync(folder, { recursive: true });
     // A running Git may look for the same object, and must not find half of it.
     fs.writeFileSync(`${file}.tmp`, process.getBuiltinModule("node:zlib").deflateSync(object, { level: 0 }));

@@ -9,6 +9,11 @@ export async function mapLimited<Item, Result>(
   const worker = async () => {
     for (let index; (index = next++) < items.length;) results[index] = await work(items[index]!);
   };
-  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
+  try {
+    await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
+  } finally {
+    // After a failure, the other workers start nothing more.
+    next = items.length;
+  }
   return results;
 }

@@ -1,26 +1,24 @@
-import { type CodeFinding, findBreaks, type SideEvidence } from "../conflicts/find_breaks.ts";
+import type { CodeFinding, SideEvidence } from "../conflicts/find_breaks.ts";
 import { findDuplicateMigrations } from "../conflicts/merge_rules/duplicate_migration.ts";
 import { linesOf, nearestLine, shownSource } from "../conflicts/merge_rules/line_evidence.ts";
 import { findTextualConflicts } from "../conflicts/merge_rules/textual_conflict.ts";
 import { rankFindings, RULES, type SeverityOverrides } from "../conflicts/rules.ts";
-import { FmgError } from "../fmg_error.ts";
+import { toFmgError } from "../fmg_error.ts";
 import type { ObjectStore } from "../git/object_store.ts";
 import { newId } from "../ledger/ids.ts";
-import { FactsSource } from "../symbols/facts_source.ts";
-import { FactsCache } from "../symbols/index/facts_cache.ts";
 import { languageOf } from "../symbols/languages/index.ts";
 import type { MergeSide } from "../symbols/source_tree.ts";
+import { CodeAnalysis } from "./code_analysis.ts";
 import type { TreeMerge } from "./lineup.ts";
 import type { ScanGap, ScanReport } from "./scan_report.ts";
 import type { Side } from "./side.ts";
 import { toMerge } from "./to_merge.ts";
-import { withoutIdleTests } from "./without_idle_tests.ts";
 
 /** Runs the rules on pairs of sides, and gathers what they find into one report. */
 export class Comparisons {
   readonly #store: ObjectStore;
   readonly #target: Side | null;
-  readonly #facts: FactsSource;
+  readonly code: CodeAnalysis;
   readonly #findings: CodeFinding[] = [];
   readonly #gaps = new Map<string, ScanGap>();
   readonly #sourceFiles = new Set<string>();
@@ -29,7 +27,7 @@ export class Comparisons {
   constructor(store: ObjectStore, target: Side | null) {
     this.#store = store;
     this.#target = target;
-    this.#facts = new FactsSource(new FactsCache(store.repository));
+    this.code = new CodeAnalysis(store);
   }
 
   /** Compares two sides, whose merge is `trees`. */
@@ -39,7 +37,7 @@ export class Comparisons {
     const { merge, links } = readable;
     const withheld = new Set(trees.withheld.map(({ path }) => path));
     const conflicts = trees.conflicts.filter(({ paths }) => !paths.some((path) => withheld.has(path)));
-    const { findings, gaps } = await findBreaks(await withoutIdleTests(merge, this.#facts), this.#facts);
+    const { findings, gaps } = await this.code.check(readable);
     findings.push(...await findTextualConflicts(merge, conflicts), ...await findDuplicateMigrations(merge));
     for (const finding of findings) {
       await this.#pointAtOwnLine(finding, finding.evidence.left, left, merge.left);
@@ -62,13 +60,12 @@ export class Comparisons {
     this.#gaps.set(JSON.stringify(gap), gap);
   }
 
-  /** Runs a step that concerns one side. If Git refuses it, that becomes a gap and the scan goes on. */
+  /** Runs a step that concerns one side. If it fails, that becomes a gap and the scan goes on. */
   async orGap<T>(side: string, step: () => Promise<T>): Promise<T | undefined> {
     try {
       return await step();
     } catch (error) {
-      if (!(error instanceof FmgError)) throw error;
-      this.addGap({ side, path: null, reason: "not compared", detail: error.message });
+      this.addGap({ side, path: null, reason: "not compared", detail: toFmgError(error).message });
     }
   }
 

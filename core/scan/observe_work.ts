@@ -1,8 +1,7 @@
 import { diffTrees } from "../git/diff_trees.ts";
 import { withObjectStore } from "../git/object_store.ts";
 import type { Repository } from "../git/repository.ts";
-import { FactsSource } from "../symbols/facts_source.ts";
-import { FactsCache } from "../symbols/index/facts_cache.ts";
+import { cachedFacts } from "../symbols/index/keyed_cache.ts";
 import type { CoverageGap } from "../symbols/side_analysis.ts";
 import { type SymbolChange, symbolChanges } from "../symbols/symbol_changes.ts";
 import { Lineup } from "./lineup.ts";
@@ -28,7 +27,7 @@ export function observeWork(repository: Repository, work: Work, target?: string)
     const base = await withSharedChanges(store, await (await Lineup.of(store, onto, [side])).withTarget(side));
     const changes = await diffTrees(store, base, side.tree);
     const own = { name: side.name, tree: store.tree(side.tree), changes: fileChanges(changes) };
-    const observed = await symbolChanges(store.tree(base), own, new FactsSource(new FactsCache(repository)));
+    const observed = await symbolChanges(store.tree(base), own, cachedFacts(repository));
     return {
       files: changes.map(({ path, before, after }) => ({
         path,

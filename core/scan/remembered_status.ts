@@ -3,7 +3,7 @@ import type { Repository } from "../git/repository.ts";
 import { readWorktreeStatus, type WorktreeStatus } from "../git/worktree_status.ts";
 import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "../symbols/index/cache_file.ts";
 
-const MAX_WORKTREES = 500;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 /**
  * A worktree's status, which is also remembered: paths only, no contents. Given `knownHead`, a status that was
@@ -17,7 +17,7 @@ export async function statusOf(worktree: Repository, knownHead?: string | null):
   const remembered: WorktreeStatus | undefined = json && JSON.parse(json);
   if (knownHead && remembered?.head === knownHead) return remembered;
   const status = await readWorktreeStatus(worktree.root);
-  if (!json) pruneCacheFolder(folder, MAX_WORKTREES);
+  if (!json) pruneCacheFolder(folder, MAX_BYTES);
   if (JSON.stringify(status) !== json) writeCacheFile(file, JSON.stringify(status));
   return status;
 }

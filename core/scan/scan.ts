@@ -116,19 +116,22 @@ async function compareOnTarget(
   const lineup = await Lineup.of(store, target, sides);
   const attempt = <T>(involved: Side[], step: () => Promise<T>) =>
     involved.every((side) => mustCompare.includes(side)) ? step() : comparisons.orGap(involved[0]!.name, step);
-  const placed = await mapLimited(sides, PARALLEL_PAIRS, (side) =>
-    attempt([side], async () => {
-      const trees = await lineup.withTarget(side);
-      if (focus.includes(side)) await comparisons.add(target, side, trees);
-      // A side with no work of its own cannot clash with another.
-      return trees.tree !== target.tree ? side : undefined;
-    }));
-  await mapLimited(
-    pairsOf(placed.filter((side) => side !== undefined), focus),
-    PARALLEL_PAIRS,
-    ([left, right]) =>
-      attempt([left, right], async () => comparisons.add(left, right, await lineup.between(left, right))),
-  );
+  const placed = (await mapLimited(sides, PARALLEL_PAIRS, async (side) => {
+    const trees = await attempt([side], () => lineup.withTarget(side));
+    return trees ? [{ side, trees }] : [];
+  })).flat();
+
+  // Each fork point brings its own versions of all that the target has changed since, so they take turns in memory.
+  const focused = placed.filter(({ side }) => focus.includes(side));
+  for (const group of Map.groupBy(focused, ({ trees }) => trees.base).values()) {
+    await Promise.all(group.map(({ side, trees }) => attempt([side], () => comparisons.add(target, side, trees))));
+    comparisons.code.shedFacts();
+  }
+
+  const working = placed.filter(({ trees }) => trees.tree !== target.tree).map(({ side }) => side);
+  await mapLimited(pairsOf(working, focus), PARALLEL_PAIRS, ([left, right]) => {
+    return attempt([left, right], async () => comparisons.add(left, right, await lineup.between(left, right)));
+  });
 }
 
 /** Every pair that has a side in `focus`. */

@@ -9,6 +9,8 @@ import { type TreeMerge, unmergedPaths } from "./lineup.ts";
 /** A merge as rules read it, and the changed symlinks and submodules, which they cannot. */
 export interface ReadableMerge {
   merge: Merge;
+  /** The base, left, right and merged trees. */
+  treeIds: string[];
   links: { side: string; path: string; reason: "symlink" | "submodule" }[];
 }
 
@@ -39,7 +41,7 @@ export async function toMerge(
     merged: store.tree(trees.tree),
     conflicted: [...new Set([...unmerged, ...behindLinks])],
   };
-  return { merge, links };
+  return { merge, treeIds: [base, trees.left, trees.right, trees.tree], links };
 }
 
 /** The changes to regular files' contents. */

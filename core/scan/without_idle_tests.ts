@@ -1,10 +1,10 @@
 import type { FactsSource } from "../symbols/facts_source.ts";
-import { stemOf } from "../symbols/paths.ts";
+import { folderOf, stemOf } from "../symbols/paths.ts";
 import { analyseSide } from "../symbols/side_analysis.ts";
 import type { FileChange, Merge, MergeSide } from "../symbols/source_tree.ts";
 
 /** Modules that a test runner loads, and other code does not. */
-const TEST_MODULE = /\.(test|spec)\.[cm]?[jt]sx?$/;
+const TEST_MODULE = /\.(test|spec)\.[cm]?[jt]sx?$|_test\.go$/;
 
 /**
  * The merge without the changed test modules that can take no part in a break: the other side neither touches nor
@@ -29,10 +29,17 @@ async function withoutLeaves(side: MergeSide, other: MergeSide): Promise<MergeSi
   const isMoving = side.changes.some(({ path, after }) => !after && TEST_MODULE.test(path));
   const tests = isMoving ? [] : side.changes.filter(({ path }) => TEST_MODULE.test(path));
   if (!tests.length) return side;
-  const touched = new Set(other.changes.map(({ path }) => path));
+  const touched = new Set(other.changes.map(({ path }) => scopeOf(path)));
   const named = await namedTestModules(other);
-  const leaves = new Set<FileChange>(tests.filter(({ path }) => !touched.has(path) && !named.has(stemOf(path))));
+  const leaves = new Set<FileChange>(
+    tests.filter(({ path }) => !touched.has(scopeOf(path)) && !named.has(stemOf(path))),
+  );
   return leaves.size ? { ...side, changes: side.changes.filter((change) => !leaves.has(change)) } : side;
+}
+
+/** The files of a Go package share their names, so a change to one of them touches all. */
+function scopeOf(path: string): string {
+  return path.endsWith(".go") ? folderOf(path) : path;
 }
 
 /** The stems, such as "cart.test", of the test modules that a side's changed files might import. */

@@ -6,7 +6,7 @@
 // its newest neighbouring commits that change source files are replayed as two branches.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { FMG, Place, Sandbox } from "../harness.ts";
 import { modulePath, moduleText, projectFiles, workOn } from "./generated_project.ts";
@@ -92,6 +92,13 @@ function benchWorktrees(repo) {
   const rescan = () => ms(median(Array.from({ length: RUNS }, () => timed(() => repo.fmg("scan")))));
   report(`${WORKTREES} dirty worktrees of 2,000 files: first scan`, ms(firstScan(repo)));
   report("  rescan (target: about 1 s)", rescan());
+  const afterEdits = [1, 2, 3].map((round) => {
+    for (const worktree of worktrees) {
+      worktree.write({ [`src/${basename(worktree.path)}.ts`]: `export const n = ${round};\n` });
+    }
+    return timed(() => repo.fmg("scan"));
+  });
+  report("  rescan after an edit in every worktree", ms(median(afterEdits)));
   worktrees.forEach((worktree, n) => {
     const lines = moduleText(5).split("\n");
     worktree.write({ [modulePath(5)]: lines.toSpliced(n * 3, 0, `// agent ${n}`).join("\n") });

@@ -2,6 +2,8 @@ import { dirname, join } from "node:path";
 import type { Repository } from "../../git/repository.ts";
 import { fs } from "../../platform/fs.ts";
 
+const DISK_BLOCK = 4096;
+
 /** Where a cache entry lives. Everything in that folder can be deleted at any time. */
 export function cachePath(repository: Repository, name: string): string {
   return join(repository.commonDir, "fmg", "cache", name);
@@ -33,15 +35,19 @@ export function writeCacheFile(file: string, text: string): void {
   }
 }
 
-/** Deletes the oldest files in a cache folder that holds more than `limit`, leaving room for new ones. */
-export function pruneCacheFolder(folder: string, limit: number): void {
+/** Keeps a cache folder's newest files, up to `maxBytes` of disk, and deletes the rest. */
+export function pruneCacheFolder(folder: string, maxBytes: number): void {
   try {
-    const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-    if (names.length <= limit) return;
-    const files = names.map((name) => join(folder, name)).map((file) => ({ file, time: fs.statSync(file).mtimeMs }));
-    for (const { file } of files.sort((a, b) => b.time - a.time).slice(limit * 0.75)) removeCacheFile(file);
+    const files = fs.readdirSync(folder).map((name) => join(folder, name)).map((file) => ({
+      file,
+      stats: fs.statSync(file),
+    }));
+    let room = maxBytes;
+    for (const { file, stats } of files.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
+      if ((room -= Math.max(stats.size, DISK_BLOCK)) < 0) removeCacheFile(file);
+    }
   } catch {
-    // Another process is pruning it too.
+    // It is not there yet, or another process is pruning it too.
   }
 }
 

@@ -4,14 +4,16 @@ import type { Repository } from "../../git/repository.ts";
 import { resolveCommits } from "../../git/resolve_commits.ts";
 import { snapshotWorktree } from "../../git/snapshot_worktree.ts";
 import { readWorktreeStatus } from "../../git/worktree_status.ts";
+import { collectGarbage } from "../../platform/collect_garbage.ts";
 import { mapLimited } from "../../platform/map_limited.ts";
 import { FACTS_VERSION } from "../facts.ts";
 import { FactsSource } from "../facts_source.ts";
 import { TreeSymbols } from "../file_symbols.ts";
 import { languageOf } from "../languages/index.ts";
 import { cachePath, readCacheFile, writeCacheFile } from "./cache_file.ts";
-import { FactsCache } from "./facts_cache.ts";
+
 import { type FileSummary, summarize, SUMMARY_VERSION } from "./file_summary.ts";
+import { cachedFacts } from "./keyed_cache.ts";
 
 /** Told how many of the files that need parsing are done. */
 export type Progress = (done: number, total: number) => void;
@@ -34,18 +36,17 @@ const SAVE_EVERY_MS = 10_000;
  */
 export class SymbolIndex {
   readonly #repository: Repository;
-  readonly #facts: FactsCache;
+
   /** Each source file's summary as JSON, once asked for. */
   readonly #lines = new Map<string, string>();
 
   constructor(store: ObjectStore, readonly tree: GitTree, private readonly progress?: Progress) {
     this.#repository = store.repository;
-    this.#facts = new FactsCache(store.repository);
   }
 
   /** A resolver on the indexed tree. It holds the facts of every file that it reads, so keep it briefly. */
   resolver(nearby: string[] = []): TreeSymbols {
-    return new TreeSymbols(this.tree, new FactsSource(this.#facts), nearby);
+    return new TreeSymbols(this.tree, cachedFacts(this.#repository), nearby);
   }
 
   /** The source files' paths. */
@@ -88,6 +89,7 @@ export class SymbolIndex {
       this.progress?.(++parsed, missing.length);
       if (Date.now() - savedAt < SAVE_EVERY_MS) return;
       save();
+      collectGarbage();
       savedAt = Date.now();
     });
     if (missing.some(({ key }) => cached.has(key))) save();

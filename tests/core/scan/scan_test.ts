@@ -52,6 +52,13 @@ scenario("a test module is checked whenever the other side could break it or imp
   assert.deepEqual(findings(repo.fmg("scan")), ["HIGH total ana/ben -> ben", "HIGH sample ana/cy -> cy"]);
 });
 
+scenario("a Go test file is checked when the other side changes its package", (sandbox) => {
+  const repo = sandbox.repo({ "go.mod": "module shop\n", "cart/cart.go": "package cart\n" });
+  repo.worktree("ana").write({ "cart/more.go": "package cart\n\nfunc sample() int { return 1 }\n" });
+  repo.worktree("ben").write({ "cart/cart_test.go": 'package cart\n\nfunc sample() string { return "" }\n' });
+  assert.match(findings(repo.fmg("scan")).join(), /^HIGH sample ana\/ben/);
+});
+
 scenario("work that cannot be read is a gap, never a HIGH", (sandbox) => {
   const repo = sandbox.repo(SHOP);
   repo.worktree("ben").write(USE);
@@ -112,6 +119,8 @@ scenario("a partial clone fetches nothing, and says what it could not read", (sa
   assert.deepEqual(gaps(report), ["origin/ana: src/cart.ts: too large", "origin/ben: src/bill.ts: too large"]);
   partial.refuses("NOT_FOUND", "scan", "1".repeat(40));
   assert.equal(partial.git("count-objects", "-v"), objects);
+  partial.git("diff", "origin/ana", "origin/ben");
+  assert.equal(partial.fmg("scan origin/ana origin/ben").blocking, true);
 });
 
 scenario("the default branch is origin's choice, and origin's commit when that is ahead", (sandbox) => {

@@ -85,9 +85,9 @@ Deno.test("a full cache folder loses its oldest files", () => {
   using repo = testRepository();
   const folder = join(repo.root, "cache");
   for (let age = 0; age < 9; age++) {
-    repo.write({ [`cache/${age}`]: "" });
+    repo.write({ [`cache/${age}`]: "x".repeat(5000) });
     fs.utimesSync(join(folder, `${age}`), 100 - age, 100 - age);
   }
-  pruneCacheFolder(folder, 8);
+  pruneCacheFolder(folder, 6 * 5000);
   assert.deepEqual(fs.readdirSync(folder).sort(), ["0", "1", "2", "3", "4", "5"]);
 });
