@@ -47,6 +47,7 @@ export const GROUPS: Record<string, CommandGroup> = {
   "checks": { section: SETTING_UP, summary: "Say which commands must pass", load: checks },
   "validation-exclusions": { section: SETTING_UP, summary: "Say which files checks may write", load: checks },
   "config": { section: SETTING_UP, summary: "Show, change and check the settings", load: config },
+  "guard": { section: SETTING_UP, summary: "Ask what agents may do", load: () => import("./commands/guard.ts") },
   "trust": { section: SETTING_UP, load: config },
   "mcp": { section: SETTING_UP, load: () => import("./commands/mcp.ts") },
   "hook": {

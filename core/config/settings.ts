@@ -1,6 +1,8 @@
 import * as v from "valibot";
 import { RULES } from "../conflicts/rules.ts";
-import { checkDefinition, checkName, integer, word } from "../fields.ts";
+import { checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
+import { PROTECTED_BRANCHES, READ_ONLY_ROLES } from "../guard/defaults.ts";
+import { GUARD_RULES } from "../guard/denial.ts";
 
 /** One key of the config file. A key that ends in ".*" stands for a family, such as one entry per rule. */
 export interface Setting<Value = unknown> {
@@ -37,6 +39,51 @@ export const SETTINGS = {
     names: word(Object.keys(RULES)),
     schema: word(["HIGH", "MEDIUM", "LOW", "OFF"]),
     needsTrust: (severity, rule) => severity !== "HIGH" && RULES[rule]!.severity === "HIGH",
+  }),
+  "guard.rules.*": setting({
+    description: "Whether a rule of the guard is on or off",
+    names: word(Object.keys(GUARD_RULES)),
+    schema: word(["on", "off"]),
+    needsTrust: (state) => state === "off",
+  }),
+  "guard.protected_branches": setting({
+    description: "The branches that agents may not force-push or delete",
+    schema: list(name(), 256),
+    default: PROTECTED_BRANCHES,
+    needsTrust: (branches) => PROTECTED_BRANCHES.some((branch) => !branches.includes(branch)),
+  }),
+  "guard.read_only_roles": setting({
+    description: "The kinds of agent that may not write",
+    schema: list(name(), 256),
+    default: READ_ONLY_ROLES,
+    needsTrust: (roles) => READ_ONLY_ROLES.some((role) => !roles.includes(role)),
+  }),
+  "guard.denied_commands": setting({
+    description: 'More commands that agents may not run, such as "terraform destroy"',
+    schema: list(name(), 256),
+    default: [],
+  }),
+  "guard.protected_files": setting({
+    description: "Globs of files that agents may read but not change",
+    schema: list(name(), 256),
+    default: [],
+  }),
+  "guard.secret_files": setting({
+    description: "Globs of more files that agents may neither read nor change",
+    schema: list(name(), 256),
+    default: [],
+  }),
+  "guard.not_secret_files": setting({
+    description: "Globs of files that look secret and are not",
+    schema: list(name(), 256),
+    default: [],
+    needsTrust: (globs) => globs.length > 0,
+  }),
+  "guard.scratch_folders": setting({
+    description: "More folders below which agents may delete, as below the temp folder",
+    schema: list(v.pipe(name(), v.regex(/^~?\/./, 'must start with "/" or "~/"')), 256),
+    default: [],
+    needsTrust: (folders) => folders.length > 0,
   }),
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",

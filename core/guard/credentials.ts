@@ -18,7 +18,7 @@ const PLACEHOLDER =
   /example|sample|placeholder|dummy|fake|change.?(me|this|it)|replace|your|redacted|not.?a?.?real|x{5}|0{8}|\*{3}|\.{3}|todo/i;
 const COUNTING = /12345678|abcdefgh/i;
 const SECRET_NAME = String.raw`(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|auth|account)[_-]?key)`;
-const LOCAL_HOST = /@(localhost|127\.|0\.0\.0\.0|\[::1\]|[\w-]+(?![\w.-])|[\w.-]*\.(local|test|invalid|localhost)\b)/i;
+const LOCAL_HOST = /@(localhost|127\.|0\.0\.0\.0|\[::1\]|[\w-]+(?![\w.-])|[\w.-]*\.(local|test|localhost)\b)/i;
 
 /** Documentation's stand-ins say so, or repeat a few characters. */
 function isNoPlaceholder(value: string): boolean {
@@ -36,7 +36,8 @@ function token(kind: string, shape: RegExp): Pattern {
   return { kind, shape, isReal: isNoPlaceholder };
 }
 
-const PATTERNS: Pattern[] = [
+/** Credentials that their own shape gives away. */
+const TOKENS: Pattern[] = [
   {
     kind: "a private key",
     shape:
@@ -58,12 +59,17 @@ const PATTERNS: Pattern[] = [
   token("a SendGrid key", /\bSG\.[\w-]{22}\.[\w-]{43}/g),
   token("a service token", /\b(?:hf|gsk|dop_v1|shpat|shpss|sbp|lin_api|ntn)_[A-Za-z0-9]{32,255}|\bhvs\.[\w-]{24,255}/g),
   token("an age key", /\bAGE-SECRET-KEY-1[A-Z0-9]{58}/g),
+];
+
+/** Those, and values that only their place marks as secret. */
+const PATTERNS: Pattern[] = [
+  ...TOKENS,
   {
     kind: "a password in a URL",
     shape: /:\/\/[^\s:/@"']{0,128}:([^\s/@"']{1,256})(?=(@[\w.[\]:-]{1,128}))/g,
     isReal: (password, match) =>
       password.length >= 8 && /\d/.test(password) && !/^[$%]|[<{]|^pass(word)?\d*$/i.test(password) &&
-      !PLACEHOLDER.test(match) && !LOCAL_HOST.test(match),
+      /[A-Z]/.test(password) && !PLACEHOLDER.test(password) && !LOCAL_HOST.test(match),
   },
   {
     kind: "a bearer token",
@@ -87,8 +93,8 @@ const PATTERNS: Pattern[] = [
   },
 ];
 
-function* matchesIn(text: string): Generator<Credential & { isReal(): boolean }> {
-  for (const { kind, shape, isReal } of PATTERNS) {
+function* matchesIn(text: string, patterns = PATTERNS): Generator<Credential & { isReal(): boolean }> {
+  for (const { kind, shape, isReal } of patterns) {
     for (const match of text.matchAll(shape)) {
       const [whole, value = whole, after = ""] = match, end = match.index + whole.length;
       yield { kind, start: end - value.length, end, isReal: () => isReal(value, whole + after) };
@@ -98,9 +104,15 @@ function* matchesIn(text: string): Generator<Credential & { isReal(): boolean }>
 
 /** The first evidently real credential in `text` that `known` does not hold too. Placeholders do not count. */
 export function findCredential(text: string, known: () => string = () => ""): Credential | undefined {
+  let knownText: string | undefined;
   for (const match of matchesIn(text)) {
-    if (match.isReal() && !known().includes(text.slice(match.start, match.end))) return match;
+    if (match.isReal() && !(knownText ??= known()).includes(text.slice(match.start, match.end))) return match;
   }
+}
+
+/** The first service's token or private key in `text`. */
+export function findToken(text: string): Credential | undefined {
+  for (const match of matchesIn(text, TOKENS)) if (match.isReal()) return match;
 }
 
 /** `text` with everything shaped like a credential replaced by "[redacted]". */

@@ -1,0 +1,102 @@
+import type { Shell } from "../shell/shell.ts";
+import { quoted, UNKNOWN } from "../unknown_text.ts";
+import { Arguments } from "./arguments.ts";
+import type { Call, Programs } from "./program.ts";
+
+const COMMENT_OR_STRING = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
+const DROPS_DATABASE = /^drop (database|schema|keyspace|owned)\b/i;
+const EMPTIES_TABLE = /^(?:drop table|truncate(?: table)?|delete from(?!.* where ))(?: if exists)? (\S+)/i;
+const THROWAWAY_TABLE = /(^|[\W_])(te?mp|scratch|test|staging|old|bak|backup)(\d|[\W_]|$)/i;
+
+/** The tasks that drop a database, by the programs that have them. */
+const TASKS: [program: RegExp, task: RegExp][] = [
+  [/^(rails|rake|sequelize(-cli)?)$/, / db:(drop|reset|purge|truncate_all|migrate:reset)(:\w+)? /],
+  [/^(npm|pnpm|yarn|bun|make|just)$/, /^ (run )?(db[:-]drop|drop-db) /],
+  [/^prisma(@.*)?$/, / migrate reset | --force-reset /],
+  [/^(manage\.py|django-admin)$/, /^ (flush|reset_db) /],
+  [/^(artisan|sail)$/, / (migrate:(fresh|reset|refresh)|db:wipe) /],
+  [/^(console|typeorm)$/, / (doctrine:database|schema):drop /],
+  [/^mix$/, / ecto\.(drop|reset) /],
+  [/^(dotnet|sqlx|diesel|supabase|turso|wrangler|pscale)$/, / (database|db|d1) (drop|reset|destroy|delete) /],
+  [/^(flyway|liquibase|dbmate|mysqladmin|mariadb-admin)$/, / (clean|drop|drop-?all) /i],
+  [/^heroku$/, / pg:reset /],
+  [/^aws$/, / (rds delete-db-(instance|cluster)|dynamodb delete-table) /],
+  [/^(gcloud|az)$/, / (sql|postgres|mysql|spanner) (\S+ ){1,2}delete /],
+];
+
+const SQL_FLAGS = "-c -e -f -q -Q -h -U -u -d --command --execute --file --query --eval";
+
+/** Database clients. A statement counts only where a client would run it. */
+export const DATABASE_CLIENTS: Programs = {
+  "psql pgcli mysql mariadb mycli sqlcmd clickhouse-client clickhouse cockroach cqlsh usql snowsql": (call) => {
+    // "-pSECRET" is no cluster of flags, and in some clients "-q" and "-e" take no statement.
+    const plain = call.name === "psql" ? / -[qe](?= )/g : /^my|^maria/.test(call.name) ? /^-c| -[qf](?= )/g : /^$/g;
+    const given = new Arguments(call.args.filter((arg) => !/^-p./.test(arg)), SQL_FLAGS.replace(plain, ""));
+    const scripts = given.values("-f --file").map((file) => call.shell.read(file));
+    for (const sql of [...given.values("-c -e -q -Q --command --execute --query"), ...scripts, call.input]) {
+      noteSql(call.shell, sql);
+    }
+  },
+  "sqlite duckdb litecli": ({ args, input, shell }) => {
+    const [file = "", ...statements] = args.filter((arg, index) =>
+      !arg.startsWith("-") && !/^-(separator|cmd|init|nullvalue)$/.test(args[index - 1] ?? "")
+    );
+    const sql = [...statements, input].join(";\n");
+    if (file === "" || file === ":memory:" || args.includes("-readonly")) return;
+    noteSqliteWrite(shell, file, sql);
+    if (!shell.trace.surroundings.tempFolders.some((temp) => file.startsWith(`${temp}/`))) noteSql(shell, sql);
+  },
+  "mongo mongosh": ({ args, input, shell }) => {
+    const code = [...new Arguments(args, "--eval").values("--eval"), input].join("\n").replace(
+      /"[^"]*"|'[^']*'/g,
+      "''",
+    );
+    const call = /\bdropDatabase\b|\.drop\(\)|\.(deleteMany|remove)\(\{ ?\}\)/.exec(code)?.[0];
+    if (call) dropsData(shell, call);
+  },
+  "redis-cli valkey-cli keydb-cli": ({ args, input, shell }) => {
+    const [command = ""] = new Arguments(args, "-h -p -a -n -u -s --user --pass").operands;
+    const flush = /^flush(all|db)\b/im.exec(`${command}\n${input}`)?.[0];
+    if (flush) dropsData(shell, flush);
+  },
+  "dropdb pg_dropcluster": ({ name, shell }) => dropsData(shell, name),
+};
+
+/** Denies a framework's or a cloud's command for dropping a database, unless it is for the tests' database. */
+export function noteDatabaseTask({ name, args, shell }: Call): void {
+  for (const [program, pattern] of TASKS) {
+    if (!program.test(name)) continue;
+    const line = ` ${args.filter((arg) => !/\s/.test(arg)).join(" ")} `, task = pattern.exec(line)?.[0];
+    const forTests = ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"].some((name) => shell.get(name)[0] === "test");
+    const isHarmless = forTests || / (--help|--dry-run|--env=test(ing)?|RAILS_ENV=test) /.test(line);
+    if (task && !isHarmless) dropsData(shell, `${name}${task.trimEnd()}`);
+  }
+}
+
+/** Denies the statements in `sql` that drop a database or empty a table. */
+export function noteSql(shell: Shell, sql: string): void {
+  for (const statement of statementsOf(sql)) {
+    const table = EMPTIES_TABLE.exec(statement)?.[1];
+    if (DROPS_DATABASE.test(statement) || table && !THROWAWAY_TABLE.test(table)) dropsData(shell, statement);
+  }
+}
+
+/** Records a write to an SQLite file if `sql` changes it. */
+export function noteSqliteWrite(shell: Shell, file: string, sql: string): void {
+  const changes = /^(insert|update|delete|replace|drop|create|alter|vacuum|\.(restore|import|read)|pragma \w+ ?=)/i;
+  if (statementsOf(sql).some((statement) => changes.test(statement))) shell.write(file, UNKNOWN, { replaces: "" });
+}
+
+function statementsOf(sql: string): string[] {
+  // A client's own commands, such as "\c shop", end with their line.
+  return sql.replace(COMMENT_OR_STRING, " ").replace(/^[ \t]*([\\.].*|go)$/gim, "$1;").split(";")
+    .map((statement) => statement.replace(/\s+/g, " ").trim());
+}
+
+function dropsData(shell: Shell, what: string): void {
+  shell.hazard(
+    "drop-database",
+    `${quoted(what)} destroys data that Git cannot bring back.`,
+    "Create a database under a new name to start afresh, or write the change as a migration; else ask the operator.",
+  );
+}

@@ -1,0 +1,66 @@
+import { quoted } from "../unknown_text.ts";
+import { Arguments } from "./arguments.ts";
+import type { Call, Programs } from "./program.ts";
+
+const VALUED = "--cwd --database --agent --intent --summary --resolution --rationale --override-reason --git-ref " +
+  "--timeout-seconds --path --from --name --reason --message --client --role";
+
+const ASK = "Tell the operator what you need and why, and carry on with other work.";
+
+/** An fmg command that is the operator's. */
+interface OperatorCommand {
+  /** Matches its operands, joined by spaces. */
+  words: RegExp;
+  /** It is the operator's only with one of these flags. */
+  flags?: string;
+  alternative: string;
+}
+
+const OPERATOR_COMMANDS: OperatorCommand[] = [
+  {
+    words: /^((spec|plan|planificar|tasks|tareas) )?(approve|aprobar)\b/,
+    alternative: "Say that it is ready for review, and wait for the operator to approve it.",
+  },
+  { words: /^trust\b/, alternative: `"fmg trust --dry-run" shows what waits for the operator. ${ASK}` },
+  { words: /^config set\b/, alternative: `"fmg config show" reads the settings. ${ASK}` },
+  {
+    words: /^((changeset )?accept|work finish|land)\b/,
+    flags: "--allow-high-conflicts --allow-unverified --override-reason --override --force",
+    alternative: "Make the checks pass and settle the conflicts, then run it without the override.",
+  },
+  {
+    words: /^conflicts? resolve\b/,
+    alternative: "Use the resolve_conflict MCP tool, which settles a conflict once both owners agree.",
+  },
+  {
+    words: /^(checks (set|remove|verify-symbols|policy(?= \S))|validation-exclusions set)\b/,
+    alternative: `Make the checks that "fmg checks list" shows pass. If one is wrong: ${ASK.replace("Tell", "tell")}`,
+  },
+  { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
+  { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
+  { words: /^(reset|step)\b/, flags: "--force", alternative: ASK },
+  { words: /^setup\b/, flags: "--remove", alternative: `If a hook is in your way: ${ASK.replace("Tell", "tell")}` },
+];
+
+const LAND: OperatorCommand = {
+  words: /^land\b/,
+  alternative: 'Get your work accepted with "fmg work finish", and tell the operator that it is ready to land.',
+};
+
+/** fmg itself, under each of its names. */
+export const FMG: Programs = { "fmg foremerge forge fmg.js forge.js": runFmg };
+
+function runFmg({ args, shell }: Call): void {
+  const given = new Arguments(args, VALUED), line = given.operands.slice(0, 3).join(" ").toLowerCase();
+  if (args.includes("--dry-run") && !given.afterDashes.includes("--dry-run") || given.has("-h --help")) return;
+  const { config } = shell.trace.surroundings;
+  const mayLand = config.entries.some((entry) =>
+    entry.key === "landing.agents_may_land" && entry.value === true && !config.untrusted.includes(entry)
+  );
+  for (const { words, flags, alternative } of mayLand ? OPERATOR_COMMANDS : [...OPERATOR_COMMANDS, LAND]) {
+    const command = words.exec(line)?.[0], flag = flags?.split(" ").find((flag) => given.has(flag));
+    if (!command || flags && !flag) continue;
+    const typed = ["fmg", command, flag].filter(Boolean).join(" ");
+    return shell.hazard("operator-only", `${quoted(typed)} is the operator's decision, not an agent's.`, alternative);
+  }
+}

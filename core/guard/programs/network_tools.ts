@@ -1,0 +1,53 @@
+import { basename } from "node:path";
+import { DOWNLOAD } from "../unknown_text.ts";
+import { Arguments } from "./arguments.ts";
+import { type Call, lines, type Programs } from "./program.ts";
+
+const CURL_DATA = "-d -F -H --data --data-binary --data-urlencode --data-ascii --json --form --header";
+
+/** Programs that download, and that send files away. */
+export const NETWORK_TOOLS: Programs = {
+  "curl": (call) => {
+    const valued = `${CURL_DATA} -o -T -X -u -A -e -b -c -m -w -x -K --output --upload-file --proto --retry`;
+    const given = new Arguments(call.args, valued);
+    const sent = given.values(CURL_DATA).flatMap((value) => /^(?:[\w-]*=?@|[\w-]+=<)([^;]+)/.exec(value)?.[1] ?? []);
+    for (const file of [...sent, ...given.values("-T --upload-file")]) call.shell.read(file);
+    return save(call, [...given.values("-o --output"), ...given.has("-O") ? namesOf(given.operands) : []]);
+  },
+  "wget": (call) => {
+    const given = new Arguments(call.args, "-O -o -P -T -t -U --output-document --post-file --body-file --header");
+    for (const file of given.values("--post-file --body-file")) call.shell.read(file);
+    if (given.has("--spider")) return "";
+    const named = given.value("-O --output-document"), folder = given.value("-P --directory-prefix") ?? ".";
+    return save(call, named ? [named] : namesOf(given.operands).map((name) => `${folder}/${name}`));
+  },
+  "http https xh fetch aria2c lynx nc ncat iwr irm": () => lines([DOWNLOAD]),
+  "gh": ({ args, shell }) => {
+    const valued = "-X -f -F -H -R -b -t -d --method --repo --body --title --body-file";
+    const given = new Arguments(args, valued), [group, verb = "", ...rest] = given.operands;
+    if (group === "gist" && verb === "create") { for (const file of rest) shell.read(file); }
+    if (group === "repo" && verb === "delete") {
+      shell.hazard("delete-repository", "This deletes a repository on GitHub.", "Ask the operator to do it.");
+    }
+    if (group !== "api") return;
+    const ref = /\/git\/(refs\/.+)/.exec(verb)?.[1];
+    if (ref && given.value("-X --method")?.toUpperCase() === "DELETE") {
+      shell.emit({ kind: "force-ref", ref, action: "delete" });
+    }
+    if (ref && given.values("-f -F").includes("force=true")) {
+      shell.emit({ kind: "force-ref", ref, action: "force-push" });
+    }
+    return lines([DOWNLOAD]);
+  },
+};
+
+function namesOf(urls: string[]): string[] {
+  return urls.map((url) => basename(url.split("?")[0]!));
+}
+
+/** Puts the download in the files, or prints it. */
+function save({ shell }: Call, files: string[]): string {
+  const isOutput = (file: string) => file === "-" || file === "/dev/stdout";
+  for (const file of files.filter((file) => !isOutput(file))) shell.write(file, lines([DOWNLOAD]));
+  return files.length === 0 || files.some(isOutput) ? lines([DOWNLOAD]) : "";
+}
