@@ -10,6 +10,7 @@ export const SHELLS: Programs = {
     const [first = "-", ...rest] = given.operands, shell = call.shell.fork();
     if (given.has("-n")) return "";
     if (given.has("-c --command")) {
+      shell.set("0", rest[0] ?? call.name);
       shell.parameters = rest.slice(1);
       return shell.runScript(first, call.input);
     }

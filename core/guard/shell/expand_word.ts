@@ -21,7 +21,9 @@ export function expandWord(shell: Shell, word: Word, input = ""): string[] {
     ? withBraces(shell, parts, pieces, input)
     : [pieces.join("")];
   return texts.flatMap((text) => {
-    const fields = shell.trace.budget.charge(/^\{?~/.test(word.text) ? expandTilde(shell, text) : text).split(BREAK);
+    const fields = shell.trace.budget.charge(/^(\{(.*,)?)?~/.test(word.text) ? expandTilde(shell, text) : text).split(
+      BREAK,
+    );
     return isQuoted && fields.length === 1 ? fields : fields.filter(Boolean);
   });
 }
