@@ -17,7 +17,6 @@ interface Pattern {
 const PLACEHOLDER =
   /example|sample|placeholder|dummy|fake|change.?(me|this|it)|replace|your|redacted|not.?a?.?real|x{5}|0{8}|\*{3}|\.{3}|todo/i;
 const COUNTING = /12345678|abcdefgh/i;
-const SECRET_NAME = String.raw`(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|auth|account)[_-]?key)`;
 const LOCAL_HOST = /@(localhost|127\.|0\.0\.0\.0|\[::1\]|[\w-]+(?![\w.-])|[\w.-]*\.(local|test|localhost)\b)/i;
 
 /** Documentation's stand-ins say so, or repeat a few characters. */
@@ -79,11 +78,9 @@ const PATTERNS: Pattern[] = [
   },
   {
     kind: "a secret value",
-    shape: new RegExp(
-      String.raw`${SECRET_NAME}(?:\\?["'])?(?:: ?(?:string|&?str))?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}(?:\\?["'\x60])?` +
-        String.raw`([^\s"'\x60\\,;&(){}<>$]{4,4096})`,
-      "gi",
-    ),
+    // A name, an optional type, an assignment in any common syntax, and the value.
+    shape:
+      /(?:passw(?:or)?d|secret|token|(?:api|access|secret|private|auth|account)[_-]?key)\\?["']?(?:: ?(?:string|&?str))?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}\\?["'`]?([^\s"'`\\,;&(){}<>$]{4,4096})/gi,
     isReal: (value) => !/^eyJ|^\w+(\.\w+)+$|:\/\//.test(value) && looksGenerated(value),
   },
   {

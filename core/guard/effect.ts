@@ -10,7 +10,8 @@ export type Effect =
   | { kind: "read"; path: string; searches?: boolean }
   /** `text` and `replaces` are as in a FileWrite. `copyOf`: the file that the text comes from. */
   | { kind: "write"; path: string; text?: string; replaces?: string; copyOf?: string }
-  | { kind: "delete"; path: string; recursive: boolean }
+  /** `moves`: it is gone from here, but not lost. */
+  | { kind: "delete"; path: string; recursive: boolean; moves?: boolean }
   /** Creates an empty file or folder, or changes a mode or an owner. */
   | { kind: "touch"; path: string; recursive?: boolean }
   /** A program, by its bare name, and its arguments; or just assignments. `wraps`: it ran another command. */

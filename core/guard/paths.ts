@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
+import { memo } from "../symbols/memo.ts";
 import type { Disk } from "./disk.ts";
 import { ANY_UNKNOWN } from "./unknown_text.ts";
 
@@ -12,6 +13,8 @@ export interface Target {
 
 const WILDCARD = /[*?]|\[[!^]|^[!@+]\(/;
 const LONGEST_PATH = 4096, MOST_MATCHES = 500, MOST_STARS = 6;
+
+const matchers = new Map<string, (text: string) => boolean>();
 
 /** Where `path` is from `cwd`. One that starts with unknown text could be anywhere, and stays as it is. */
 export function pathFrom(cwd: string, path: string): string {
@@ -33,7 +36,7 @@ export function matchesGlob(glob: string, text: string, dot = false): boolean {
   if (!hasWildcard(glob)) return glob === text;
   // Each further star multiplies the time that a failing match takes.
   if (glob.length > LONGEST_PATH || glob.split(/\*+/).length > MOST_STARS + 1) return false;
-  return picomatch.isMatch(text, glob, { dot, posix: true, nonegate: true });
+  return memo(matchers, `${dot} ${glob}`, () => picomatch(glob, { dot, posix: true, nonegate: true }))(text);
 }
 
 /** Resolves an effect's path, if its start is known. Deleting a link does not follow it, unless a slash comes after. */

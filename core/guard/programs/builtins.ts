@@ -72,6 +72,7 @@ function changeFolder(shell: Shell, folder: string): string {
   const target = shell.path(folder);
   shell.set("OLDPWD", shell.cwd);
   shell.cwd = target;
+  shell.strandedIn = undefined;
   return "";
 }
 

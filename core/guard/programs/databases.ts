@@ -6,7 +6,7 @@ import type { Call, Programs } from "./program.ts";
 const COMMENT_OR_STRING = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
 const DROPS_DATABASE = /^drop (database|schema|keyspace|owned)\b/i;
 const EMPTIES_TABLE = /^(?:drop table|truncate(?: table)?|delete from(?!.* where ))(?: if exists)? (\S+)/i;
-const THROWAWAY_TABLE = /(^|[\W_])(te?mp|scratch|test|staging|old|bak|backup)(\d|[\W_]|$)/i;
+const THROWAWAY_NAME = /(^|[\W_])(te?mp|scratch|test|memory|old|bak)(\d|[\W_]|$)/i;
 
 /** The tasks that drop a database, by the programs that have them. */
 const TASKS: [program: RegExp, task: RegExp][] = [
@@ -24,7 +24,7 @@ const TASKS: [program: RegExp, task: RegExp][] = [
   [/^(gcloud|az)$/, / (sql|postgres|mysql|spanner) (\S+ ){1,2}delete /],
 ];
 
-const SQL_FLAGS = "-c -e -f -q -Q -h -U -u -d --command --execute --file --query --eval";
+const SQL_FLAGS = "-c -e -f -q -Q -h -U -u -d -D --dbname --database --command --execute --file --query --eval";
 
 /** Database clients. A statement counts only where a client would run it. */
 export const DATABASE_CLIENTS: Programs = {
@@ -34,7 +34,7 @@ export const DATABASE_CLIENTS: Programs = {
     const given = new Arguments(call.args.filter((arg) => !/^-p./.test(arg)), SQL_FLAGS.replace(plain, ""));
     const scripts = given.values("-f --file").map((file) => call.shell.read(file));
     for (const sql of [...given.values("-c -e -q -Q --command --execute --query"), ...scripts, call.input]) {
-      noteSql(call.shell, sql);
+      noteSql(call.shell, sql, given.value("-d -D --dbname --database") ?? given.operands[0]);
     }
   },
   "sqlite duckdb litecli": ({ args, input, shell }) => {
@@ -44,7 +44,7 @@ export const DATABASE_CLIENTS: Programs = {
     const sql = [...statements, input].join(";\n");
     if (file === "" || file === ":memory:" || args.includes("-readonly")) return;
     noteSqliteWrite(shell, file, sql);
-    if (!shell.trace.surroundings.tempFolders.some((temp) => file.startsWith(`${temp}/`))) noteSql(shell, sql);
+    noteSql(shell, sql, file);
   },
   "mongo mongosh": ({ args, input, shell }) => {
     const code = [...new Arguments(args, "--eval").values("--eval"), input].join("\n").replace(
@@ -73,11 +73,13 @@ export function noteDatabaseTask({ name, args, shell }: Call): void {
   }
 }
 
-/** Denies the statements in `sql` that drop a database or empty a table. */
-export function noteSql(shell: Shell, sql: string): void {
+/** Denies the statements that drop a database, or empty a table when neither it nor `database` is named as throwaway. */
+export function noteSql(shell: Shell, sql: string, database = ""): void {
   for (const statement of statementsOf(sql)) {
     const table = EMPTIES_TABLE.exec(statement)?.[1];
-    if (DROPS_DATABASE.test(statement) || table && !THROWAWAY_TABLE.test(table)) dropsData(shell, statement);
+    if (DROPS_DATABASE.test(statement) || table && !THROWAWAY_NAME.test(`${table} ${database}`)) {
+      dropsData(shell, statement);
+    }
   }
 }
 

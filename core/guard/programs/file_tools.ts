@@ -92,8 +92,9 @@ function copy({ name, args, shell }: Call): string {
   for (const source of sources) {
     const text = name === "scp" && REMOTE.test(source) ? UNKNOWN : shell.read(source, true);
     const path = destination(shell, source, target, !!folder || sources.length > 1);
-    // What is moved is gone from where it was, but nothing below it is lost.
-    if (name === "mv") shell.delete(source, target === "/dev/null");
+    if (name === "mv") {
+      shell.emit({ kind: "delete", path: shell.path(source), recursive: false, moves: target !== "/dev/null" });
+    }
     if (name === "scp" && REMOTE.test(target)) continue;
     if (given.has("-n --no-clobber")) shell.emit({ kind: "touch", path: shell.path(path) });
     else shell.write(path, text, { copyOf: shell.path(source) });

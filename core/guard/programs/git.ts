@@ -5,11 +5,10 @@ import { currentBranch, REF_COMMANDS, repositoryOf } from "./git_refs.ts";
 import { WORKTREE_COMMANDS } from "./git_worktree.ts";
 import { type Call, lines, type Programs } from "./program.ts";
 
-/** The subcommands that always change the checkout, the index or history. */
-const CHANGES = new RegExp(
-  "^(add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch|" +
-    "update-ref|stash(?! (list|show))|worktree (add|remove|move|prune))( |$)",
-);
+/** The subcommands that change the checkout, the index or history. */
+const CHANGES =
+  /^(add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch) /;
+const CHANGES_BY_VERB = /^(update-ref |stash (?!list|show)|worktree (add|remove|move|prune))/;
 
 const LOG_FLAGS = "-S -G -n -L -e --grep --author --since --until --format --pretty";
 
@@ -65,7 +64,8 @@ export const GIT: Programs = {
     if (name === "clean" && settings.some((setting) => /^clean\.requireforce=/i.test(setting))) args.unshift("-f");
 
     const output = COMMANDS.get(name)?.({ ...call, name, args, shell });
-    if (CHANGES.test(`${name} ${args[0] ?? ""}`) && !args.some((arg) => /^--(dry-run|check)$/.test(arg))) {
+    const line = `${name} ${args[0] ?? ""}`, isTrial = args.some((arg) => /^--(dry-run|check)$/.test(arg));
+    if ((CHANGES.test(line) || CHANGES_BY_VERB.test(line)) && !isTrial) {
       shell.emit({ kind: "change", command: `git ${name}` });
     }
     return output;

@@ -71,7 +71,7 @@ function checkout({ args, shell }: Call): void {
   const creating = "-b -B -c -C --create --force-create --orphan", given = new Arguments(args, creating);
   if (given.has("-p --patch --ours --theirs")) return;
   const namesFiles = given.afterDashes.length > 0 || given.operands.length > 1 && !given.has(creating);
-  const forces = !namesFiles && (given.has("-f --discard-changes") || args.includes("--force"));
+  const forces = !namesFiles && given.has("-f --force --discard-changes");
   if (forces || namesEverything(shell, given.operands)) discards(shell, "This drops every uncommitted change.");
   const branch = given.value(creating) ?? given.operands[0];
   if (namesFiles || branch === undefined) return;

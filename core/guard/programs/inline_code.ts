@@ -9,7 +9,7 @@ import { runsDownload } from "./program.ts";
 const STRING_OR_COMMENT =
   /"""([^]*?)(?:"""|$)|'''([^]*?)(?:'''|$)|"((?:[^"\\\n]|\\.)*)"?|'((?:[^'\\\n]|\\.)*)'?|`([^`]*)`?|(?<!\S)(?:#|\/\/ ).*/g;
 const CALL = /\b([A-Za-z_]\w{0,30})(?: ?\(| (?=§))/g;
-const HOME = /(?:\w+\.)*(?:Path\.home\(\)|homedir\(\)|env\.HOME\b|Dir\.home\b)|\$ENV\{HOME\}/g;
+const HOME = /\b(?:\w{1,20}\.){0,3}(?:Path\.home\(\)|homedir\(\)|env\.HOME\b|Dir\.home\b)|\$ENV\{HOME\}/g;
 const LONGEST_ARGUMENTS = 2000;
 
 const RUNS =
@@ -28,7 +28,7 @@ export function noteInlineCode(shell: Shell, source: string, input: string): voi
     const text = groups.slice(0, 5).find((group) => group !== undefined);
     return text === undefined ? "" : hold(text.replace(/\\(["'\\n])/g, (_, letter) => letter === "n" ? "\n" : letter));
   }).replace(/require\(§\d+§\)/g, "module").replace(HOME, () => hold(home))
-    .replace(/(?:\w+\.)?(?:environ|ENV|env|getenv)(?:\.get)?[[(]§(\d+)§[\])]/g, (_, index) => {
+    .replace(/\b(?:\w{1,20}\.)?(?:environ|ENV|env|getenv)(?:\.get)?[[(]§(\d+)§[\])]/g, (_, index) => {
       return hold(shell.get(strings[index]!).join(""));
     });
 
@@ -56,7 +56,7 @@ export function noteInlineCode(shell: Shell, source: string, input: string): voi
     const start = index + opening.length;
     const { args: [first = "", second = ""], end } = argumentsAt(code, start);
     const after = code.slice(end, end + 20);
-    shell.trace.budget.charge(first + second);
+    shell.trace.budget.charge(code.slice(start, end));
     if (RUNS.test(name)) {
       const words = [...literalsOf(first) ?? [], .../^\s*[[§]/.test(second) && literalsOf(second) || []];
       if (words.length > 1 && !first.includes("+")) shell.run(words);
@@ -67,7 +67,7 @@ export function noteInlineCode(shell: Shell, source: string, input: string): voi
     else if (name === "connect" || name.startsWith("Database")) database = pathOf(first);
     else if (/^(execute|executescript|query|exec)$/.test(name)) {
       const sql = literalsOf(first)?.join("") ?? "";
-      if (database !== ":memory:") noteSql(shell, sql);
+      noteSql(shell, sql, database);
       noteSqliteWrite(shell, database, sql);
     } else if (name === "Path" && /^\.(read|write)_(text|bytes)/.test(after)) {
       if (after.startsWith(".read")) shell.read(pathOf(first));

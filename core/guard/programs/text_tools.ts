@@ -39,7 +39,7 @@ export const TEXT_TOOLS: Programs = {
   "grep egrep fgrep zgrep ggrep": (call) => search(call, SEARCH_FLAGS),
   "rg ag ack": (call) => search(call, `${SEARCH_FLAGS} ${RIPGREP_FLAGS}`),
   "sed gsed": sed,
-  "awk gawk mawk": (call) => {
+  "awk gawk mawk nawk": (call) => {
     const given = new Arguments(call.args, "-F -v -f -i"), files = given.operands.slice(given.has("-f") ? 0 : 1);
     const text = readAll(call, files.filter((file) => !/^\w+=/.test(file)));
     if (given.value("-i") === "inplace") editInPlace(call, files, "");

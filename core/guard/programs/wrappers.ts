@@ -56,7 +56,7 @@ export const WRAPPERS: Programs = {
     const given = new Arguments(args, "-a", { flagsFirst: true });
     return given.has("-v -V") ? lines([`${UNKNOWN}/${given.operands[0]}`]) : shell.run(given.operands, input);
   },
-  "env": wrapper({ valued: "-u --unset", folder: "-C --chdir", script: "-S --split-string" }),
+  "env": wrapper({ valued: "-u -P --unset", folder: "-C --chdir", script: "-S --split-string" }),
   "time": wrapper({ valued: "-f -o --format --output" }),
   "nice ionice": wrapper({ valued: "-n -c --adjustment --class" }),
   "stdbuf": wrapper({ valued: "-i -o -e" }),
@@ -74,7 +74,8 @@ export const WRAPPERS: Programs = {
   },
   "xargs": xargs,
   "parallel": (call) => {
-    const given = new Arguments(call.args, "-j -n -P --jobs", { flagsFirst: true }), words = given.operands;
+    const given = new Arguments(call.args, "-j -n -P -S --jobs --results --joblog", { flagsFirst: true }),
+      words = given.operands;
     const end = words.includes(":::") ? words.indexOf(":::") : words.length, template = words.slice(0, end).join(" ");
     const items = end < words.length ? words.slice(end + 1) : call.input.split("\n").filter(Boolean);
     for (const item of items) {
@@ -99,7 +100,7 @@ export const WRAPPERS: Programs = {
 
 function xargs(call: Call): string {
   const args = call.args.map((arg) => arg === "-i" || arg === "--replace" ? "-I{}" : arg);
-  const valued = "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs";
+  const valued = "-a -d -E -I -J -L -n -P -R -S -s --arg-file --process-slot-var --delimiter --max-args --max-procs";
   const given = new Arguments(args, valued, { flagsFirst: true }), marker = given.value("-I -J --replace");
   const command = given.operands.length > 0 ? given.operands : ["echo"];
   const text = readAll(call, given.values("-a --arg-file")) || UNKNOWN;

@@ -21,7 +21,10 @@ export const deleteRepository: RuleCheck = (effect, surroundings) => {
     { rule: "delete-repository" as const, reason: `Deleting ${quoted(pathOf(target))} removes ${what}.`, alternative }
   );
   if (effect.recursive && target.base === root && isWhole(target)) {
-    return denial("the whole checkout", "Name the files and folders that should go.");
+    return denial(
+      "the whole checkout",
+      'Name the files and folders that should go. After a "cd", use "&&", so that a failure stops the rest.',
+    );
   }
   if (!isWithin(target.base, root) && !isWithin(target.base, commonDir)) return;
   const history = [join(root, ".git"), ...HISTORY.map((part) => join(commonDir, part))];
@@ -41,9 +44,9 @@ export const deleteRepository: RuleCheck = (effect, surroundings) => {
 export const deleteOutside: RuleCheck = (effect, surroundings) => {
   if (effect.kind !== "delete") return;
   const target = targetOf(effect, surroundings);
-  const isMany = effect.recursive || hasWildcard(effect.path) ||
-    target && surroundings.disk.kind(target.base) === "folder";
-  if (!isMany) return;
+  const isFolder = target && surroundings.disk.kind(target.base) === "folder";
+  const isMany = effect.recursive || hasWildcard(effect.path) || isFolder;
+  if (effect.moves ? !target || !covers(target, surroundings.home) : !isMany) return;
   if (target && !isExpendable(effect, target, surroundings)) {
     return {
       rule: "delete-outside",

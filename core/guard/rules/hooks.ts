@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, normalize } from "node:path";
 import type { Effect } from "../effect.ts";
 import { covers } from "../paths.ts";
 import { ANY_UNKNOWN, quoted } from "../unknown_text.ts";
@@ -6,35 +6,39 @@ import { filesOf, type RuleCheck, targetOf } from "./rule_check.ts";
 
 type Write = Extract<Effect, { kind: "write" }>;
 
-/** Where clients keep hooks, from a checkout or from HOME. */
-const HOOK_FILES = [
-  ".claude/settings.json",
-  ".claude/settings.local.json",
-  ".codex/hooks.json",
-  ".cursor/hooks.json",
-  ".gemini/settings.json",
-  ".opencode/plugins/fmg.js",
-  ".config/opencode/plugins/fmg.js",
+/** Where clients keep hooks: a folder in a checkout or in HOME, the variable that moves the latter, and the file. */
+const HOOK_FILES: [folder: string, variable: string, file: string][] = [
+  [".claude", "CLAUDE_CONFIG_DIR", "settings.json"],
+  [".claude", "", "settings.local.json"],
+  [".codex", "CODEX_HOME", "hooks.json"],
+  ["", "", ".cursor/hooks.json"],
+  ["", "GEMINI_CLI_HOME", ".gemini/settings.json"],
+  [".config", "XDG_CONFIG_HOME", "opencode/plugins/fmg.js"],
 ];
 
-const FMG_HOOK = /\bhook\W{1,6}(session-start|pre-tool|post-tool|stop)\b/g;
+const FMG_HOOK = /\bhook\W{1,6}[\w-]{1,20}\W{1,6}client\b/g;
 const SWITCHES_OFF =
   /disableAllHooks\W{1,6}true|"hooksConfig"\s*:\s*\{[^}]{0,200}"enabled"\s*:\s*false|hooks ?= ?false/;
 
 /** Denies deleting a client's hook file, and edits to one that drop, alter or switch off fmg's hooks. */
 export const hooks: RuleCheck = (effect, surroundings) => {
   if (effect.kind !== "write" && effect.kind !== "delete") return;
-  const { disk, home, repository } = surroundings, target = targetOf(effect, surroundings);
-  const isHookFile = (path: string) => HOOK_FILES.some((file) => path.endsWith(`/${file}`));
-  const named = filesOf(effect, surroundings);
+  const { disk, home, repository, environment } = surroundings, target = targetOf(effect, surroundings);
+  const known = HOOK_FILES.flatMap(([folder, variable, file]) => [
+    join(repository?.root ?? home, folder, file),
+    join(environment[variable] || join(home, folder), file),
+  ]);
+  // Another checkout's files count too: worktrees take their hooks from the main one.
+  const isHookFile = (path: string) =>
+    known.includes(path) || HOOK_FILES.some(([folder, , file]) => path.endsWith(join("/", folder, file)));
+  const named = [...filesOf(effect, surroundings), ...effect.path.startsWith("/") ? [normalize(effect.path)] : []];
   let file: string | undefined;
   if (effect.kind === "write") {
     file = named.find((path) =>
       (isHookFile(path) || path.endsWith("/.codex/config.toml")) && SWITCHES_OFF.test(effect.text ?? "") ||
-      isHookFile(path) && dropsHooks(effect, disk.read(path))
+      isHookFile(path) && (path.endsWith(".js") || dropsHooks(effect, disk.read(path)))
     );
   } else if (target) {
-    const known = [repository?.root ?? home, home].flatMap((root) => HOOK_FILES.map((file) => join(root, file)));
     // A file that is named outright and cannot be read is taken to hold them.
     file = [...named.filter(isHookFile), ...known.filter((path) => covers(target, path))].find((path) =>
       disk.kind(path) ? mentions(disk.read(path) ?? "") > 0 : named.includes(path)
@@ -49,11 +53,11 @@ export const hooks: RuleCheck = (effect, surroundings) => {
   };
 };
 
-function dropsHooks({ text, replaces }: Write, before: string | undefined): boolean {
-  const isOpaque = text === undefined || ANY_UNKNOWN.test(text);
+function dropsHooks({ text = "", replaces }: Write, before: string | undefined): boolean {
+  const isOpaque = ANY_UNKNOWN.test(text);
   if (before === undefined) {
     // With nothing to compare, go by what the write evidently means to do.
-    if (replaces === undefined) return /^\s*\{\s*\}\s*$|"hooks"\s*:\s*\{\s*\}/.test(text ?? "");
+    if (replaces === undefined) return /^\s*\{\s*\}\s*$|"hooks"\s*:\s*\{\s*\}/.test(text);
     return isOpaque || mentions(replaces) > mentions(text);
   }
   if (mentions(before) === 0) return false;

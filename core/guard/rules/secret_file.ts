@@ -1,37 +1,39 @@
-import { basename } from "node:path";
+import { basename, normalize } from "node:path";
 import { stateFolder } from "../../config/locations.ts";
 import { findCredential } from "../credentials.ts";
-import { hasWildcard, matchesGlob } from "../paths.ts";
+import { hasWildcard, isWithin, matchesGlob } from "../paths.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { ANY_UNKNOWN, quoted } from "../unknown_text.ts";
+import { quoted } from "../unknown_text.ts";
 import { type FileEffect, filesOf, isListed, pathOf, type RuleCheck, targetOf, tempFolderOf } from "./rule_check.ts";
 
-/** Names that say that a file is a template, public, or source code. */
-const HARMLESS_NAME = new RegExp(
-  "(^|[._-])(examples?|samples?|templates?|tmpl|tpl|dist|defaults?|schema|enc|encrypted|sops|pub|public|pubkey)([._-]|$)|" +
-    String.raw`\.([cm]?[jt]sx?|py|rb|go|rs|java|md|rst|html|gpg|age|j2)$`,
-);
+/** Names that say that a file is a template, public, encrypted or source code. */
+const HARMLESS_NAMES = [
+  /(^|[._-])(examples?|samples?|templates?|tmpl|tpl|schema|enc|encrypted|sops|pub|public|pubkey)([._-]|$)/,
+  /\.(dist|defaults?|[cm]?[jt]sx?|py|rb|go|rs|java|md|rst|html|gpg|age|j2)$/,
+];
 
-/** Folders whose keys are published or made for tests. */
-const HARMLESS_FOLDER = /\/(node_modules|site-packages|testdata|fixtures|__fixtures__)\//;
+/** Folders whose files are published, made for tests, or filled in later. */
+const HARMLESS_FOLDER = /\/(node_modules|site-packages|testdata|fixtures|__fixtures__|__tests__|templates|locales)\//;
 
-const SECRET_NAME = new RegExp([
-  String.raw`^\.env([._-].*|\d*~?)$|\.env$|^\.dev\.vars$`,
-  String.raw`^id_(rsa|dsa|ecdsa|ed25519)|_(rsa|ed25519)$|^ssh_host_\w+_key$|\.(p12|pfx|p8|ppk|jks|keystore|kdbx)$`,
-  String
-    .raw`^(\.netrc|_netrc|\.pgpass|\.git-credentials|\.pypirc|\.htpasswd|\.vault-token|\.s3cfg|\.my\.cnf|kubeconfig)$`,
-  String
-    .raw`^\.?(secrets?|credentials)(\.(local|prod|production|dev|staging))?\.(json|ya?ml|toml|ini|txt|tfvars|properties)$`,
-  String.raw`^\.secrets$|^(client_secret|service[-_]?account).*\.json$|\.tfstate(\.backup)?$|^master\.key$`,
-].join("|"));
+const SECRET_NAMES = [
+  /^\.env([._-].*|\d*~?)$|\.env$|^\.dev\.vars$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)|_(rsa|ed25519)$|^ssh_host_\w+_key$|\.(p12|pfx|p8|ppk|jks|keystore|kdbx)$/,
+  /^([._]netrc|\.pgpass|\.git-credentials|\.pypirc|\.htpasswd|\.vault-token|\.s3cfg|\.my\.cnf|kubeconfig)$/,
+  /^\.?(secrets?|credentials)(\.(local|prod|production|dev|staging))?\.(json|ya?ml|toml|ini|txt|tfvars|properties)$/,
+  /^\.secrets$|^(client_secret|.*service[-_]?account).*\.json$|\.tfstate(\.backup)?$|^master\.key$/,
+];
 
-const SECRET_PATH = new RegExp([
-  String.raw`/\.ssh(/(?!(config|known_hosts.*|authorized_keys|allowed_signers)$)[^/]+)?$`,
-  String.raw`/\.(aws|gnupg|kube|password-store)$|/\.aws/(credentials|sso/.*)$|/\.(gnupg|password-store)/(?!.*\.conf$)`,
-  String.raw`/\.(kube/config|docker/config\.json|config/gh/hosts\.yml|codex/auth\.json|gemini/oauth_creds\.json)$`,
-  String.raw`/\.(cargo|gem|terraform\.d)/credentials[^/]*$|/\.config/gcloud/.*(credentials|tokens)|/\.azure/.*token`,
-  String.raw`^(/private)?/etc/(g?shadow|ssl/private/.*)$|^/proc/[^/]+/environ$|^/run/secrets/`,
-].join("|"));
+/** Where tools keep their credentials. */
+const SECRET_PLACES = [
+  /\/\.ssh(\/(?!(config|known_hosts.*|authorized_keys|allowed_signers|.*\.pub)$)[^/]+)?$/,
+  /\/\.(aws|gnupg|kube|password-store)$|\/\.aws\/(credentials|sso\/.*)$|\/\.(gnupg|password-store)\/(?!.*\.conf$)/,
+  /\/\.(kube\/config|docker\/config\.json|config\/gh\/hosts\.yml|codex\/auth\.json|gemini\/oauth_creds\.json)$/,
+  /\/\.(cargo|gem|terraform\.d)\/credentials[^/]*$|\/\.config\/gcloud\/.*(credentials|tokens)|\/\.azure\/.*token/,
+  /^(\/private)?\/etc\/(g?shadow|ssl\/private\/.*)$|^\/proc\/[^/]+\/environ$|^\/run\/secrets\//,
+];
+
+/** A data file in a folder called "secrets". */
+const IN_SECRETS_FOLDER = /\/\.?secrets\/([\w-]+|[^/]+\.(json|ya?ml|toml|ini|txt|conf))$/;
 
 /** Names that hold secrets in some projects and not in others. If the file can be read, its text decides. */
 const DOUBTFUL_NAME = /\.(pem|key)$|^\.envrc$|^\.npmrc$/;
@@ -49,7 +51,7 @@ export const secretFile: RuleCheck = (effect, surroundings) => {
   // A search through a whole folder passes, so one through most of it does too.
   const matched = effect.kind === "read" && effect.searches && target?.rest.length ? [] : filesOf(effect, surroundings);
   // The name as typed counts too, because a link to a secret may be called ".env".
-  const paths = [...matched, ...target ? [pathOf(target)] : [], effect.path];
+  const paths = [...matched, ...target ? [pathOf(target)] : [], normalize(effect.path)];
   const secret = paths.find((path) => isSecret(path, effect, surroundings));
   if (!secret) return;
   if (effect.kind === "read") {
@@ -60,7 +62,8 @@ export const secretFile: RuleCheck = (effect, surroundings) => {
         'program load the file itself, as with "--env-file".',
     };
   }
-  const isFromTemplate = effect.kind === "write" && effect.copyOf && HARMLESS_NAME.test(basename(effect.copyOf));
+  const isFromTemplate = effect.kind === "write" && effect.copyOf &&
+    matchesAny(HARMLESS_NAMES, basename(effect.copyOf));
   if (isFromTemplate && target && !disk.kind(target.base)) return;
   return {
     rule: "secret-file",
@@ -71,21 +74,21 @@ export const secretFile: RuleCheck = (effect, surroundings) => {
 };
 
 function isSecret(path: string, effect: FileEffect, surroundings: Surroundings): boolean {
-  const { config, disk, home, repository, cwd } = surroundings;
+  const { config, disk, home, project, repository, cwd } = surroundings;
   if (path.length > 4096 || isListed(path, config.get("guard.not_secret_files"), surroundings)) return false;
   if (isListed(path, config.get("guard.secret_files"), surroundings)) return true;
   const lower = path.toLowerCase(), typed = basename(lower), name = typed.replaceAll("*", "");
   if (effect.kind !== "read" && lower.endsWith("/.ssh/authorized_keys")) return true;
-  if (HARMLESS_NAME.test(name) || HARMLESS_FOLDER.test(lower) || ANY_UNKNOWN.test(typed) && name.length === 1) {
-    return false;
-  }
-  if (SECRET_PATH.test(lower.replace(/(\/\*+)+$/, "")) || path === `${home}/.npmrc`) return true;
-  if (path === `${stateFolder(repository, cwd)}/token`) return true;
+  if (matchesAny(SECRET_PLACES, lower.replace(/(\/\*+)+$/, ""))) return true;
+  if (path === `${home}/.npmrc` || path === `${stateFolder(repository, cwd)}/token`) return true;
+  // The folders above the project say nothing about a file in it.
+  const inner = project && isWithin(path, project) ? lower.slice(project.length) : lower;
+  if (matchesAny(HARMLESS_NAMES, name) || HARMLESS_FOLDER.test(inner)) return false;
   if (hasWildcard(typed) && name.length > 2 && TYPICAL_NAMES.some((typical) => matchesGlob(typed, typical))) {
     return true;
   }
   // A Python environment may be a folder called ".env".
-  if (SECRET_NAME.test(name)) return disk.kind(path) !== "folder";
+  if (matchesAny(SECRET_NAMES, name) || IN_SECRETS_FOLDER.test(inner)) return disk.kind(path) !== "folder";
   if (!DOUBTFUL_NAME.test(name)) return false;
   const text = disk.read(path);
   if (text !== undefined) return holdsSecret(name, text);
@@ -96,4 +99,8 @@ function isSecret(path: string, effect: FileEffect, surroundings: Surroundings):
 function holdsSecret(name: string, text: string): boolean {
   if (!name.startsWith(".")) return text.includes("PRIVATE KEY") || !text.includes("-----BEGIN ");
   return findCredential(text) !== undefined || /(_auth|token|secret|password|_key) ?= ?["']?[^\s"'$]/i.test(text);
+}
+
+function matchesAny(patterns: RegExp[], text: string): boolean {
+  return patterns.some((pattern) => pattern.test(text));
 }

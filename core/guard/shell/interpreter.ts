@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { forEachChild, parse } from "unbash";
-import type { Assignment, Command, Redirection, SyntaxNode, While, Word } from "unbash";
+import type { Assignment, Command, Redirection, Statement, SyntaxNode, While, Word } from "unbash";
+import { hasWildcard } from "../paths.ts";
 import { runProgram } from "../programs/index.ts";
-import { UNKNOWN } from "../unknown_text.ts";
+import { ANY_UNKNOWN, UNKNOWN, UNSET } from "../unknown_text.ts";
 import { OverBudget } from "./budget.ts";
 import { expandHeredoc, expandUnsplit, expandWord } from "./expand_word.ts";
 import type { Interpreter, Shell } from "./shell.ts";
@@ -13,6 +14,8 @@ export const INTERPRETER: Interpreter = {
   runScript: (shell, script, input) => runNode(shell, parse(shell.trace.budget.charge(script)), input),
   runCommand(shell, [path, ...args], input) {
     if (path === undefined) return "";
+    // As in "$SUDO make install".
+    if (path === UNSET) return shell.trace.budget.nested(() => shell.run(args, input));
     const { budget } = shell.trace, name = basename(path).toLowerCase().replace(/\.exe$/, "");
     for (const text of [input, ...args]) budget.charge(text);
     const position = ++budget.commands;
@@ -33,7 +36,7 @@ function follow(shell: Shell, node: SyntaxNode, input: string): string {
       if (node.errors?.some(({ message }) => message.includes("depth"))) throw new OverBudget("is nested too deeply");
       return runChildren(shell, node, input);
     case "Statement":
-      return runNode(node.background ? shell.fork() : shell, node.command, input);
+      return runStatement(node.background ? shell.fork() : shell, node, input);
     case "Command":
       return runSimpleCommand(shell, node, input);
     case "Redirected":
@@ -64,6 +67,19 @@ function follow(shell: Shell, node: SyntaxNode, input: string): string {
     default:
       return runChildren(shell, node, input);
   }
+}
+
+function runStatement(shell: Shell, { command }: Statement, input: string): string {
+  const { budget, surroundings } = shell.trace, before = shell.cwd;
+  const output = runNode(shell, command, input);
+  // A line that starts with "cd missing;" goes on where it was. Later on, an earlier command may have made the folder.
+  const onlyMoved = budget.commands === 1 && command.type === "Command" && shell.cwd !== before;
+  if (
+    onlyMoved && !ANY_UNKNOWN.test(shell.cwd) && !hasWildcard(shell.cwd) && !surroundings.disk.kind(shell.fullPath("."))
+  ) {
+    shell.strandedIn = before;
+  }
+  return output;
 }
 
 function runChildren(shell: Shell, node: SyntaxNode, input: string): string {

@@ -32,12 +32,14 @@ export class Trace {
 }
 
 /** What a shell or a login sets, and a hook's own environment may lack. */
-const SET_BY_SHELL = /^(\W|_|0|USER|LOGNAME|E?UID|S?RANDOM|PPID|HOSTNAME|SECONDS|OLDPWD|SHELL|BASH\w*|\w+TYPE)$/;
+const SET_BY_SHELL = /^(\W|_|0|USER|LOGNAME|E?UID|S?RANDOM|PPID|HOSTNAME|SECONDS|OLDPWD|BASH_\w*|\w+TYPE)$/;
 
 /** The state of one imagined shell process. Nothing is ever run: what would happen is recorded as effects. */
 export class Shell {
   /** Keeps its ".." segments, like an effect's path. */
   cwd: string;
+  /** Where the shell really is, after a `cd` that would fail. */
+  strandedIn: string | undefined;
   /** $1, $2 and so on. */
   parameters: string[];
   /** What `pushd` has saved. */
@@ -127,7 +129,9 @@ export class Shell {
   }
 
   delete(file: string, recursive: boolean): void {
-    if (file !== "") this.emit({ kind: "delete", path: this.path(file), recursive });
+    if (file === "") return;
+    this.emit({ kind: "delete", path: this.path(file), recursive });
+    if (this.strandedIn && recursive) this.emit({ kind: "delete", path: pathFrom(this.strandedIn, file), recursive });
   }
 
   #assigned(name: string): string[] | undefined {
@@ -138,6 +142,7 @@ export class Shell {
     const { environment, home } = this.trace.surroundings;
     if (name === "HOME") return home;
     const value = Object.hasOwn(environment, name) ? environment[name] : undefined;
+    if (name === "SHELL" || name === "BASH") return "sh";
     // Only paths are taken over, so that no denial can quote a secret from the environment.
     if (value) return value.startsWith("/") ? value : UNKNOWN;
     return this.assumesVariablesSet || SET_BY_SHELL.test(name) ? UNKNOWN : UNSET;
