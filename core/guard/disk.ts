@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { fs } from "../platform/fs.ts";
 
@@ -29,9 +29,10 @@ function attempt<Result>(look: () => Result): Result | undefined {
 
 /** The deepest part of a path that exists, and the rest. */
 function splitAtExisting(path: string): [existing: string, rest: string] {
-  let rest = "";
-  for (; path !== dirname(path) && !fs.existsSync(path); path = dirname(path)) rest = join(basename(path), rest);
-  return [path, rest];
+  if (fs.existsSync(path)) return [path, ""];
+  let end = 0, next = path.indexOf("/", 1);
+  for (; next > 0 && fs.existsSync(path.slice(0, next)); next = path.indexOf("/", next + 1)) end = next;
+  return [path.slice(0, end) || "/", path.slice(end)];
 }
 
 /** The real file system. */

@@ -59,6 +59,9 @@ export const DATABASE_CLIENTS: Programs = {
     const flush = /^flush(all|db)\b/im.exec(`${command}\n${input}`)?.[0];
     if (flush) dropsData(shell, flush);
   },
+  "prisma": ({ args, input, shell }) => args.includes("--stdin") ? noteSql(shell, input) : undefined,
+  "heroku": ({ args: [verb, ...args], input, shell }) =>
+    verb === "pg:psql" ? shell.run(["psql", ...args], input) : undefined,
   "dropdb pg_dropcluster": ({ name, shell }) => dropsData(shell, name),
 };
 

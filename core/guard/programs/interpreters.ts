@@ -12,7 +12,8 @@ function interpreter(codeFlags: string, valued: string): Program {
     const args = call.args.map((arg) => arg.replace(/^(-[a-z0-9]*i)[.~].*/, "$1"));
     const given = new Arguments(args, `${codeFlags} ${valued}`, { flagsFirst: true }), { shell, input } = call;
     const code = given.values(codeFlags).join("\n"), [script = "-", ...rest] = given.operands;
-    if (given.has("-m") && valued.includes("-m")) return;
+    if (given.value("-m") === "json.tool") readAll(call, given.operands.slice(0, 1));
+    if (given.value("-m")) return;
     if (code) {
       if (/^(perl|ruby)/.test(call.name) && given.has("-n -p")) filterFiles(call, given, code);
       return runCode(call, code);

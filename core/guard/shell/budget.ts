@@ -11,8 +11,9 @@ export class Budget {
   #depth = 0;
   #characters = 0;
 
-  step(): void {
-    if (++this.steps > MOST_STEPS) throw new OverBudget(`takes over ${MOST_STEPS} steps to follow`);
+  step(count = 1): void {
+    this.steps += count;
+    if (this.steps > MOST_STEPS) throw new OverBudget(`takes over ${MOST_STEPS} steps to follow`);
   }
 
   /** Counts text that is about to be copied or scanned, and gives it back. */

@@ -8,15 +8,23 @@ import { OverBudget } from "./budget.ts";
 import { expandHeredoc, expandUnsplit, expandWord } from "./expand_word.ts";
 import type { Interpreter, Shell } from "./shell.ts";
 
+/** On one line. The parser's time grows with the square of their number. */
+const MOST_HEREDOCS = 2000;
+
 /** Follows Bash without running it. Every branch is taken, because which one would be is not known. */
 export const INTERPRETER: Interpreter = {
   runNode,
-  runScript: (shell, script, input) => runNode(shell, parse(shell.trace.budget.charge(script)), input),
+  runScript(shell, script, input) {
+    const lines = shell.trace.budget.charge(script).split("\n");
+    if (lines.some((line) => line.split("<<").length > MOST_HEREDOCS)) throw new OverBudget("has too many heredocs");
+    return runNode(shell, parse(script), input);
+  },
   runCommand(shell, [path, ...args], input) {
     if (path === undefined) return "";
     // As in "$SUDO make install".
     if (path === UNSET) return shell.trace.budget.nested(() => shell.run(args, input));
     const { budget } = shell.trace, name = basename(path).toLowerCase().replace(/\.exe$/, "");
+    budget.step(args.length);
     for (const text of [input, ...args]) budget.charge(text);
     const position = ++budget.commands;
     const output = budget.nested(() => runProgram({ path, name, args, input, shell }));

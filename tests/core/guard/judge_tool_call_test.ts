@@ -165,6 +165,7 @@ scenario("a command past a limit is denied, and a long one within it is judged",
     `a=xx; ${"a=$a$a; ".repeat(60)}`,
     `echo ${"{a,b}".repeat(40)}`,
     `${"for x in a b c d; do ".repeat(20)}ls${"; done".repeat(20)}`,
+    `cat ${"<<a ".repeat(100_000)}`,
     "echo 'sh a.sh' > a.sh; sh a.sh",
   ];
   for (const command of excessive) assert.equal(await guard.shell(command), "unreadable", command.slice(0, 40));
