@@ -1,7 +1,6 @@
-import type { diagnose } from "../../core/coordination/doctor.ts";
 import { backupLedger, doctor, init, migrateLedger, resetLedger } from "../../core/operations/upkeep.ts";
 import { command } from "../command.ts";
-import { count, fields, type Lines, paragraphs } from "../layout.ts";
+import { commandLine, count, fields, type Lines, paragraphs } from "../layout.ts";
 import { paint } from "../style.ts";
 import { next } from "../views.ts";
 
@@ -9,16 +8,26 @@ import { next } from "../views.ts";
 export const commands = [
   command({
     name: "init",
-    summary: "Create the ledger that all worktrees share",
-    examples: ["fmg init"],
+    summary: "Create the ledger that all worktrees share, and propose checks",
+    examples: ["fmg init", "fmg init --register-checks"],
     operation: init,
-    render: ({ database, next_step }) => [`The ledger is at ${database}`, next(next_step)],
+    flags: { register_checks: ["--register-checks", "Register the proposed checks"] },
+    render: ({ database, stacks, proposed_checks, checks_registered, next_step }) => [
+      `The ledger is at ${database}`,
+      stacks.map(({ manifest, language, framework, database, package_manager }) =>
+        `Found ${manifest}: ${[language, framework, database, package_manager].filter(Boolean).join(", ")}`
+      ),
+      proposed_checks.length > 0 && (checks_registered ? "Registered these checks:" : "These checks would suit it:"),
+      fields(Object.fromEntries(proposed_checks.map(({ name, command }) => [name, commandLine(command)]))),
+      next(next_step),
+    ],
   }),
   command({
     name: "doctor",
     summary: "Check Git, the ledger, the config and the checks, changing nothing",
-    examples: ["fmg doctor"],
+    examples: ["fmg doctor", "fmg doctor --client claude"],
     operation: doctor,
+    flags: { client: ["--client <name>", "Also try out that client's MCP command and hook; or all"] },
     render: doctorView,
   }),
   command({
@@ -58,7 +67,7 @@ export const commands = [
   }),
 ];
 
-function doctorView(report: Awaited<ReturnType<typeof diagnose>>): Lines {
+function doctorView(report: Awaited<ReturnType<typeof doctor.run>>): Lines {
   const mark = (ok: boolean | null, text: string) => `${ok ? paint("green", "ok  ") : paint("red", "FAIL")}  ${text}`;
   const { checks } = report;
   return paragraphs(
@@ -71,6 +80,10 @@ function doctorView(report: Awaited<ReturnType<typeof diagnose>>): Lines {
         config: mark(report.config_ok, ""),
         checks: checks && `${checks.acceptance_possible ? paint("green", "ok  ") : paint("yellow", "todo")}  ` +
             `${count(checks.registered, "check")}, ${checks.acceptance_policy} policy`,
+        ...Object.fromEntries((report.clients ?? []).map(({ client, ready, next_step }) => [
+          client,
+          mark(ready, ready ? "the MCP server answers, and the hook denies" : next_step!),
+        ])),
         installed: report.installations.map(({ path }) => path).join(", "),
       }),
     ],

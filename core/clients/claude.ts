@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
-import { additionalContext, edit, permissionDenied, read, search, shell, write } from "./dialect.ts";
+import { additionalContext, edit, optionalText, permissionDenied, read, search, shell, write } from "./dialect.ts";
 import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
 
 function userSettings({ home }: Site): string {
@@ -21,11 +21,11 @@ export const claude: Client = {
     part: "mcp",
     path: join(process.env.CLAUDE_CONFIG_DIR || site.home, ".claude.json"),
     format: "json",
-    at: ["projects", site.main, "mcpServers", "fmg"],
+    at: [...site.main ? ["projects", site.main] : [], "mcpServers", "fmg"],
     value: { type: "stdio", ...mcpServer(site, "claude") },
   }),
   hooks: (site) =>
-    hookEntries(site.untracked(".claude/settings.local.json") ?? userSettings(site), {
+    hookEntries(site.main && site.untracked(".claude/settings.local.json") || userSettings(site), {
       SessionStart: "session-start",
       SubagentStart: "session-start",
       UserPromptSubmit: "session-start",
@@ -38,13 +38,19 @@ export const claude: Client = {
   nextStep: "Start Claude Code and trust the folder. It asks before each fmg tool until you allow mcp__fmg.",
   async skipsHooks(site) {
     const { readSetting } = await import("./setup/read_setting.ts");
-    const files = ["settings.local.json", "settings.json"].map((name) => join(site.main, ".claude", name));
+    const files = ["settings.local.json", "settings.json"].flatMap((name) =>
+      site.main ? join(site.main, ".claude", name) : []
+    );
     const decisive = [...files, userSettings(site)].find((file) => readSetting(file, "disableAllHooks") !== undefined);
     if (decisive && readSetting(decisive, "disableAllHooks")) return `Remove "disableAllHooks" from ${decisive}.`;
   },
 
   tools: { Bash: shell, Read: read, Grep: search, Write: write, Edit: edit, MultiEdit: edit, NotebookEdit: edit },
   mcpPrefix: "mcp__fmg__",
+  callerOf: (meta) => ({
+    callId: optionalText(meta, "claudecode/toolUseId"),
+    session: process.env.CLAUDE_CODE_SESSION_ID,
+  }),
   launchVariable: "CLAUDE_PROJECT_DIR",
   tellsAt: {
     "session-start": ["SessionStart", "SubagentStart", "UserPromptSubmit"],

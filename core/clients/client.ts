@@ -28,8 +28,8 @@ export interface Entry {
 /** What a client needs to know to say where its entries go. */
 export interface Site {
   home: string;
-  /** The main checkout, or the repository itself if it is bare. */
-  main: string;
+  /** The main checkout. A bare repository has none. */
+  main: string | null;
   /** The command that starts fmg. */
   fmg: string[];
   /** Where a file of the main checkout really is; null if there is none, or if it could end up in a commit. */
@@ -56,6 +56,8 @@ export interface Client {
   tools: Record<string, (input: Fields) => ToolCall>;
   /** What comes before the name of one of fmg's MCP tools. */
   mcpPrefix: string;
+  /** What an MCP request's `_meta`, or the server's environment, says of who calls. */
+  callerOf?(meta: Fields): { callId?: string; session?: string; subagent?: string };
   /** The shell tool's field for the folder to run in. */
   workdirField?: string;
   /** The variable that holds the folder where the session began. */

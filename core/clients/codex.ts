@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
-import { additionalContext, patch, permissionDenied, read, shell } from "./dialect.ts";
+import { additionalContext, optionalText, patch, permissionDenied, read, shell } from "./dialect.ts";
 import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
 
 function userFile({ home }: Site, name: string): string {
@@ -44,6 +44,10 @@ export const codex: Client = {
 
   tools: { Bash: shell, apply_patch: patch, view_image: read },
   mcpPrefix: "mcp__fmg__",
+  callerOf(meta) {
+    const session = optionalText(meta, "sessionId", "threadId"), thread = optionalText(meta, "threadId");
+    return { session, subagent: thread === session ? undefined : thread };
+  },
   tellsAt: {
     "session-start": ["SessionStart", "SubagentStart", "UserPromptSubmit"],
     "pre-tool": ["PreToolUse"],

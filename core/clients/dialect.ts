@@ -11,6 +11,12 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** JSON that is the same whatever the order of keys. */
+export function canonicalJson(value: unknown): string {
+  const inOrder = (fields: Fields) => Object.fromEntries(Object.keys(fields).sort().map((key) => [key, fields[key]]));
+  return JSON.stringify(value, (_key, field) => isFields(field) ? inOrder(field) : field);
+}
+
 /** The text in the first of these fields that has any. */
 export function optionalText(fields: Fields, ...names: string[]): string | undefined {
   return names.map((name) => fields[name]).find((value): value is string => typeof value === "string" && value !== "");

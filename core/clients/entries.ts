@@ -7,6 +7,9 @@ export const HOOK_TIMEOUT_SECONDS = 30;
 /** The variable that tells the MCP server which client's entry started it. */
 export const CLIENT_VARIABLE = "FMG_CLIENT";
 
+/** Set by `fmg doctor`, whose trial events must leave no trace. */
+export const PROBE_VARIABLE = "FMG_PROBE";
+
 /** The fields that every client's MCP entry has in some form. */
 export function mcpServer({ fmg }: Site, client: string, ...flags: string[]) {
   return { command: fmg[0]!, args: [...fmg.slice(1), ...flags, "mcp"], env: { [CLIENT_VARIABLE]: client } };

@@ -12,3 +12,8 @@ export const CLIENTS: Client[] = [claude, codex, cursor, gemini, opencode];
 export function findClient(name: string | undefined): Client | undefined {
   return CLIENTS.find((client) => client.name === name?.toLowerCase());
 }
+
+/** The client of that name, or for "all" every one. */
+export function clientsNamed(name: string): Client[] {
+  return CLIENTS.filter((client) => name === "all" || client.name === name);
+}

@@ -10,8 +10,15 @@ import { readRegistry, requiredChecks } from "./check_registry.ts";
 import { tokenPath } from "./initialise.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** What the examination of an agent client adds to the verdict. */
+interface ClientVerdict {
+  ready: boolean;
+  warning: string | null;
+  next_step: string | null;
+}
+
 /** Examines the installation, the repository, the ledger and the checks. It writes nothing, and runs only Git. */
-export async function diagnose(workspace: Workspace) {
+export async function diagnose<Client extends ClientVerdict>(workspace: Workspace, clients?: Client[]) {
   const { repository, config } = workspace;
   const { database_error, audit } = examineLedger(workspace);
   const gitProblem = await examineGit(workspace.cwd), checks = repository ? examineChecks(workspace) : undefined;
@@ -25,8 +32,11 @@ export async function diagnose(workspace: Workspace) {
     database_error?.code === "NOT_INITIALIZED" ? "fmg init" : database_error?.message,
     audit?.valid === false && 'The event chain is broken. Restore a backup, or start afresh, with "fmg ledger reset".',
     configError && `Correct ${config.locate(configError)}`,
+    clients?.find(({ ready }) => !ready)?.next_step,
   ].filter((obstacle) => typeof obstacle === "string");
   const warnings = config.problems.map((problem) => config.locate(problem));
+  const clientWarnings = clients?.flatMap(({ warning }) => warning ?? []) ?? [];
+  warnings.push(...clientWarnings);
   if (installations.length > 1) {
     warnings.push("There is more than one installation. The first on PATH is the one used.");
   }
@@ -48,10 +58,12 @@ export async function diagnose(workspace: Workspace) {
     config_ok: !configError,
     ready: obstacles.length === 0,
     acceptance_ready: obstacles.length === 0 && !!checks?.acceptance_possible,
-    next_step: obstacles[0] ?? checks?.warnings[0] ?? 'fmg work begin --name NAME --summary "PLAN" --scope KIND:KEY=OP',
+    next_step: obstacles[0] ?? clientWarnings[0] ?? checks?.warnings[0] ??
+      'fmg work begin --name NAME --summary "PLAN" --scope KIND:KEY=OP',
     installations,
     warnings,
     ...checks && { checks },
+    ...clients && { clients },
   };
 }
 

@@ -1,7 +1,10 @@
 import { join } from "node:path";
+import * as v from "valibot";
+import { checkDefinition } from "../fields.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { readRegistry, updateRegistry } from "./check_registry.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The file with the token that callers of the HTTP API present. */
@@ -26,8 +29,39 @@ export function initialise(workspace: Workspace) {
     runtime_dir: workspace.stateFolder,
     token_file: token,
     shared_across_worktrees: workspace.repository !== null,
-    next_step: workspace.repository
-      ? "fmg checks set test -- COMMAND"
-      : 'This folder is not in a Git repository: intents and claims work here, but checks and ChangeSets need "git init".',
   };
+}
+
+/**
+ * Detects the stack, and proposes those of its checks that the operator has not covered. They run the repository's
+ * code, so they are registered only with `register`.
+ */
+export async function adoptStack(workspace: Workspace, register: boolean) {
+  const { repository, config } = workspace;
+  if (!repository) {
+    const next_step =
+      'This folder is not in a Git repository: intents and claims work here, but checks and ChangeSets need "git init".';
+    return { stacks: [], proposed_checks: [], checks_registered: false, next_step };
+  }
+  const { detectStacks, proposeChecks } = await import("../stack/detect_stacks.ts");
+  const shared = config.entries.filter(({ key }) => key.startsWith("checks."));
+  const existing = [
+    ...Object.entries(readRegistry(workspace).checks),
+    ...shared.map(({ key, value }) => [key.slice("checks.".length), value as { command: string[] }] as const),
+  ];
+  const stacks = detectStacks(repository.root);
+  const proposed_checks = proposeChecks(stacks).filter(({ name, command }) =>
+    !existing.some(([taken, check]) => taken === name || check.command.join(" ") === command.join(" "))
+  );
+  const checks_registered = register && proposed_checks.length > 0;
+  if (checks_registered) {
+    const added = proposed_checks.map(({ name, command }) => [name, v.parse(checkDefinition(), { command })]);
+    updateRegistry(workspace, ({ checks }) => ({ checks: { ...Object.fromEntries(added), ...checks } }));
+  }
+  const next_step = checks_registered || existing.length > 0
+    ? "fmg setup"
+    : proposed_checks.length > 0
+    ? "fmg init --register-checks"
+    : "fmg checks set test -- COMMAND";
+  return { stacks, proposed_checks, checks_registered, next_step };
 }

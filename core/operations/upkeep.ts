@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
+import { clientsNamed } from "../clients/index.ts";
 import { diagnose } from "../coordination/doctor.ts";
-import { initialise } from "../coordination/initialise.ts";
+import { adoptStack, initialise } from "../coordination/initialise.ts";
 import type { Workspace } from "../coordination/workspace.ts";
 import { name } from "../fields.ts";
 import { backUpLedger } from "../ledger/backups.ts";
@@ -9,6 +10,7 @@ import { Ledger } from "../ledger/ledger.ts";
 import { migrateLedger as migrate } from "../ledger/migrate.ts";
 import { resetLedger as reset } from "../ledger/reset.ts";
 import { schemaVersion } from "../ledger/schema.ts";
+import { ClientChoice } from "./client_choice.ts";
 import { defineOperation } from "./operation.ts";
 
 /** Looking after a ledger never creates one on the way. */
@@ -16,14 +18,24 @@ function existingLedger({ ledger }: Workspace): Ledger {
   return new Ledger(ledger.place, false);
 }
 
-/** Creates the ledger. */
+async function examineClients({ repository, cwd }: Workspace, choice: string) {
+  if (!repository) return [];
+  const site = await (await import("../clients/setup/site.ts")).surveySite(repository);
+  const { examineClient } = await import("../clients/setup/examine_client.ts");
+  return await Promise.all(clientsNamed(choice).map((client) => examineClient(site, client, cwd)));
+}
+
+/** Creates the ledger, and proposes checks. */
 export const init = defineOperation({
   name: "init",
   description: "Create the ledger.",
   access: "operator",
   effect: "write",
-  input: {},
-  run: initialise,
+  input: { register_checks: v.optional(v.boolean(), false) },
+  run: async (workspace, { register_checks }) => ({
+    ...initialise(workspace),
+    ...await adoptStack(workspace, register_checks),
+  }),
 });
 
 /** Says whether fmg is ready, and what to do if not. */
@@ -32,8 +44,9 @@ export const doctor = defineOperation({
   description: "Check the installation.",
   access: "operator",
   effect: "read",
-  input: {},
-  run: diagnose,
+  input: { client: v.optional(ClientChoice) },
+  run: async (workspace, { client }) =>
+    diagnose(workspace, client ? await examineClients(workspace, client) : undefined),
   failed: ({ ready }) => !ready,
 });
 

@@ -3,6 +3,7 @@ import { loadConfig } from "../../config/config.ts";
 import { configPath, stateFolder } from "../../config/locations.ts";
 import { toFmgError } from "../../fmg_error.ts";
 import type { Repository } from "../../git/repository.ts";
+import type { Denial } from "../../guard/denial.ts";
 import { DISK } from "../../guard/disk.ts";
 import { judgeToolCall } from "../../guard/judge_tool_call.ts";
 import { surroundingsOf } from "../../guard/surroundings.ts";
@@ -11,11 +12,9 @@ import { fs } from "../../platform/fs.ts";
 import { recordActivity } from "../activity.ts";
 import type { Client, Fields, Phase } from "../client.ts";
 import { optionalText } from "../dialect.ts";
+import { PROBE_VARIABLE } from "../entries.ts";
 import { isSetUp } from "../switches.ts";
 import { type HookEvent, parseEvent, readEvent, senderOf } from "./hook_event.ts";
-
-/** Set by `fmg doctor`, whose trial events must leave no trace. */
-export const PROBE_VARIABLE = "FMG_PROBE";
 
 /** One run of a hook. */
 export interface HookRun {
@@ -50,25 +49,39 @@ export async function runHook(run: HookRun): Promise<object | undefined> {
 
   const repository = served ?? DISK.repositoryAt(event.cwd) ?? null;
   const config = await loadConfig(configPath(repository, event.cwd), stateFolder(repository, event.cwd));
-  const isRecorded = served && !process.env[PROBE_VARIABLE];
+  const home = process.env[PROBE_VARIABLE] ? undefined : served;
   if (event.phase === "pre-tool") {
-    const { name, call, id } = event.tool!;
+    const { call } = event.tool!;
     const denial = await judgeToolCall(call, surroundingsOf({ cwd: event.cwd, repository, config, role: event.role }));
-    if (isRecorded) {
-      recordActivity(stateFolder(served), [{
-        at: new Date().toISOString(),
-        agent_id: event.agentId,
-        client: client.name,
-        worktree: served.root,
-        kind: denial ? "denied" : "call",
-        tool: name,
-        subject: subjectOf(call),
-        detail: denial?.rule,
-        call_id: id,
-      }]);
-    }
+    if (home) recordCall(event, home, denial);
     if (denial) return client.deny(`fmg denied this call (${denial.rule}). ${denial.reason} ${denial.alternative}`);
+    if (home && call.kind === "other") (await import("../mcp_caller.ts")).leaveTicket(home, event);
+    // Only an edit is worth opening the ledger while the tool waits. Notices follow with the tool's result.
+    if (call.kind !== "write") return;
   }
+
+  if (!home || !event.agentId) return;
+  try {
+    const { attend } = await import("./attend.ts");
+    const text = await attend({ ...event, agentId: event.agentId }, home, config, run.warn);
+    return text === undefined ? undefined : client.tell(event.tellsAs!, text);
+  } catch (error) {
+    run.warn(`fmg skipped its notices: ${toFmgError(error).message}`);
+  }
+}
+
+function recordCall({ agentId, client, tool }: HookEvent, home: Repository, denial: Denial | null): void {
+  recordActivity(stateFolder(home), [{
+    at: new Date().toISOString(),
+    agent_id: agentId,
+    client: client.name,
+    worktree: home.root,
+    kind: denial ? "denied" : "call",
+    tool: tool!.name,
+    subject: subjectOf(tool!.call),
+    detail: denial?.rule,
+    call_id: tool!.id,
+  }]);
 }
 
 function firstRepository(folders: (string | undefined)[], wanted: (repository: Repository) => boolean) {

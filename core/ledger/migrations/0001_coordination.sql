@@ -80,3 +80,7 @@ CREATE TRIGGER validations_delete BEFORE DELETE ON validations
   BEGIN SELECT RAISE(ABORT, 'validations are append-only'); END;
 CREATE TRIGGER validations_insert BEFORE INSERT ON validations WHEN NEW.seq IN (SELECT seq FROM validations)
   BEGIN SELECT RAISE(ABORT, 'validations are append-only'); END;
+
+-- What the hooks remember: about each client session, and about the scan findings that agents are being told of.
+CREATE TABLE sessions (agent_id TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE clashes (key TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;

@@ -1,0 +1,61 @@
+import { toFmgError } from "../../fmg_error.ts";
+import { findProgram } from "../../platform/find_program.ts";
+import type { Client, Entry, Part } from "../client.ts";
+import { isSetUp } from "../switches.ts";
+import { Draft, satisfies } from "./draft.ts";
+import { mcpCommandOf, probeHook, probeMcp } from "./probes.ts";
+import { entriesFor, type SetupSite, skillEntry, skillPath } from "./site.ts";
+
+/** How one client is set up. Paths are where its parts belong, whether or not they are there. */
+export type ClientHealth = Awaited<ReturnType<typeof examineClient>>;
+
+/**
+ * Checks a client's entries, then starts its MCP command and gives its hook a call to deny and one to pass, as the
+ * client would from `cwd`. The client itself is never run, nor is any command that a tracked file names.
+ */
+export async function examineClient(site: SetupSite, client: Client, cwd: string) {
+  const { name } = client, user = { client: name, repository: site.repository.commonDir };
+  const draft = new Draft({ entries: [], files: {}, folders: [] }, user, false), faults = new Set<string>();
+  function installed(entry: Entry): unknown {
+    try {
+      return draft.find(entry)?.value;
+    } catch (error) {
+      faults.add(toFmgError(error).message);
+    }
+  }
+  const entries = entriesFor(site, client).filter(({ format }) => format !== "line");
+  const partOf = (part: Part) => entries.filter((entry) => entry.part === part);
+  const [mcp, hooks] = [partOf("mcp")[0]!, partOf("hooks")], skill_path = skillPath(site, client);
+  const skill = skill_path ? skillEntry(skill_path) : undefined, skillText = skill && installed(skill);
+  const isOn = (part: Part) => isSetUp(site.repository, name, part) && partOf(part).every((entry) => installed(entry));
+  const [mcp_configured, hooks_configured] = [isOn("mcp"), isOn("hooks")];
+
+  const server = mcp_configured ? mcpCommandOf(installed(mcp), cwd) : undefined;
+  const [mcpFault, hookFault] = await Promise.all([
+    server && probeMcp(server, cwd),
+    hooks_configured ? probeHook(client, hooks.map(installed), cwd) : undefined,
+  ]);
+  const repair = `Run "fmg setup ${name} --force".`;
+  if (!mcp_configured || !hooks_configured || partOf("skill").length > 0 && !skillText) faults.add(`fmg setup ${name}`);
+  if (mcpFault) faults.add(`The MCP command in ${mcp.path} ${mcpFault}. ${repair}`);
+  if (hookFault) faults.add(`The pre-tool hook in ${hooks[0]!.path} ${hookFault}. ${repair}`);
+  const ready = faults.size === 0, warning = hooks_configured && await client.skipsHooks?.(site) || null;
+  return {
+    client: name,
+    client_available: client.programs.some((program) => findProgram(program, cwd)),
+    skill_path,
+    skill_installed: !!skillText,
+    skill_current: !!skill && satisfies(skillText, skill),
+    mcp_path: mcp.path,
+    mcp_configured,
+    mcp_command: server?.argv[0] ?? null,
+    mcp_answers: server ? !mcpFault : null,
+    hooks_path: hooks[0]!.path,
+    hooks_configured,
+    hook_denies: hooks_configured ? !hookFault : null,
+    ready,
+    /** Why the client itself would skip hooks that work. Only the user can change that. */
+    warning,
+    next_step: [...faults][0] ?? warning,
+  };
+}
