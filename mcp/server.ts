@@ -1,6 +1,9 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { Workspace } from "../core/coordination/workspace.ts";
+import type { Fields } from "../core/clients/client.ts";
+import { findCaller, isUninvited } from "../core/clients/mcp_caller.ts";
+import { agents, type SessionWorkspace } from "../core/coordination/agents.ts";
+import { transact, type Workspace } from "../core/coordination/workspace.ts";
 import { type ErrorCode, type FmgError, toFmgError } from "../core/fmg_error.ts";
 import { announceUse } from "../core/ledger/users.ts";
 import { AGENT_OPERATIONS } from "../core/operations/index.ts";
@@ -28,13 +31,25 @@ const GUIDANCE = "Tell the operator; do not create or repair the ledger yourself
 export function serveMcp(session: Session): void {
   /** The agents that calls have been made for. If there is just one, calls that name nobody are its too. */
   const actors = new Set<string>();
+  /** A client's user-level entry starts the server everywhere. Where fmg was not set up, it has nothing to offer. */
+  const isIdle = isUninvited(session.options.cwd);
 
-  async function call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+  async function call(name: string, input: Fields, meta: Fields, signal: AbortSignal): Promise<CallToolResult> {
     const operation = AGENT_OPERATIONS.find((operation) => operation.name === name);
-    if (!operation) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${name}"`);
-    let workspace: Workspace | undefined;
+    if (!operation || isIdle) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${name}"`);
+    let workspace: SessionWorkspace | undefined;
     try {
-      workspace = { ...await session.workspace(), signal, actor: actors.size === 1 ? [...actors][0] : undefined };
+      const base = workspace = await session.workspace();
+      const isRegistered = (id: string) => transact(base, ({ db }) => !!agents.find(db, id));
+      const sessionAgent = base.repository
+        ? findCaller(base.repository, { name, input, meta }, isRegistered)
+        : undefined;
+      workspace = {
+        ...base,
+        signal,
+        sessionAgent,
+        actor: sessionAgent ?? (actors.size === 1 ? [...actors][0] : undefined),
+      };
       announceUse(workspace.ledger.place.path);
       // Gemini CLI adds this field to every tool for its own scheduling.
       const reply = await perform(operation, workspace, { ...input, wait_for_previous: undefined });
@@ -49,12 +64,13 @@ export function serveMcp(session: Session): void {
     // Prompts and clients that were set up for Foremerge know the server by that name.
     const server = new Server({ name: "foremerge", title: "fmg", version: VERSION }, {
       capabilities: { tools: {} },
-      instructions: await greeting(session),
+      instructions: isIdle ? undefined : await greeting(session),
     });
-    server.setRequestHandler("tools/list", () => ({ tools: AGENT_OPERATIONS.map(describeTool) }));
+    server.setRequestHandler("tools/list", () => ({ tools: isIdle ? [] : AGENT_OPERATIONS.map(describeTool) }));
     server.setRequestHandler(
       "tools/call",
-      ({ params }, { mcpReq }) => call(params.name, params.arguments ?? {}, mcpReq.signal),
+      ({ params }, { mcpReq }) =>
+        call(params.name, params.arguments ?? {}, { ...params._meta, ...mcpReq._meta }, mcpReq.signal),
     );
     return server;
   }, { transport: new LineTransport() });

@@ -59,12 +59,29 @@ export async function placementOf(workspace: Workspace, folder: string | undefin
   return { worktree: worktree?.root ?? null, git_branch: head?.branch ?? null, git_head: head?.commit ?? null };
 }
 
-/** Registers a new agent, even under a name that is taken. */
+/** The workspace of an MCP call. If hooks run for the session that calls, `sessionAgent` is the id that they use. */
+export interface SessionWorkspace extends Workspace {
+  sessionAgent?: string;
+}
+
+/** The agent that the caller's hooks have registered, if they have. */
+export function sessionAgentOf({ db }: Transaction, { sessionAgent }: SessionWorkspace): Agent | undefined {
+  return sessionAgent ? agents.find(db, sessionAgent) : undefined;
+}
+
+/** Registers a new agent, even under a name that is taken. A session that has hooks names its own agent instead. */
 export function registerAgent(
   tx: Transaction,
   input: { name: string; model?: string; capabilities?: string[] },
   placement: Placement,
 ): Agent & { warnings?: string[] } {
+  const workspace: SessionWorkspace = tx.workspace, own = sessionAgentOf(tx, workspace);
+  if (own) {
+    const { name, model = own.model, capabilities = own.capabilities } = input;
+    const agent = agents.update(tx.db, { ...own, name, model, capabilities, ...placement.worktree && placement });
+    record(tx, "agent.updated", agent.id, agent.id, agent);
+    return agent;
+  }
   const [twin] = agents.select(
     tx.db,
     "WHERE name = ? AND body ->> 'worktree' = ? ORDER BY seq DESC LIMIT 1",
@@ -72,7 +89,7 @@ export function registerAgent(
     placement.worktree,
   );
   const agent = agents.insert(tx.db, {
-    id: newId("agt"),
+    id: workspace.sessionAgent ?? newId("agt"),
     name: input.name,
     model: input.model ?? null,
     capabilities: input.capabilities ?? [],

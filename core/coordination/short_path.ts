@@ -1,7 +1,7 @@
 import { strongestFirst } from "../conflicts/rules.ts";
 import { FmgError } from "../fmg_error.ts";
 import { acceptChangeset } from "./accept_changeset.ts";
-import { type Agent, getAgent, placementOf, registerAgent } from "./agents.ts";
+import { type Agent, getAgent, placementOf, registerAgent, sessionAgentOf, type SessionWorkspace } from "./agents.ts";
 import { type ChangeSet, changesets, latestChangeset, namePaths } from "./changesets.ts";
 import { requiredChecks } from "./check_registry.ts";
 import { claimWork } from "./claim_work.ts";
@@ -25,14 +25,17 @@ export interface BeginInput extends Omit<IntentInput, "agent_id" | "task"> {
 
 /** Registers if need be, publishes an intent, claims its scopes and starts, all in one transaction. */
 export async function beginWork(
-  workspace: Workspace,
+  workspace: SessionWorkspace,
   input: BeginInput,
 ): Promise<{ agent: Agent } & PublishOutcome & { claims: Claim[] }> {
-  const { agent_id, name, model, summary, lease_seconds } = input;
+  const own = input.agent_id === undefined && workspace.sessionAgent
+    ? transact(workspace, (tx) => sessionAgentOf(tx, workspace))
+    : undefined;
+  const { agent_id, name = own?.name, model, summary, lease_seconds } = input;
   if (agent_id === undefined && name === undefined) {
     throw new FmgError("INVALID_INPUT", "Cannot begin: give agent_id (--agent), or a name (--name) to register under.");
   }
-  const placement = agent_id === undefined && await placementOf(workspace, input.worktree ?? ".");
+  const placement = agent_id === undefined && await placementOf(workspace, input.worktree ?? own?.worktree ?? ".");
   return transact(workspace, (tx) => {
     const agent = placement ? registerAgent(tx, { name: name!, model }, placement) : getAgent(tx, agent_id!);
     const outcome = publishIntent(tx, { ...input, agent_id: agent.id, task: input.task ?? summary });
