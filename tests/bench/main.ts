@@ -1,4 +1,4 @@
-// deno task bench [SUITE...] [--foremerge PATH] [--repo PATH]...
+// deno task bench [SUITE...] [--foremerge PATH] [--tsc PATH] [--repo PATH]...
 // Every figure is taken beside its yardstick in the same run, in an environment with nothing but PATH and HOME.
 import { parseArgs } from "node:util";
 import { Sandbox } from "../harness.ts";
@@ -6,11 +6,16 @@ import { Sandbox } from "../harness.ts";
 const SUITES = {
   coordination: () => import("./coordination.ts"),
   compatibility: () => import("./compatibility.ts"),
+  scan: () => import("./scan.ts"),
 };
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { foremerge: { type: "string" }, repo: { type: "string", multiple: true, default: [] } },
+  options: {
+    foremerge: { type: "string" },
+    tsc: { type: "string" },
+    repo: { type: "string", multiple: true, default: [] },
+  },
 });
 for (const name of positionals.length > 0 ? positionals : Object.keys(SUITES)) {
   if (!SUITES[name]) throw new Error(`There is no suite "${name}". Choose from ${Object.keys(SUITES).join(", ")}.`);

@@ -47,7 +47,7 @@ function applyEdits(edits, side) {
 
 function commitAll(repo, start, files) {
   repo.git("checkout", "-q", "-f", "--detach", start);
-  for (const name of readdirSync(repo.root)) if (name !== ".git") rmSync(join(repo.root, name), { recursive: true });
+  for (const name of readdirSync(repo.path)) if (name !== ".git") rmSync(join(repo.path, name), { recursive: true });
   return repo.commit(files);
 }
 
@@ -57,7 +57,7 @@ const mergeCommits = (repo, ...commits) =>
   });
 
 Deno.test("a merged tree is the one that git merge makes, and conflicts when it does", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   const base = repo.commit(BASE);
   const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
   await fc.assert(
@@ -79,7 +79,7 @@ Deno.test("a merged tree is the one that git merge makes, and conflicts when it 
 });
 
 Deno.test("merges that are asked for together each get their own answer", async () => {
-  using repo = testRepository("--object-format=sha256");
+  await using repo = testRepository("--object-format=sha256");
   const base = repo.commit(BASE);
   const change = (line, word) =>
     commitAll(repo, base, { ...BASE, top: BASE.top.replace(`line ${line}\n`, `${word}\n`) });
@@ -98,7 +98,7 @@ Deno.test("merges that are asked for together each get their own answer", async 
 });
 
 Deno.test("the user's merge settings and drivers change nothing, but merge=union counts", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   const files = { ...BASE, ".gitattributes": "top merge=mine\nlog merge=union\n", log: "start\n" };
   const base = repo.commit(files);
   const { "b/four": four, ...rest } = files;

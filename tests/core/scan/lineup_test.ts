@@ -39,7 +39,7 @@ function stack() {
 }
 
 Deno.test("a stale side's conflict with the target is not a fresh side's", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit({ a: lines() });
   branch(repo, "stale", "main", { a: lines({ 1: "stale" }), s: "s" });
   repo.commit({ a: lines({ 1: "main" }), m: "m" });
@@ -50,7 +50,7 @@ Deno.test("a stale side's conflict with the target is not a fresh side's", async
 });
 
 Deno.test("a stacked branch is compared with its parent only by what each added since", async () => {
-  using repo = stack();
+  await using repo = stack();
   assert.equal(await compare(repo, "parent", "child"), null);
   branch(repo, "parent", "parent", { later: "x" });
   repo.commit({ a: lines({ 18: "main" }) });
@@ -58,7 +58,7 @@ Deno.test("a stacked branch is compared with its parent only by what each added 
 });
 
 Deno.test("a parent that was rebased is still its child's parent", async () => {
-  using repo = stack();
+  await using repo = stack();
   repo.commit({ a: lines({ 18: "main" }) });
   repo.git("rebase", "-q", "main", "parent");
   repo.git("checkout", "-q", "main");
@@ -72,7 +72,7 @@ const LANDINGS = {
 };
 for (const [how, land] of Object.entries(LANDINGS)) {
   Deno.test(`a parent that was ${how} onto a moving target is no longer its child's work`, async () => {
-    using repo = stack();
+    await using repo = stack();
     repo.commit({ a: lines({ 18: "before" }) });
     land(repo);
     repo.commit({ p: "changed after it landed" });
@@ -85,7 +85,7 @@ for (const [how, land] of Object.entries(LANDINGS)) {
 }
 
 Deno.test("a squash that was reverted has not landed", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit({ a: lines() });
   branch(repo, "work", "main", { a: lines({ 1: "work" }) });
   for (const edits of [{ 1: "work" }, {}, { 18: "main" }]) repo.commit({ a: lines(edits) });
@@ -93,7 +93,7 @@ Deno.test("a squash that was reverted has not landed", async () => {
 });
 
 Deno.test("criss-cross merges get the base that Git would use", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit({ a: lines() });
   branch(repo, "x", "main", { a: lines({ 1: "x" }) });
   branch(repo, "y", "main", { a: lines({ 18: "y" }) });

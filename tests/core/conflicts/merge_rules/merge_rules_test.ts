@@ -3,7 +3,7 @@ import { scanRefs } from "../../../../core/scan/scan.ts";
 import { testRepository } from "../../git/test_repository.ts";
 
 async function scan(base, left, right) {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit(base);
   for (const [name, files] of Object.entries({ left, right })) repo.worktree(name).commit(files);
   const { conflicts } = await scanRefs(repo.repository(), ["left", "right"]);

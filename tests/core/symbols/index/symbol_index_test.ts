@@ -32,17 +32,17 @@ const everything = (repo) =>
 Deno.test("after any edits, the incremental index equals a fresh one", async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 10 }), async (steps) => {
-      using repo = testRepository();
+      await using repo = testRepository();
       repo.commit({ "a.ts": TEXTS[0], "c.ts": TEXTS[2] });
       for (const { path, text, then } of steps) {
         await everything(repo);
-        if (text !== null || fs.existsSync(join(repo.root, path))) repo.write({ [path]: text });
+        if (text !== null || fs.existsSync(join(repo.path, path))) repo.write({ [path]: text });
         if (then === "stage") repo.git("add", "-A");
         if (then === "commit") repo.commit();
         if (then === "discard") repo.git("reset", "-q", "--hard");
       }
       const incremental = await everything(repo);
-      fs.rmSync(join(repo.root, ".git/fmg"), { recursive: true });
+      fs.rmSync(join(repo.path, ".git/fmg"), { recursive: true });
       assert.deepEqual(incremental, await everything(repo));
     }),
     { seed: 7, numRuns: 10 },
@@ -50,7 +50,7 @@ Deno.test("after any edits, the incremental index equals a fresh one", async () 
 });
 
 Deno.test("only new content is parsed", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit({ "a.ts": TEXTS[0], "b.ts": TEXTS[1], "c.ts": TEXTS[2] });
   const parsed = async () => {
     let count = 0;
@@ -63,7 +63,7 @@ Deno.test("only new content is parsed", async () => {
 });
 
 Deno.test("one symbol uses another through any of their members, and not by name alone", async () => {
-  using repo = testRepository();
+  await using repo = testRepository();
   repo.commit({
     "pay.py": "class Pay:\n    def charge(self): pass\n",
     "shop.py":
@@ -81,9 +81,9 @@ Deno.test("one symbol uses another through any of their members, and not by name
   });
 });
 
-Deno.test("a full cache folder loses its oldest files", () => {
-  using repo = testRepository();
-  const folder = join(repo.root, "cache");
+Deno.test("a full cache folder loses its oldest files", async () => {
+  await using repo = testRepository();
+  const folder = join(repo.path, "cache");
   for (let age = 0; age < 9; age++) {
     repo.write({ [`cache/${age}`]: "x".repeat(5000) });
     fs.utimesSync(join(folder, `${age}`), 100 - age, 100 - age);
