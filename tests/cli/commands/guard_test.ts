@@ -1,5 +1,7 @@
 // The commands here are arguments to `fmg guard explain`, which is started without a shell and runs nothing.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { dirname, join } from "node:path";
 import { scenario } from "../../harness.ts";
 
 const CONFIG = ".sdd/sdd.config.yaml";
@@ -80,4 +82,22 @@ scenario("a broken config leaves the default guard working", (sandbox) => {
   const repo = sandbox.repo({ [CONFIG]: "guard: [unclosed\n" });
   assert.deepEqual(verdicts(repo, "git clean -fd", "npm test"), ["discard-work", "pass"]);
   assert.match(repo.run("guard explain ls").stderr, /^warning: .*sdd\.config\.yaml:\d+: /);
+});
+
+scenario("every hook file that setup writes is guarded", (sandbox) => {
+  const repo = sandbox.repo();
+  repo.fmg("init");
+  for (const client of ["claude", "codex", "cursor", "gemini", "opencode"]) repo.fmg("setup", client);
+  const files = fs.readdirSync(sandbox.path, { recursive: true }).map((name) => join(sandbox.path, name))
+    .filter((path) => /\.js(on)?$/.test(path) && !path.includes("/.git/"))
+    .filter((path) => fs.readFileSync(path, "utf8").includes("pre-tool"));
+  assert.equal(files.length, 5, files.join(" "));
+  for (const file of files) {
+    const questions = [`rm ${file}`, `rm -r ${dirname(file)}`, ["--write", file, "--text", '{"a": 1}'], [
+      "--read",
+      file,
+    ]];
+    const folderRule = file.startsWith(repo.path) ? "hooks" : "delete-outside";
+    assert.deepEqual(verdicts(repo, ...questions), ["hooks", folderRule, "hooks", "pass"], file);
+  }
 });
