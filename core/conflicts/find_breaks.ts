@@ -65,9 +65,9 @@ async function openMerge(merge: Merge, left: SideAnalysis, right: SideAnalysis, 
   const conflicted = new Set(merge.conflicted);
   const untrusted = new Set([...conflicted, ...left.untrusted, ...right.untrusted]);
   const project = new TreeProject(merge.merged, facts, changed, untrusted);
-  const shared = [...left.files.keys()].filter((path) => right.files.has(path));
-  await settleEach(shared, (path) => {
-    const errors = [left, right].map((side) => side.files.get(path)!.after?.facts.errors.length ?? 0);
+  await settleEach(left.sharedWith(right), (versions) => {
+    const [{ path }] = versions;
+    const errors = versions.map(({ facts }) => facts.errors.length);
     if ((project.file(path)?.facts.errors.length ?? 0) > Math.max(...errors)) untrusted.add(path);
   });
   return { tree: merge.merged, resolver: new Resolver(project), conflicted };

@@ -6,7 +6,9 @@ import { memo } from "../symbols/memo.ts";
 import { foldersAbove } from "../symbols/paths.ts";
 import { Resolver } from "../symbols/resolver.ts";
 import { settleEach } from "../symbols/settle.ts";
-import { type PlacedReference, referenceKey, type SideAnalysis } from "../symbols/side_analysis.ts";
+import { lineAbove, referenceKey } from "../symbols/diff_references.ts";
+import type { PlacedReference, SideAnalysis } from "../symbols/side_analysis.ts";
+import { termHash } from "../symbols/term_hashes.ts";
 import type { Value } from "../symbols/values.ts";
 import type { Site } from "./code_rules/code_rule.ts";
 import { flowsAt, resolve, termOf } from "./code_rules/sites.ts";
@@ -42,16 +44,28 @@ export function counterpart(
     return othersVersion?.facts === file.facts ? undefined : { resolver, file: merged, reference };
   }
 
-  const key = referenceKey(reference);
   const alike = (version: SourceFile | undefined) =>
-    version && memo(referencesByKey, version, () => Map.groupBy(version.facts.references, referenceKey)).get(key) || [];
-  const within = qualifiedName(file.facts, reference.scope);
-  const beside = (version: SourceFile | undefined) =>
-    alike(version).filter(({ scope }) => qualifiedName(version!.facts, scope) === within);
-  // The other side may have renamed the definition around it.
-  const [own, candidates] = beside(merged).length > 0 ? [beside(file), beside(merged)] : [alike(file), alike(merged)];
-  const found = candidates.length === own.length ? candidates[own.indexOf(reference)] : undefined;
-  return found && { resolver, file: merged, reference: found };
+    version &&
+      memo(referencesByKey, version, () => Map.groupBy(version.facts.references, referenceKey)).get(
+        referenceKey(reference),
+      ) || [];
+  let candidates = alike(merged);
+  if (candidates.length === 0) return undefined;
+  // The same line may stand in several places, so what is around it decides, as far as the other side left that alone.
+  const traits = [
+    ({ facts }: SourceFile, one: Reference) => qualifiedName(facts, one.scope),
+    ({ facts }: SourceFile, one: Reference) => termHash(facts, one.term),
+    lineAbove,
+  ];
+  let theirs = alike(othersVersion);
+  for (const trait of traits) {
+    const sharing = (version: SourceFile, all: Reference[]) =>
+      all.filter((one) => trait(version, one) === trait(file, reference));
+    if (sharing(merged, candidates).length === 0) continue;
+    candidates = sharing(merged, candidates);
+    theirs = othersVersion ? sharing(othersVersion, theirs) : [];
+  }
+  return candidates.length > theirs.length ? { resolver, file: merged, reference: candidates.at(-1)! } : undefined;
 }
 
 /** Reads all that the rules will read for a side's new references, and gives the names that did not resolve. */

@@ -1,5 +1,6 @@
-import { membersOf } from "./code_symbols.ts";
-import { type CallTerm, isCallable, type Parameter, type TermId } from "./facts.ts";
+import { isRefused } from "./assignability.ts";
+import { childrenNamed, membersOf } from "./code_symbols.ts";
+import { type CallTerm, isCallable, OPERATOR, type Parameter, SPACE, type TermId, UNKNOWN } from "./facts.ts";
 import { layersOf } from "./hierarchy.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import {
@@ -40,7 +41,7 @@ export function overloadsOf(evaluator: Evaluator, callee: Value): Overload[] {
     return value.symbols.map((symbol) => {
       const overload = overloadOf(symbol, value.bindings);
       if (!value.unbound || !symbol.definition.receiver) return overload;
-      const receiver: PlacedParameter = { name: "self", type: 0, need: "required", file: symbol.file };
+      const receiver: PlacedParameter = { name: "self", type: UNKNOWN, need: "required", file: symbol.file };
       return { ...overload, parameters: overload.parameters && [receiver, ...overload.parameters] };
     });
   }
@@ -94,7 +95,7 @@ export function resultOf(evaluator: Evaluator, file: SourceFile, call: CallTerm)
   if (callee.kind === "type") return instantiate(evaluator, callee, []);
   if (callee.kind !== "functions") return signatureOf(evaluator, callee)?.returns ?? UNKNOWN_VALUE;
   const overloads = overloadsOf(evaluator, callee);
-  const fitting = overloads.length > 1 ? overloads.filter(({ parameters }) => !misfit(call, parameters)) : overloads;
+  const fitting = bestFits(evaluator, file, call, overloads);
   const results = fitting.map((overload) => {
     const declared = evaluator.evaluate(overload.symbol.file, overload.symbol.definition.value);
     return substitute(declared, inferBindings(evaluator, overload, file, call.arguments));
@@ -116,26 +117,58 @@ export function expectedBy(
   const callee = evaluator.evaluate(file, of);
   const overloads = overloadsOf(evaluator, callee);
   if (overloads.length === 0) return signatureOf(evaluator, callee)?.parameters[Number(at)] ?? UNKNOWN_VALUE;
-  const call: CallTerm = { op: "call", of, arguments: Array(count).fill(0) };
-  const fitting = overloads.length > 1 ? overloads.filter(({ parameters }) => !misfit(call, parameters)) : overloads;
-  return agreed(fitting.map((overload) => {
-    const parameter = parameterAt(overload.parameters, at);
-    if (!parameter) return UNKNOWN_VALUE;
-    const declared = evaluator.evaluate(parameter.file, parameter.type);
-    return substitute(declared, inferBindings(evaluator, overload, file, earlier));
-  }));
+  const call: CallTerm = {
+    op: "call",
+    of,
+    arguments: Array.from({ length: count }, (_, index) => earlier[index] ?? UNKNOWN),
+  };
+  return agreed(
+    bestFits(evaluator, file, call, overloads).map((overload) => {
+      const parameter = parameterAt(overload.parameters, at);
+      if (!parameter) return UNKNOWN_VALUE;
+      const declared = evaluator.evaluate(parameter.file, parameter.type);
+      return substitute(declared, inferBindings(evaluator, overload, file, earlier));
+    }),
+  );
 }
 
 /** A value of a type, looking through aliases. */
 export function instantiate(evaluator: Evaluator, typeValue: Value, typeArguments: Value[]): Value {
-  const type = mainValue(evaluator, typeValue);
+  const type = typeValue.kind === "module" ? mainValue(evaluator, typeValue) : typeValue;
   if (type.kind !== "type") return type.kind === "functions" || type.kind === "module" ? UNKNOWN_VALUE : type;
   const { file, definition } = type.symbol;
   if (definition.kind !== "alias") return { kind: "instance", symbol: type.symbol, arguments: typeArguments };
   return substitute(evaluator.evaluate(file, definition.value), bindingsFor(type.symbol, typeArguments));
 }
 
+/** The overloads that a call may mean: those whose types match exactly if any do, or else all that are not ruled out. */
+function bestFits(evaluator: Evaluator, file: SourceFile, call: CallTerm, overloads: Overload[]): Overload[] {
+  const fitting = overloads.length > 1 ? overloads.filter(({ parameters }) => !misfit(call, parameters)) : overloads;
+  if (fitting.length <= 1) return fitting;
+  const given = call.arguments.map((term) => evaluator.evaluate(file, term));
+  const eachArgument = (test: (actual: Value, declared: Value) => boolean) => ({ parameters }: Overload) =>
+    given.every((actual, at) => {
+      const parameter = parameterAt(parameters, at);
+      return test(
+        actual,
+        parameter && parameter.need !== "rest" ? evaluator.evaluate(parameter.file, parameter.type) : UNKNOWN_VALUE,
+      );
+    });
+  const exact = fitting.filter(
+    eachArgument((actual, declared) => actual.kind !== "unknown" && describe(actual) === describe(declared)),
+  );
+  return exact.length > 0
+    ? exact
+    : fitting.filter(eachArgument((actual, declared) => !isRefused(evaluator, file.language, actual, declared)));
+}
+
+/** What calling or extending a module or a callable object means. */
 function mainValue(evaluator: Evaluator, value: Value): Value {
+  const calls = value.kind === "instance" && !value.inherited &&
+    childrenNamed(value.symbol.file, value.symbol.index, OPERATOR.call, SPACE.any);
+  if (calls && calls.length > 0) {
+    return { kind: "functions", symbols: calls, bindings: bindingsFor(value.symbol, value.arguments) };
+  }
   if (value.kind !== "module") return value;
   const file = evaluator.project.file(value.name);
   return file?.facts.main ? evaluator.evaluate(file, file.facts.main) : value;

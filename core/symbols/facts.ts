@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 2;
+export const FACTS_VERSION = 3;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -60,11 +60,12 @@ export interface CallTerm {
   spread?: boolean;
 }
 
-/** Library types declare these members to say what the language's operators give. */
+/** Types declare these members to say what the language's operators give. */
 export const OPERATOR = {
   element: "__element",
   key: "__key",
   index: "__index",
+  call: "__call",
   /** What awaiting, entering or unwrapping gives. */
   result: "__result",
 } as const;
@@ -144,6 +145,8 @@ export interface Definition {
   async?: boolean;
   /** A type that can have members which the source does not list. */
   open?: boolean;
+  /** A member whose name belongs to the scope around its owner, as a C enumerator's does. */
+  unscoped?: boolean;
   /** One of several declarations that make up a type. */
   partial?: boolean;
   /** Defined only under some build condition or branch. */
@@ -240,6 +243,8 @@ export function isForwarding({ kind }: Definition): boolean {
 /** A definition's name after those of the definitions around it, such as `Cart::total`. */
 export function qualifiedName(facts: FileFacts, index: number): string {
   const names = [];
-  for (let at = facts.definitions[index]; at; at = facts.definitions[at.parent]) if (at.name) names.unshift(at.name);
+  for (let at = facts.definitions[index]; at; at = facts.definitions[at.parent]) {
+    if (at.name && at.name !== OPERATOR.call) names.unshift(at.name);
+  }
   return names.join("::");
 }

@@ -30,6 +30,8 @@ export interface Argument {
   label?: string;
   spread?: boolean;
   contextual?: boolean;
+  /** What a callback must return, where the call's own place decides that. */
+  returns?: TermId;
 }
 
 const HEADER_LENGTH = 160;
@@ -168,9 +170,9 @@ export class FactsBuilder extends TermTable {
   /** Visits a call's arguments and records the call at `node`. */
   useCall(node: SyntaxNode, callee: TermId, given: Argument[]): TermId {
     const values: TermId[] = [];
-    for (const { node, label, contextual } of given) {
+    for (const { node, label, contextual, returns } of given) {
       const expected = contextual ? this.expected(callee, label ?? values.length, values, given.length) : UNKNOWN;
-      values.push(this.visit(node, expected));
+      values.push(this.visit(node, returns ? this.signature([this.expected(expected, 0)], returns) : expected));
     }
     if (!callee) return UNKNOWN;
     const labels = given.flatMap(({ label }) => label ?? []);
@@ -254,6 +256,18 @@ export class FactsBuilder extends TermTable {
     const earlier = definitions.slice(owner).find((member) => member.parent === owner && member.name === name.text);
     if (!earlier) this.define(name.parent!, name, { kind: "field", parent: owner, value, space: SPACE.value });
     else if (earlier.kind === "field") earlier.value ||= value;
+  }
+
+  /** Gives a local or a field that began as the `empty` collection the type of what is put into it. */
+  fill(collection: SyntaxNode, term: TermId, empty: TermId, filled: TermId): void {
+    if (term === empty) return this.assign(collection.text, filled);
+    const member = this.termAt(term);
+    const owner = member.op === "member" ? this.definitionBehind(member.of) : undefined;
+    if (member.op !== "member" || owner === undefined) return;
+    const field = this.facts.definitions.slice(owner).find(({ parent, name }) =>
+      parent === owner && name === member.name
+    );
+    if (field?.value === empty) field.value = filled;
   }
 
   /** The definition being visited. */

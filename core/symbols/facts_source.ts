@@ -1,4 +1,5 @@
 import type { Grammar } from "../../wasm/grammars.ts";
+import type { SyntaxTree } from "../../wasm/syntax_node.ts";
 import { loadParser } from "../../wasm/tree_sitter.ts";
 import { emptyFacts, FACTS_VERSION, type FileFacts } from "./facts.ts";
 import type { Language, SourceFile } from "./language.ts";
@@ -51,8 +52,21 @@ export class FactsSource {
   }
 }
 
+/** Parses a text, with the language's repairs unless they leave more errors. */
+export async function parseSource(
+  source: string,
+  language: Language,
+  grammar: Grammar,
+): Promise<SyntaxTree | undefined> {
+  const parse = await loadParser(grammar);
+  const tree = parse(source);
+  const repaired = tree?.errors.length ? language.repair?.(source) ?? source : source;
+  const second = repaired === source ? undefined : parse(repaired);
+  return second && second.errors.length <= tree!.errors.length ? second : tree;
+}
+
 async function extractFacts(source: string, language: Language, grammar: Grammar): Promise<FileFacts> {
-  const tree = (await loadParser(grammar))(source);
+  const tree = await parseSource(source, language, grammar);
   try {
     return tree ? language.extract(tree) : unreadable("too complex");
   } catch (thrown) {

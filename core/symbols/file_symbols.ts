@@ -1,5 +1,5 @@
 import { nameOf, symbolsOf } from "./code_symbols.ts";
-import { type DefinitionKind, isForwarding, qualifiedName, type Visibility } from "./facts.ts";
+import { type DefinitionKind, isForwarding, OPERATOR, qualifiedName, type Visibility } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import { Resolver } from "./resolver.ts";
@@ -31,9 +31,11 @@ export interface ResolvedReference {
   target?: { file: string; qualifiedName: string; line: number };
 }
 
+const UNNAMED = new Set(["", ...Object.values(OPERATOR)]);
+
 /** Whether a symbol is one that the file's author named and defined, and not an import or a bare block. */
 export function isListed({ definition }: CodeSymbol): boolean {
-  return definition.name !== "" && definition.kind !== "extension" && !isForwarding(definition);
+  return !UNNAMED.has(definition.name) && definition.kind !== "extension" && !isForwarding(definition);
 }
 
 /** A file's own definitions in source order. */

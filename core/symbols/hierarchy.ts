@@ -31,12 +31,14 @@ export function instanceOf(symbol: CodeSymbol): Instance {
  */
 export function* layersOf(evaluator: Evaluator, start: Instance, doubts: Doubt[], member?: string): Generator<Layer> {
   const seen = new Set<CodeSymbol>();
-  let level: { value: Value; source: Doubt["source"] }[] = [{ value: start, source: "superclass" }];
+  let level: { value: Value; source: Doubt["source"]; of?: string }[] = [{ value: start, source: "superclass" }];
   for (let depth = 0; level.length > 0; depth++) {
     const layers: Layer[] = [];
-    for (const { value: supertype, source } of level) {
+    for (const { value: supertype, source, of } of level) {
       const value = supertype.kind === "typeVariable" ? supertype.bound : supertype;
-      if (value.kind !== "instance") doubts.push({ source, name: describe(value) });
+      if (value.kind !== "instance") {
+        doubts.push({ source, name: `${describe(value)} above ${of}`, unresolved: value.kind === "unknown" });
+      }
       if (value.kind !== "instance" || seen.has(value.symbol)) continue;
       seen.add(value.symbol);
       for (const symbol of partsOf(evaluator, value.symbol, member)) {
@@ -51,6 +53,7 @@ export function* layersOf(evaluator: Evaluator, start: Instance, doubts: Doubt[]
       const { supertypes = [], superclasses = Infinity, abstract } = definition;
       return supertypes.map((term, at) => ({
         value: substitute(evaluator.evaluate(file, term), bindings),
+        of: definition.name,
         source: at < superclasses || abstract || start.inherited ? "superclass" as const : "interface" as const,
       }));
     });

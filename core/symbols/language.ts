@@ -76,6 +76,8 @@ export interface Library {
   allMembers?: Record<string, ReadonlySet<string>>;
   /** Built-in types by family. A value of one family is never accepted as another. */
   families?: Record<string, TypeFamily>;
+  /** Set if an interface's methods can be called only where it is imported: those of some standard interfaces. */
+  importedMethods?: Record<string, ReadonlySet<string>>;
   /** Whether one built-in type is accepted as another of its family. Without this, it is. */
   converts?(actual: string, expected: string): boolean;
 }
@@ -97,9 +99,12 @@ export interface Language {
   bareMembers: "all" | "body" | "none";
   /** Whether methods of one name add to those of supertypes, and constructors are never inherited. */
   overloads?: boolean;
+  refusesUnusedImports?: boolean;
   /** How a compiler compares types, if one does. With `implicit`, a type satisfies an interface by its methods. */
   typing?: "nominal" | "implicit" | "structural";
 
+  /** Rewrites, keeping every offset, valid code that the grammar cannot read. It is tried on files with errors. */
+  repair?(source: string): string;
   extract(tree: SyntaxTree): FileFacts;
   /** What an import names. Undefined means that it names a part of the project which is not there. */
   findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined;

@@ -123,7 +123,7 @@ export class Lookup {
       case "union":
         return this.inUnion(value.items);
       case "tuple":
-        return resolvedTo(value.items[Number(this.name)] ?? UNKNOWN_VALUE);
+        return this.inTuple(value.items);
       case "record": {
         // Code may add fields to an object later, so one that is absent is only unknown.
         const item = value.items[value.fields.lastIndexOf(this.name)];
@@ -132,6 +132,15 @@ export class Lookup {
       default:
         return UNRESOLVED;
     }
+  }
+
+  private inTuple(items: Value[]): Resolution | undefined {
+    const { typing, library } = this.from.language;
+    const item = items[Number(this.name)];
+    if (item) return resolvedTo(item);
+    // Elsewhere a tuple is a list, with a list's members.
+    const isBare = (typing === "implicit" || typing === "nominal") && !library.universalMembers.has(this.name);
+    return isBare ? undefined : UNRESOLVED;
   }
 
   private inAlias({ file, definition }: CodeSymbol): Resolution | undefined {

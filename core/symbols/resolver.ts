@@ -3,6 +3,7 @@ import { enclosingSymbols, ownerOf, symbolsOf } from "./code_symbols.ts";
 import { isType, OPERATOR, SPACE, type Term, type TermId } from "./facts.ts";
 import { inheritsFrom } from "./hierarchy.ts";
 import type { CodeSymbol, Place, SourceFile } from "./language.ts";
+import { languageOf } from "./languages/index.ts";
 import { Lookup, resolveSymbols } from "./lookup.ts";
 import { memo } from "./memo.ts";
 import type { TreeProject } from "./tree_project.ts";
@@ -68,7 +69,7 @@ export class Resolver implements Evaluator {
           : member;
       }
       case "library":
-        return new Lookup(this, file, term.name, space).inLibrary() ?? UNRESOLVED;
+        return new Lookup(this, file, term.name, SPACE.type).inLibrary() ?? UNRESOLVED;
       case "definition":
         return resolveSymbols(this, [symbolsOf(file)[term.index]!], space);
       case "module": {
@@ -130,22 +131,26 @@ export class Resolver implements Evaluator {
     }
   }
 
-  /** The first instance that a call in the function's own file passes for a parameter. */
+  /** The first instance that a call passes for a parameter, in the function's own file or else in a changed one. */
   private passedTo(callee: CodeSymbol, at: number): Value {
-    const { file, definition } = callee;
-    const calledAs = definition.kind === "constructor" ? ownerOf(callee)?.definition.name : definition.name;
-    for (const { use, name, term } of file.facts.references) {
-      const call = file.facts.terms[term]!;
-      if (use !== "call" || name !== calledAs || call.op !== "call" || call.spread) continue;
-      const overload = overloadsOf(this, this.evaluate(file, call.of)).find(({ symbol }) => symbol === callee);
-      if (overload?.parameters?.length !== definition.parameters?.length) continue;
-      const places = [at, definition.parameters?.[at]?.name];
-      const value = this.evaluate(
-        file,
-        call.arguments.find((_, index) => places.includes(placeOfArgument(call, index))),
-      );
-      if (value.kind === "instance" || value.kind === "module") return value;
-    }
-    return UNKNOWN_VALUE;
+    const { file: home, definition } = callee;
+    const calledAs = definition.kind === "constructor" ? ownerOf(callee)!.definition.name : definition.name;
+    const places = [at, definition.parameters?.[at]?.name];
+    const passedIn = (file: SourceFile | undefined) => {
+      for (const { use, name, term } of file?.language === home.language ? file.facts.references : []) {
+        const call = file!.facts.terms[term]!;
+        if (use !== "call" || name !== calledAs || call.op !== "call" || call.spread) continue;
+        const overload = overloadsOf(this, this.evaluate(file!, call.of)).find(({ symbol }) => symbol === callee);
+        if (overload?.parameters?.length !== definition.parameters?.length) continue;
+        const value = this.evaluate(
+          file!,
+          call.arguments.find((_, index) => places.includes(placeOfArgument(call, index))),
+        );
+        if (value.kind === "instance" || value.kind === "module") return value;
+      }
+    };
+    const elsewhere = () => this.project.mentioning(this.project.changed.filter(languageOf), calledAs).values();
+    return passedIn(home) ?? elsewhere().map((path) => passedIn(this.project.file(path))).find(Boolean) ??
+      UNKNOWN_VALUE;
   }
 }

@@ -1,6 +1,7 @@
 import { nameOf, ownerOf } from "./code_symbols.ts";
+import { referencesNotIn } from "./diff_references.ts";
 import { diffSymbols, type FileVersions, shapeOf, type SymbolDiff } from "./diff_symbols.ts";
-import { isCallable, qualifiedName, type Reference, TOP_LEVEL } from "./facts.ts";
+import { isCallable, type Reference, TOP_LEVEL } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import { LANGUAGES } from "./languages/index.ts";
@@ -34,10 +35,13 @@ export class SideAnalysis {
   readonly files = new Map<string, FileVersions>();
   readonly changed: ReadonlySet<string>;
   readonly diffs: SymbolDiff[];
+  /** The symbols that are new, and not merely renamed or moved. */
+  readonly addedSymbols: CodeSymbol[];
   /** The side's tree and the base, for reading source text. */
   readonly project: TreeProject;
   readonly baseProject: TreeProject;
   private readonly diffsByOrigin: Map<string, SymbolDiff[]>;
+  private addedOrigins?: Set<string>;
   private added?: PlacedReference[];
 
   constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[]) {
@@ -49,6 +53,7 @@ export class SideAnalysis {
       if (!gap) this.files.set(file.path, file);
     }
     this.diffs = diffSymbols([...this.files.values()]);
+    this.addedSymbols = this.diffs.flatMap(({ before, after }) => before ? [] : [after!]);
     this.diffsByOrigin = Map.groupBy(this.diffs, ({ before }) => before ? origin(before) : "");
     this.project = new TreeProject(side.tree, facts, [...this.changed], this.untrusted);
     this.baseProject = new TreeProject(base, facts, [...this.changed]);
@@ -62,6 +67,20 @@ export class SideAnalysis {
   diffOf(symbol: CodeSymbol | undefined): SymbolDiff | undefined {
     const diffs = symbol && this.diffsByOrigin.get(origin(symbol));
     return diffs?.find(({ before }) => shapeOf(before!) === shapeOf(symbol!)) ?? diffs?.[0];
+  }
+
+  /** Whether this side created a symbol, in any version of its file. */
+  hasAdded(symbol: CodeSymbol): boolean {
+    this.addedOrigins ??= new Set(this.addedSymbols.map(origin));
+    return this.addedOrigins.has(origin(symbol));
+  }
+
+  /** The two versions of each file that this side and another both edited. */
+  sharedWith(other: SideAnalysis): [SourceFile, SourceFile][] {
+    return [...this.files.values()].flatMap(({ path, after }) => {
+      const theirs = other.files.get(path)?.after;
+      return after && theirs ? [[after, theirs]] : [];
+    });
   }
 
   /** The references that this side wrote or altered. */
@@ -113,31 +132,6 @@ export function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSourc
     }));
     return new SideAnalysis(side, base, facts, files);
   });
-}
-
-/** What identifies a reference across versions of its file, whatever the lines around it now say. */
-export function referenceKey({ use, name, lineHash }: Reference): string {
-  return `${use} ${name} ${lineHash}`;
-}
-
-function referencesNotIn(before: SourceFile | undefined, after: SourceFile): Reference[] {
-  if (!before) return after.facts.references;
-  const key = ({ facts }: SourceFile, reference: Reference) => {
-    const details = "fields" in reference
-      ? reference.fields
-      : "covered" in reference
-      ? reference.covered
-      : "members" in reference
-      ? reference.members
-      : "expected" in reference
-      ? termHash(facts, reference.expected)
-      : "";
-    return `${referenceKey(reference)} ${termHash(facts, reference.term)} ${details} ${
-      qualifiedName(facts, reference.scope)
-    }`;
-  };
-  const old = Map.groupBy(before.facts.references, (reference) => key(before, reference));
-  return after.facts.references.filter((reference) => !old.get(key(after, reference))?.pop());
 }
 
 function gapIn({ before, after }: FileVersions): Pick<CoverageGap, "reason" | "detail"> | undefined {

@@ -16,6 +16,17 @@ export class TermTable {
     return this.terms[id]!;
   }
 
+  /** The index of the definition that a term is, or is an instance of. */
+  definitionBehind(id: TermId): number | undefined {
+    const term = this.termAt(id);
+    return term.op === "instance" ? this.definitionBehind(term.of) : term.op === "definition" ? term.index : undefined;
+  }
+
+  /** What calling a value gives, for a call that the source does not spell out. */
+  resultOf(callee: TermId): TermId {
+    return callee && this.term({ op: "call", of: callee, arguments: [] });
+  }
+
   /** A name as seen from inside a definition. */
   nameIn(scope: number, name: string, space: number = SPACE.any): TermId {
     return this.intern(`n${scope} ${space} ${name}`, { op: "name", name, space, scope });

@@ -41,6 +41,8 @@ export interface Doubt {
   /** An `interface` adds no members to a type that implements it in full. */
   source: "superclass" | "interface" | "wildcard";
   name: string;
+  /** Whether it is a supertype that was not found at all, and not one from a library. */
+  unresolved?: boolean;
 }
 
 /** What looking a name up gave. `hidden` means that it exists, but not for other files. */
@@ -98,6 +100,14 @@ export function substitute(value: Value, bindings: Bindings): Value {
       return bindings.get(value.name) ?? value;
     case "instance":
       return { ...value, arguments: each(value.arguments) };
+    case "functions":
+      return {
+        ...value,
+        bindings: new Map([
+          ...bindings,
+          ...[...value.bindings].map(([name, bound]) => [name, substitute(bound, bindings)] as const),
+        ]),
+      };
     case "signature":
       return { ...value, parameters: each(value.parameters), returns: substitute(value.returns, bindings) };
     case "tuple":

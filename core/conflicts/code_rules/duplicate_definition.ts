@@ -14,11 +14,11 @@ export const duplicateDefinition: PairRule = {
   kind: "duplicate_definition",
   async check(pair) {
     const { left, right } = pair;
-    const rivals = Map.groupBy(introduced(right), nameOf);
+    const rivals = Map.groupBy(introduced(right), scopedName);
     const candidates = introduced(left).flatMap((one) =>
-      (rivals.get(nameOf(one)) ?? []).filter((other) => clash(one, other) && mayShareScope(one, other)).map((other) =>
-        [one, other] as const
-      )
+      (rivals.get(scopedName(one)) ?? []).filter((other) => clash(one, other) && mayShareScope(one, other)).map((
+        other,
+      ) => [one, other] as const)
     );
     if (candidates.length === 0) return [];
     const { resolver } = await pair.merged();
@@ -28,10 +28,14 @@ export const duplicateDefinition: PairRule = {
       const scopes = [one, other].map((symbol) => symbol.file.language.sharedScope?.(symbol, project));
       if (paths.length > 1 && (!scopes[0] || scopes[0] !== scopes[1])) return [];
       const [first, second] = [one, other].map((symbol) => definitionsIn(project, symbol.file.path, symbol)[0]);
-      if (!first || !second || extendedBy(resolver, first) !== extendedBy(resolver, second)) return [];
+      if (!first || !second || (paths.length > 1 && extendedBy(resolver, first) !== extendedBy(resolver, second))) {
+        return [];
+      }
       const count = (version: Project) => paths.flatMap((path) => definitionsIn(version, path, one)).length;
       if (count(project) < 2 || count(left.project) > 1 || count(right.project) > 1) return [];
-      const effect = one.definition.redefinition === "fails" ? "which is an error" : "so that one replaces the other";
+      const effect = one.definition.redefinition === "fails" || paths.length > 1
+        ? "which is an error"
+        : "so that one replaces the other";
       const verb = one.definition.kind === "import" ? "import" : "define";
       return [{
         severity: "HIGH",
@@ -50,6 +54,10 @@ function extendedBy(resolver: Resolver, symbol: CodeSymbol): CodeSymbol | undefi
   return symbol.definition.kind === "extension" ? extendedType(resolver, symbol) : typeOwning(resolver, symbol);
 }
 
+function scopedName(symbol: CodeSymbol): string {
+  return symbol.definition.unscoped ? symbol.definition.name : nameOf(symbol);
+}
+
 function introduced(side: SideAnalysis): CodeSymbol[] {
   return side.diffs.flatMap(({ before, after, relocated }) =>
     after && (!before || relocated || before.definition.overload !== after.definition.overload) ? [after] : []
@@ -61,8 +69,8 @@ function mayShareScope(one: CodeSymbol, other: CodeSymbol): boolean {
   return one.file.path === other.file.path || (language === other.file.language && !!language.sharedScope);
 }
 
-function clash({ definition: one }: CodeSymbol, { definition: other }: CodeSymbol): boolean {
-  const isHarmlessCopy = one.redefinition === "replaces" && one.hash === other.hash;
+function clash({ definition: one, file }: CodeSymbol, { definition: other, file: otherFile }: CodeSymbol): boolean {
+  const isHarmlessCopy = one.redefinition === "replaces" && one.hash === other.hash && file.path === otherFile.path;
   return !!one.redefinition && !!other.redefinition && !isHarmlessCopy &&
     sharesSpace(one, other) && one.overload === other.overload &&
     (one.kind === "export") === (other.kind === "export");
@@ -79,6 +87,6 @@ function definitionsIn(project: Project, path: string, like: CodeSymbol): CodeSy
   return (file ? symbolsNamed(file, name) : []).filter((symbol) => {
     const { definition } = symbol;
     return definition.redefinition && definition.overload === overload && sharesSpace(definition, like.definition) &&
-      (definition.kind === "export") === (kind === "export") && nameOf(symbol) === nameOf(like);
+      (definition.kind === "export") === (kind === "export") && scopedName(symbol) === scopedName(like);
   });
 }

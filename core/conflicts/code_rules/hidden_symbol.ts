@@ -28,9 +28,8 @@ function symbolsAt(site: Site): CodeSymbol[] {
   const term = termOf(site);
   if (site.reference.use === "name") return resolve(site).symbols;
   if (site.reference.use !== "call" || term.op !== "call") return [];
-  const overloads = overloadsOf(site.resolver, resolve(site, term.of).value);
-  if (overloads.length === 1 && overloads[0]!.symbol.definition.kind !== "constructor") return [];
-  return overloads.filter(({ parameters }) => !misfit(term, parameters)).map(({ symbol }) => symbol);
+  return overloadsOf(site.resolver, resolve(site, term.of).value).filter(({ parameters }) => !misfit(term, parameters))
+    .map(({ symbol }) => symbol);
 }
 
 function isAccessible(site: Site, symbol: CodeSymbol): boolean {

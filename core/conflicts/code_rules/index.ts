@@ -11,8 +11,10 @@ import { missingLocal } from "./missing_local.ts";
 import { missingModule } from "./missing_module.ts";
 import { missingSymbol } from "./missing_symbol.ts";
 import { sharedEdit } from "./shared_edit.ts";
+import { staleCopy } from "./stale_copy.ts";
 import { strandedWork } from "./stranded_work.ts";
 import { unhandledVariant } from "./unhandled_variant.ts";
+import { unusedImport } from "./unused_import.ts";
 
 /** The rules for a new use. The first that finds something explains it, so the more specific come first. */
 export const USE_RULES: UseRule[] = [
@@ -29,4 +31,11 @@ export const USE_RULES: UseRule[] = [
 ];
 
 /** The rules for two sides as a whole. */
-export const PAIR_RULES: PairRule[] = [duplicateDefinition, missingLocal, strandedWork, sharedEdit];
+export const PAIR_RULES: PairRule[] = [
+  duplicateDefinition,
+  missingLocal,
+  unusedImport,
+  staleCopy,
+  strandedWork,
+  sharedEdit,
+];

@@ -21,8 +21,9 @@ export function lostName(use: NewUse): LostName | undefined {
   const { status, doubts } = resolve(merged);
   if (status !== "missing") return undefined;
   const sources = doubts.filter((doubt) => maySupply(doubt, was, use));
-  // Trading an import for a wildcard is routine, and not worth even a warning.
-  if (sources.some(({ source }) => source === "wildcard")) return undefined;
+  // Trading an import for a wildcard is routine, and a supertype that was lost is reported where it is named.
+  const isNewlyUnknown = ({ name, unresolved }: Doubt) => unresolved && !doubtsAt(own).some((old) => old.name === name);
+  if (sources.some((doubt) => doubt.source === "wildcard" || isNewlyUnknown(doubt))) return undefined;
   return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) };
 }
 

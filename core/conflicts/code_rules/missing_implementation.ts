@@ -14,7 +14,9 @@ export const missingImplementation: UseRule = {
     if (unmet.length === 0) return undefined;
     const already = unmetAt(use.own);
     // A value that already lacks something is not what it was taken for, so nothing follows from it.
-    if (already.length > 0 && use.own.reference.use !== "implement") return undefined;
+    if (already.length > 0 && (use.own.reference.use !== "implement" || !use.own.file.language.typing)) {
+      return undefined;
+    }
     const excused = new Set(already.map(({ requirement }) => requirement.definition.name));
     const fresh = unmet.filter(({ requirement }) => !excused.has(requirement.definition.name));
     const first = fresh.find(({ proved }) => proved) ?? fresh[0];
@@ -27,7 +29,7 @@ export const missingImplementation: UseRule = {
       did: attempt
         ? `changes the signature required for ${names}`
         : `changes the code so that implementers need ${names}`,
-      uses: attempt ? "adds an implementer with the old one" : "adds an implementer without it",
+      uses: attempt ? `adds ${quoted(attempt)} with the old one` : "adds an implementer without it",
       fix: `implement \`${requirement.definition.header}\` there`,
       proved: first.proved,
     });

@@ -11,9 +11,7 @@ export const missingLocal: PairRule = {
   id: "FM-S014",
   kind: "missing_local",
   async check(pair) {
-    const paths = [...pair.left.files.keys()].filter((path) =>
-      pair.left.files.get(path)!.after && pair.right.files.get(path)?.after
-    );
+    const paths = pair.left.sharedWith(pair.right).map(([{ path }]) => path);
     if (paths.length === 0) return [];
     const { resolver } = await pair.merged();
     return (await settleEach(paths, (path) => lostLocals(pair, resolver, path))).flat();

@@ -1,7 +1,9 @@
-import { nameOf } from "../../symbols/code_symbols.ts";
-import type { UseRule } from "./code_rule.ts";
+import { nameOf, ownerOf } from "../../symbols/code_symbols.ts";
+import { termHash } from "../../symbols/term_hashes.ts";
+import type { CodeSymbol } from "../../symbols/language.ts";
+import type { NewUse, UseRule } from "./code_rule.ts";
 import { lostName } from "./lost_names.ts";
-import { breakAt, changeSpot, quoted, scopeOf } from "./sites.ts";
+import { breakAt, changeSpot, quoted, scopeOf, termOf } from "./sites.ts";
 
 /** One side removes, renames or moves a symbol or a member, and the other adds a use of it. */
 export const missingSymbol: UseRule = {
@@ -12,12 +14,15 @@ export const missingSymbol: UseRule = {
     if (!lost) return undefined;
     const { other } = use;
     const { targets, symbols } = lost.was;
-    const isGone = (symbol: typeof symbols[number]) => {
+    const isGone = (symbol: CodeSymbol) => {
       const diff = other.diffOf(symbol);
       return diff && (!diff.after || diff.relocated);
     };
     const symbol = targets.find(isGone) ?? symbols[0];
     if (!symbol || symbol.file.builtIn) return undefined;
+    const isMember = termOf(use.own).op === "member" && !!ownerOf(symbol) &&
+      ownerOf(symbol)!.definition.kind !== "module";
+    if (isMember && !isGone(symbol) && !changesSupertypes(use)) return undefined;
     const now = isGone(symbol) ? other.diffOf(symbol)!.after : undefined;
     const found = {
       scope: scopeOf(symbol),
@@ -48,3 +53,13 @@ export const missingSymbol: UseRule = {
     return breakAt(use, { ...found, did, fix: `use ${quoted(now)} (${now.file.path}) instead`, newName: nameOf(now) });
   },
 };
+
+/** A member that still exists is lost only if a type in the files behind the use stopped inheriting it. */
+function changesSupertypes({ own, other }: NewUse): boolean {
+  const supertypes = ({ file, definition }: CodeSymbol) =>
+    definition.supertypes?.map((term) => termHash(file.facts, term)) ?? [];
+  return other.diffs.some(({ before, after }) =>
+    before && own.resolver.project.consulted.has(before.file.path) &&
+    supertypes(before).some((hash) => !after || !supertypes(after).includes(hash))
+  );
+}

@@ -4,6 +4,7 @@ import type { Language } from "../../language.ts";
 import { isTestPath } from "../../paths.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
+import { hideMacros } from "./hide_macros.ts";
 import { findInclude } from "./includes.ts";
 import { PREPROCESSOR } from "./preprocessor.ts";
 
@@ -26,6 +27,7 @@ export const c: Language = {
   },
   bareMembers: "none",
   findModule: findInclude,
+  repair: hideMacros,
 
   extract(tree) {
     const out = new FactsBuilder(tree, HANDLERS);

@@ -62,7 +62,7 @@ export const DECLARATIONS: Handlers = {
     out.define(
       node,
       node.field("name"),
-      underConditions(node, { kind: "variant", space: SPACE.value, value, redefinition: "fails" }),
+      underConditions(node, { kind: "variant", unscoped: true, space: SPACE.value, value, redefinition: "fails" }),
     );
     out.visit(node.field("value"));
   },
@@ -173,11 +173,11 @@ function visitDeclaration(node: SyntaxNode, out: FactsBuilder): void {
       typeText: typeText(node, declarator, name),
       ...linkage(node, !isExtern),
     };
-    // A variable with no initial value may be declared any number of times.
+    // A variable with no initial value may be declared any number of times in one file.
     out.define(
       node,
       name,
-      underConditions(node, initial ? details : { ...details, redefinition: undefined }),
+      underConditions(node, initial ? details : { ...details, redefinition: details.redefinition && "replaces" }),
       visitInitial,
     );
   }

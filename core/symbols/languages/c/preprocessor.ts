@@ -49,14 +49,23 @@ function defineMacro(node: SyntaxNode, out: FactsBuilder): void {
   const list = node.field("parameters");
   const parameters = list?.children.map(({ text }): Parameter => ({ name: text, type: UNKNOWN, need: "required" }));
   if (list?.text.includes("...")) parameters!.push({ name: "...", type: UNKNOWN, need: "rest" });
-  const isUndefined = out.tree.source.includes("#undef");
-  const redefinition = isUndefined ? undefined : "replaces";
-  out.define(
-    node,
-    node.field("name"),
-    underConditions(node, { kind: "macro", parent: TOP_LEVEL, space: SPACE.value, parameters, redefinition }),
-  );
-  // A macro may define any name that it mentions, or keep an old field's name alive.
-  const value = node.field("value");
-  if (value) out.markOpaque(/^\s*[a-z_]\w*(\.\w+)*\s*$/.test(value.text) ? node : value);
+  const redefinition = out.tree.source.includes("#undef") ? undefined : "replaces";
+  const details = underConditions(node, {
+    kind: "macro",
+    parent: TOP_LEVEL,
+    space: SPACE.value,
+    parameters,
+    redefinition,
+  });
+  out.define(node, node.field("name"), details, () => {
+    const value = node.field("value");
+    if (!value || /^\s*[\d"'][\w.]*\s*$/.test(value.text)) return;
+    const body = out.tree.parseAgain("void f(){", value.start, value.end, "\n;}")?.children[0]?.field("body");
+    // A macro that is not plain code may define any name that it mentions.
+    if (!body || body.child("declaration") || body.child("type_definition")) return out.markOpaque(value);
+    // One that stands for a name may keep an old field's name alive.
+    if (/^\s*[a-z_]\w*(\.\w+)*\s*$/.test(value.text)) out.markOpaque(node.field("name")!);
+    for (const { name } of parameters ?? []) out.bind(name, UNKNOWN);
+    out.visit(body);
+  });
 }

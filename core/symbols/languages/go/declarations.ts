@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { valuesFor } from "./statements.ts";
-import { bindTypeParameters, visibilityOf, visitFunction, visitMembers } from "./types.ts";
+import { bindTypeParameters, defineSignature, visibilityOf, visitFunction, visitMembers } from "./types.ts";
 
 /** Handlers for imports and declarations. */
 export const DECLARATIONS: Handlers = {
@@ -34,10 +34,12 @@ export const DECLARATIONS: Handlers = {
     let type = receiver?.field("type");
     if (type?.type === "pointer_type") type = type.children[0];
     const name = type?.field("type") ?? type;
-    const extended = out.useName(name);
     out.define(node, name, { kind: "extension", space: SPACE.none }, (extension) => {
       extension.typeParameters = type?.field("type_arguments")?.children.map(({ text }) => out.bindTypeVariable(text));
-      extension.value = out.instance(extended, extension.typeParameters?.map((one) => out.local(one, SPACE.type)!));
+      extension.value = out.instance(
+        out.useName(name),
+        extension.typeParameters?.map((one) => out.local(one, SPACE.type)!),
+      );
       out.bind(receiver?.field("name")?.text ?? "_", extension.value);
       defineFunction(node, "method", out);
     });
@@ -80,10 +82,11 @@ function declareType(node: SyntaxNode, out: FactsBuilder): void {
   out.define(node, name, { kind, ...details }, (definition) => {
     definition.typeParameters = bindTypeParameters(node, out);
     if (kind !== "alias" && hasMembers) return visitMembers(type, out);
-    const underlying = out.visit(type);
     definition.typeText = type.text;
+    if (kind === "class" && type.type === "function_type") return void defineSignature(type, OPERATOR.call, out);
+    const underlying = out.visit(type);
     if (kind === "alias") definition.value = underlying;
-    else if (type.type !== "function_type") definition.supertypes = [underlying];
+    else definition.supertypes = [underlying];
   });
 }
 

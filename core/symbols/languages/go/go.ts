@@ -17,6 +17,8 @@ const PLATFORM_SUFFIX = /_(linux|darwin|windows|unix|js|wasm|wasip1|plan9|solari
 const LIBRARY: Library = {
   source: `package builtin
     ${PLAIN.map((name) => `type ${name} struct{}`).join("\n")}
+    type Mutex struct{}
+    type RWMutex = Mutex
     type byte = uint8
     type rune = int32
     type error interface { Error() string }
@@ -27,7 +29,10 @@ const LIBRARY: Library = {
   globals: words(`${PLAIN.slice(0, -1).filter((name) => name !== "number").join(" ")} byte rune error any comparable
     uintptr append cap clear close copy delete len make max min new panic print println recover`),
   universalMembers: new Set(),
-  allMembers: Object.fromEntries([...PLAIN, "error", "slice", "table", "channel"].map((name) => [name, new Set()])),
+  allMembers: {
+    ...Object.fromEntries([...PLAIN, "error", "slice", "table", "channel"].map((name) => [name, new Set()])),
+    Mutex: words("Lock Unlock TryLock RLock RUnlock TryRLock RLocker"),
+  },
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
     string: "text",
@@ -47,6 +52,7 @@ export const go: Language = {
   library: LIBRARY,
   bareMembers: "none",
   typing: "implicit",
+  refusesUnusedImports: true,
   findModule,
   enclosingModules: (file, project) => [packageOf(file, project)],
   extensionFiles: ({ file }, project) => packageFiles(folderOf(file.path), true, project),

@@ -5,7 +5,7 @@ import { folderOf, foldersAbove, joinPath } from "../../paths.ts";
 export function findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined {
   const modules = project.remember(`go modules ${folderOf(from.path)}`, () => localModules(from.path, project));
   const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-  if (!owner) return { kind: "external", name: specifier };
+  if (!owner) return { kind: "external", name: specifier, standard: specifier === "sync" };
   const folder = joinPath(owner.folder, specifier.slice(owner.name.length));
   // A package's own external tests also see what its test files export.
   const paths = packageFiles(folder, folder === folderOf(from.path), project);

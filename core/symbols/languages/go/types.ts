@@ -27,7 +27,7 @@ export const TYPES: Handlers = {
   channel_type: (node, out) => out.builtIn("channel", out.visit(node.field("value"))),
   struct_type: anonymous,
   interface_type: anonymous,
-  function_type: visitFunctionValue,
+  function_type: (node, out) => out.definition(defineSignature(node, undefined, out)),
   func_literal: visitFunctionValue,
 
   generic_type(node, out) {
@@ -88,6 +88,12 @@ export function visitMembers(node: SyntaxNode, out: FactsBuilder): void {
       });
     }
   }
+}
+
+/** Records a function type, so that calls through it are checked like any other. */
+export function defineSignature(node: SyntaxNode, name: string | undefined, out: FactsBuilder): number {
+  const details = { kind: "function", space: name ? SPACE.method : SPACE.none } as const;
+  return out.define(node, name, details, (definition) => Object.assign(definition, visitFunction(node, out)));
 }
 
 function visitFunctionValue(node: SyntaxNode, out: FactsBuilder): TermId {

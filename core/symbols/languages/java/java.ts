@@ -1,3 +1,4 @@
+import { TOP_LEVEL } from "../../facts.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { DECLARATIONS } from "./declarations.ts";
@@ -26,6 +27,13 @@ export const java: Language = {
     const out = new FactsBuilder(tree, HANDLERS);
     out.visitChildren(tree.root);
     return out.facts;
+  },
+
+  sharedScope({ file: { path, facts }, definition: { kind, parent } }) {
+    const sourceRoot = /^(.*\/)?(java|src)\//.exec(path)?.[0];
+    return kind !== "import" && parent === TOP_LEVEL && sourceRoot && facts.namespace
+      ? sourceRoot + facts.namespace
+      : undefined;
   },
 
   canAccess({ file, definition: { visibility } }, from, inherits) {

@@ -3,12 +3,20 @@ import { type Library, words } from "../../language.ts";
 /** From the narrowest to the widest. An `int` constant also fits the types before it. */
 const NUMBERS = ["Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
 const LISTS = ["ArrayList", "LinkedList", "Set", "HashSet", "TreeSet", "LinkedHashSet", "Queue", "Deque", "ArrayDeque"];
+const ERRORS = ["Exception", "RuntimeException", "IllegalStateException", "IllegalArgumentException"];
+const UTILITIES = ["Arrays", "Collections", "Collectors", "Random", "UUID", "Locale", "StringJoiner", "IOException"];
+const THROWABLE = words(
+  `getMessage getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace
+  setStackTrace addSuppressed getSuppressed`,
+);
 const MAPS = ["HashMap", "TreeMap", "LinkedHashMap", "EnumMap", "ConcurrentMap", "ConcurrentHashMap"];
 
 /** Java's standard types. A primitive goes by the name of its box. */
 export const LIBRARY: Library = {
   source: `
-    ${[...NUMBERS, "Boolean", "String", "NoResult"].map((name) => `class ${name} {}`).join(" ")}
+    ${
+    [...NUMBERS, ...ERRORS, ...UTILITIES, "Boolean", "String", "NoResult"].map((name) => `class ${name} {}`).join(" ")
+  }
     interface Consumer<T> { void accept(T value); }
     interface BiConsumer<A, B> { void accept(A first, B second); }
     interface Predicate<T> { boolean test(T value); }
@@ -53,6 +61,7 @@ export const LIBRARY: Library = {
   ),
   universalMembers: words("toString equals hashCode getClass clone finalize wait notify notifyAll compareTo ordinal"),
   allMembers: {
+    ...Object.fromEntries(ERRORS.map((name) => [name, THROWABLE])),
     NoResult: new Set(),
     Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
   },

@@ -20,7 +20,7 @@ export const TYPES: Handlers = {
   floating_point_type: primitive,
   boolean_type: primitive,
   void_type: primitive,
-  type_identifier: (node, out) => node.text === "var" ? UNKNOWN : named(node, out, UNKNOWN),
+  type_identifier: (node, out) => node.text === "var" || node.text === "val" ? UNKNOWN : named(node, out, UNKNOWN),
   scoped_type_identifier: named,
   annotated_type: (node, out) => node.children.map((part) => out.visit(part)).at(-1),
   wildcard: (node, out) => node.children.map((part) => part.type === "super" ? UNKNOWN : out.visit(part)).at(-1),

@@ -53,10 +53,10 @@ function unionOf(options: readonly SyntaxNode[], out: FactsBuilder): TermId {
 
 /** A forward reference is never evaluated, so it gives a type but cannot break. */
 function quoted(text: string, out: FactsBuilder): TermId {
-  const [, name, inner] = /^(\w+)(?:\[(.*)\])?(?: \| None)?$/.exec(text) ?? [];
+  const [, name, inner] = /^([\w.]+)(?:\[(.*)\])?(?: \| None)?$/.exec(text) ?? [];
   if (!name) return UNKNOWN;
   const items = inner?.split(/,\s*/).map((item) => quoted(item, out)) ?? [];
-  return name === "Optional"
-    ? items[0] ?? UNKNOWN
-    : out.instance(out.local(name) ?? out.nameIn(out.scope, name), items);
+  const [first = "", ...members] = name.split(".");
+  const type = members.reduce((of, member) => out.member(of, member), out.local(first) ?? out.nameIn(out.scope, first));
+  return name === "Optional" ? items[0] ?? UNKNOWN : out.instance(type, items);
 }

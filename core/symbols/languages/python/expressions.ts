@@ -2,7 +2,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { annotated } from "./annotations.ts";
-import { assignTo, bindTargets } from "./targets.ts";
+import { assignTo, bindTargets, elementOf } from "./targets.ts";
 
 const tuple: Handler = (node, out) => {
   const items = node.children.map((item) => out.visit(item));
@@ -51,7 +51,8 @@ export const EXPRESSIONS: Handlers = {
     const of = out.operand(node.field("value"));
     const [index, ...others] = node.fields("subscript");
     for (const item of [index, ...others]) out.visit(item);
-    return index?.type === "slice" ? of : out.part(of, index?.type === "integer" ? index.text : OPERATOR.index);
+    const item = out.part(of, index?.type === "integer" ? index.text : OPERATOR.index);
+    return index?.type === "slice" ? of : out.first(item, out.resultOf(out.part(of, "__getitem__")));
   },
 
   boolean_operator(node, out) {
@@ -84,7 +85,7 @@ export const EXPRESSIONS: Handlers = {
 function visitComprehension(node: SyntaxNode, out: FactsBuilder): TermId {
   return out.inBlock(() => {
     for (const clause of node.children.slice(1)) {
-      const element = out.part(out.operand(clause.field("right")), OPERATOR.element);
+      const element = elementOf(out.operand(clause.field("right")), out);
       if (clause.type !== "for_in_clause") out.visit(clause);
       bindTargets(clause.field("left"), out);
       assignTo(clause.field("left"), element, out);
@@ -105,9 +106,14 @@ function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
   if (name === "globals") out.facts.open = true;
   if (name === "len") return out.operand(first) && out.builtIn("int");
 
-  const call = out.useCall(callee.field("attribute") ?? callee, out.visit(callee), given.map(argumentOf));
+  const called = out.visit(callee);
+  const call = out.useCall(callee.field("attribute") ?? callee, called, given.map(argumentOf));
   const term = out.termAt(call);
   const [value = UNKNOWN, other = UNKNOWN] = term.op === "call" ? term.arguments : [];
+  const member = out.termAt(called);
+  if (member.op === "member" && member.name === "append") {
+    out.fill(callee.field("object") ?? callee, member.of, out.builtIn("list", UNKNOWN), out.builtIn("list", value));
+  }
   switch (name) {
     case "isinstance":
     case "hasattr":
@@ -118,7 +124,7 @@ function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
     case "list":
     case "tuple":
     case "set":
-      return out.builtIn("list", out.part(value, OPERATOR.element));
+      return out.builtIn("list", elementOf(value, out));
     case "TypeVar": {
       const bound = second?.field("name")?.text === "bound" ? out.instance(other) : UNKNOWN;
       return out.term({ op: "typeVariable", name: first?.text.slice(1, -1) ?? "", bound });

@@ -7,6 +7,8 @@ class str: ...
 class int: ...
 class float: ...
 class bool: ...
+class Exception: ...
+ValueError = TypeError = KeyError = RuntimeError = LookupError = Exception
 class Coroutine[T]:
     __result: T
 class Iterable[T]:
@@ -43,10 +45,11 @@ deepcopy = replace
     dict dir divmod enumerate eval exec filter float format frozenset getattr globals hasattr hash help hex id input int
     isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print property range
     repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip Exception OSError IOError
-    ConnectionError TimeoutError FileNotFoundError PermissionError ExceptionGroup ValueError TypeError KeyError`),
+    ConnectionError TimeoutError FileNotFoundError PermissionError ExceptionGroup ValueError TypeError KeyError
+    RuntimeError LookupError`),
   universalMembers: words(
     "__init__ __new__ __class__ __dict__ __name__ __doc__ __eq__ __ne__ __hash__ __str__ __repr__",
   ),
-  allMembers: { Coroutine: words("send throw close") },
+  allMembers: { Coroutine: words("send throw close"), Exception: words("args with_traceback add_note") },
   families: { str: "text", int: "number", float: "number", bool: "boolean", list: "list", Coroutine: "pending" },
 };

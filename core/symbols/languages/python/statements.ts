@@ -2,7 +2,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { annotated } from "./annotations.ts";
-import { assignTo, declare } from "./targets.ts";
+import { assignTo, declare, elementOf } from "./targets.ts";
 
 /** Catching one of these says that the code copes with a name or module being absent. */
 const ABSENCE = /\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b/;
@@ -54,15 +54,23 @@ export const STATEMENTS: Handlers = {
     if (value?.type !== "none") out.result(value);
   },
 
+  yield(node, out) {
+    const value = out.visit(node.children[0]);
+    out.results.seen.push(node.has("from") ? value : out.builtIn("Iterable", value));
+  },
+
   for_statement(node, out) {
-    assignTo(node.field("left"), out.part(out.operand(node.field("right")), OPERATOR.element), out);
+    assignTo(node.field("left"), elementOf(out.operand(node.field("right")), out), out);
     out.visit(node.field("body"));
     out.visit(node.field("alternative"));
   },
 
   as_pattern(node, out) {
     const value = out.visit(node.children[0]);
-    const entered = out.term({ op: "call", of: out.member(value, "__enter__"), arguments: [] });
+    const entered = out.first(
+      out.resultOf(out.part(value, "__enter__")),
+      out.part(out.resultOf(out.part(value, "__aenter__")), OPERATOR.result),
+    );
     assignTo(node.field("alias"), node.parent?.type === "with_item" ? entered : out.instance(value), out);
   },
 

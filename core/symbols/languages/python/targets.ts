@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type TermId, UNKNOWN } from "../../facts.ts";
+import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
 
 const SEQUENCES = /^(pattern_list|tuple_pattern|list_pattern|tuple|list|expression_list)$/;
@@ -34,17 +34,26 @@ export function assignTo(target: SyntaxNode | undefined, value: TermId, out: Fac
     }, out);
   }
   if (target.type === "attribute") {
-    const owner = out.termAt(out.visit(target.field("object")));
-    const type = owner.op === "instance" ? out.termAt(owner.of) : owner;
+    const owner = out.definitionBehind(out.visit(target.field("object")));
     // Assigning to an attribute creates it.
-    if (type.op === "definition") out.defineAssignedField(type.index, target.field("attribute")!, value);
+    if (owner !== undefined) out.defineAssignedField(owner, target.field("attribute")!, value);
     else out.markOpaque(target.field("attribute")!);
   } else if (SEQUENCES.test(target.type)) {
     const hasRest = target.children.some(({ type }) => type.includes("splat"));
     if (!hasRest) out.refer(target, value, { use: "unpack", count: target.children.length });
     target.children.forEach((item, at) => assignTo(item, hasRest ? UNKNOWN : out.part(value, at), out));
   } else if (/splat|as_pattern_target|parenthesized/.test(target.type)) assignTo(target.children[0], value, out);
-  else out.visit(target);
+  else if (target.type === "subscript") {
+    const collection = target.field("value")!;
+    const filled = out.builtIn("dict", out.visit(target.field("subscript")), value);
+    out.fill(collection, out.visit(collection), out.builtIn("dict", UNKNOWN, UNKNOWN), filled);
+  } else out.visit(target);
+}
+
+/** What looping over a value gives. */
+export function elementOf(collection: TermId, out: FactsBuilder): TermId {
+  const iterator = out.resultOf(out.part(collection, "__iter__"));
+  return out.first(out.part(collection, OPERATOR.element), out.part(iterator, OPERATOR.element));
 }
 
 /** Declares every name that a pattern assigns to as a local. */

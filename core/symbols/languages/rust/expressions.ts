@@ -1,11 +1,10 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { visitMacro } from "./macros.ts";
 import { CALLABLE_OR_VALUE, lastName, visitPath } from "./paths.ts";
 import { bindPattern, Coverage } from "./patterns.ts";
 import { POINTERS } from "./types.ts";
-
-const ITEM_PLACES = /^(source_file|declaration_list)$/;
 
 const last: Handler = (node, out, expected) => out.visit(node.children.at(-1), expected);
 const path: Handler = (node, out) => visitPath(node, node.type === "identifier" ? SPACE.value : CALLABLE_OR_VALUE, out);
@@ -153,26 +152,9 @@ function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
   const [owner, name] = [lastName(callee.field("path")), callee.field("name")?.text];
   if (POINTERS.test(owner) && (name === "new" || name === "clone") && given.length === 1) return out.visit(given[0]);
   const result = out.useCall(callee.field("name") ?? callee, term, values);
-  // These come from traits, which a type may derive.
+  // These may be derived, or belong to a built-in type, and then give the type itself.
   const member = out.termAt(term);
-  const isConstructor = (name === "default" || name === "from") && member.op === "member" &&
+  const isConstructor = (name === "default" || name === "from" || name === "new") && member.op === "member" &&
     !/^(Default|From)$/.test(owner);
-  return isConstructor ? out.instance(member.of) : result;
-}
-
-/** The grammar leaves a macro's arguments as tokens. Most are expressions, and are read again as an array of them. */
-function visitMacro(node: SyntaxNode, out: FactsBuilder): TermId {
-  const name = lastName(node.field("macro"));
-  const tokens = node.child("token_tree");
-  const place = node.parent?.type === "expression_statement" ? node.parent.parent : node.parent;
-  if (name === "include") out.facts.open = true;
-  if (ITEM_PLACES.test(place?.type ?? "")) out.markOpaque(node);
-  if (!tokens || ITEM_PLACES.test(place?.type ?? "") || /^(stringify|quote|parse_quote|cfg)/.test(name)) return UNKNOWN;
-  const array = out.tree.parseAgain("[", tokens.start + 1, tokens.end - 1, "\n];")?.children[0]?.children[0];
-  const { references } = out.facts;
-  const before = references.length;
-  const value = out.visit(array);
-  // A pattern reads like a call or a literal, but need not be complete.
-  if (name.includes("matches")) references.push(...references.splice(before).filter(({ use }) => use === "name"));
-  return name === "vec" ? value : name === "format" ? out.builtIn("String") : UNKNOWN;
+  return isConstructor ? out.first(result, out.instance(member.of)) : result;
 }

@@ -71,6 +71,12 @@ export const LIBRARY: Library = {
       get_or_insert_with as_slice min max`),
     Result: words(`${SHARED_BY_WRAPPERS} is_ok is_err is_ok_and is_err_and err unwrap_err expect_err inspect_err`),
   },
+  importedMethods: {
+    Write: words("write_fmt write_all write_char"),
+    Read: words("read_to_end read_exact"),
+    BufRead: words("read_until fill_buf"),
+    FromStr: words("from_str"),
+  },
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
     String: "text",

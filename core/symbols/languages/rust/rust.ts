@@ -1,7 +1,7 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
-import type { Language, Place } from "../../language.ts";
-import { folderOf } from "../../paths.ts";
+import type { CodeSymbol, Language, Place, Project } from "../../language.ts";
+import { folderOf, joinPath } from "../../paths.ts";
 import { crateRoot, findCrate, findModule, moduleFolder } from "./crates.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { ITEMS } from "./items.ts";
@@ -22,7 +22,7 @@ export const rust: Language = {
   typing: "nominal",
   findModule,
   findGlobal: findCrate,
-  extensionFiles: (_, project) => project.changed.filter((path) => path.endsWith(".rs")),
+  extensionFiles,
   // A crate's prelude may bring anything but the standard library's names.
   mayProvide: (wildcard, name) =>
     name.startsWith("std.") ? name.startsWith(`${wildcard.replace(/\.prelude$/, "")}.`) : !wildcard.startsWith("std."),
@@ -47,6 +47,19 @@ export const rust: Language = {
     return isInExtension ? crateRoot(symbol.file.path, project) : undefined;
   },
 };
+
+/** An `impl` may be anywhere in the crate, but is nearly always beside its type or in a submodule. */
+function extensionFiles({ file, definition: { name } }: CodeSymbol, project: Project): string[] {
+  const folders = new Set([folderOf(file.path), moduleFolder(file.path)]);
+  const nearby = [...folders].flatMap((folder) =>
+    [...project.list(folder).keys()].map((child) => joinPath(folder, child))
+  );
+  const implementsIt = (path: string) =>
+    project.text(path)?.match(/\bimpl\b[^{;]*/g)?.some((header) => header.includes(name));
+  return project.mentioning([...project.changed, ...nearby].filter((path) => path.endsWith(".rs")), name).filter(
+    implementsIt,
+  );
+}
 
 /** A module's place, written as a folder. */
 function modulePath({ file, scope }: Place): string {

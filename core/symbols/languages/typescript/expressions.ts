@@ -3,6 +3,7 @@ import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { functionValue } from "./functions.ts";
+import { documented } from "./jsdoc.ts";
 import { isFunction, isTyped, propertyName, requiredSpecifier, unquoted } from "./syntax.ts";
 import { typeArguments } from "./types.ts";
 
@@ -91,7 +92,7 @@ export const EXPRESSIONS: Handlers = {
     return out.union([out.visit(node.field("consequence"), expected), out.visit(node.field("alternative"), expected)]);
   },
 
-  call_expression(node, out) {
+  call_expression(node, out, expected) {
     const callee = node.field("function")!;
     const imported = callee.type === "import" ? node.field("arguments")?.child("string") : requiredSpecifier(node);
     if (imported) {
@@ -103,13 +104,27 @@ export const EXPRESSIONS: Handlers = {
     const term = out.visit(callee);
     typeArguments(node, out);
     if (given?.type !== "arguments") return void out.visit(given);
-    return out.useCall(callee.field("property") ?? callee, term, argumentsOf(given));
+    const [method, values] = [callee.field("property"), argumentsOf(given)];
+    if (method?.text === "map" && values[0]?.contextual) values[0].returns = out.part(expected, OPERATOR.element);
+    const call = out.useCall(method ?? callee, term, values);
+    const [member, made] = [out.termAt(term), out.termAt(call)];
+    if (method?.text === "push" && member.op === "member" && made.op === "call") {
+      out.fill(
+        callee.field("object")!,
+        member.of,
+        out.builtIn("Array", UNKNOWN),
+        out.builtIn("Array", made.arguments[0] ?? UNKNOWN),
+      );
+    } else if (method?.text === "set" && member.op === "member" && made.op === "call") {
+      out.fill(callee.field("object")!, member.of, out.builtIn("Map"), out.builtIn("Map", ...made.arguments));
+    }
+    return call;
   },
 
   new_expression(node, out) {
     const type = out.visit(node.field("constructor"));
     out.useCall(node, type, argumentsOf(node.field("arguments")));
-    return out.instance(type, typeArguments(node, out));
+    return node.text === "new Map()" ? out.builtIn("Map") : out.instance(type, typeArguments(node, out));
   },
 
   assignment_expression(node, out) {
@@ -132,7 +147,7 @@ export const EXPRESSIONS: Handlers = {
       out.visit(left.field("object"));
       const owner = left.field("object")!.type === "this" ? typeOfThis(out) : undefined;
       if (owner === undefined) out.markOpaque(property);
-      else out.defineAssignedField(owner, property, value);
+      else out.defineAssignedField(owner, property, documented(node, /^type$/, out)?.type || value);
     }
     return value;
   },
@@ -188,9 +203,7 @@ function visitElement(node: SyntaxNode, out: FactsBuilder): void {
 }
 
 function typeOfThis(out: FactsBuilder): number | undefined {
-  let term = out.termAt(out.local("this") ?? UNKNOWN);
-  if (term.op === "instance") term = out.termAt(term.of);
-  return term.op === "definition" ? term.index : undefined;
+  return out.definitionBehind(out.local("this") ?? UNKNOWN);
 }
 
 /** Notes that `Object.assign` or the like adds members which the source does not list. */

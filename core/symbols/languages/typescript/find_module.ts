@@ -8,7 +8,11 @@ const CODE = /\.[cm]?[jt]sx?$/;
 /** Resolves a specifier as TypeScript, Node and bundlers do. The specifier "" is the importing file itself. */
 export function findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined {
   if (specifier === "") return fileModule(from.path);
-  const external: External = { kind: "external", name: specifier, standard: specifier === "react" };
+  const external: External = {
+    kind: "external",
+    name: specifier,
+    standard: /^(react|(node:)?events)$/.test(specifier),
+  };
   const candidates = /^\.\.?(\/|$)/.test(specifier)
     ? { paths: [joinPath(folderOf(from.path), specifier.replace(/\?.*/, ""))], certain: true }
     : candidatesFor(specifier, from.path, project);

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, OPERATOR, type Parameter, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
+import { documented } from "./jsdoc.ts";
 import { destructure } from "./patterns.ts";
 import { isTyped, typeText } from "./syntax.ts";
 
@@ -24,7 +25,9 @@ export function defineFunction(
 
 /** Visits a function that is only a value. The type that its place expects gives its parameters theirs. */
 export function functionValue(node: SyntaxNode, out: FactsBuilder, expected: TermId, self: TermId = UNKNOWN): TermId {
-  const { parameters, value } = out.inBlock(() => visitFunction(node, out, self, (at) => out.expected(expected, at)));
+  const { parameters, value } = out.inBlock(() =>
+    visitFunction(node, out, self, (at) => out.expected(expected, at), isTyped(out) ? out.resultOf(expected) : UNKNOWN)
+  );
   return out.signature(parameters.map(({ type }) => type), value);
 }
 
@@ -46,8 +49,14 @@ function accessorOf({ parameters: [written], value, typeText }: Shape): Partial<
   return written ? { value: written.type, typeText: written.typeText } : { value, typeText };
 }
 
-function visitFunction(node: SyntaxNode, out: FactsBuilder, self: TermId, untyped: (at: number) => TermId): Shape {
-  if (node.type !== "arrow_function") out.bind("this", self);
+function visitFunction(
+  node: SyntaxNode,
+  out: FactsBuilder,
+  self: TermId,
+  untyped: (at: number) => TermId,
+  expected: TermId = UNKNOWN,
+): Shape {
+  if (self || node.type !== "arrow_function") out.bind("this", self);
   if (node.type === "function_expression" && node.field("name")) out.bind(node.field("name")!.text, UNKNOWN);
   const typeParameters = bindTypeParameters(node, out);
   const body = node.field("body");
@@ -56,13 +65,19 @@ function visitFunction(node: SyntaxNode, out: FactsBuilder, self: TermId, untype
   const annotation = node.field("return_type");
   const declared = out.visit(annotation);
 
-  const seen = out.inFunction(async ? out.part(declared, OPERATOR.result) : declared, () => {
+  const seen = out.inFunction(async ? out.part(declared || expected, OPERATOR.result) : declared || expected, () => {
     if (body?.type === "statement_block") out.visit(body);
     else out.result(body);
   }, async);
   const inferred = out.union(seen);
   const value = annotation || node.has("*") ? declared : async ? out.builtIn("Promise", inferred) : inferred;
-  return { parameters, typeParameters, async, value, typeText: typeText(annotation) };
+  return {
+    parameters,
+    typeParameters,
+    async,
+    value: out.first(documented(node, /^returns?$/, out)?.type ?? UNKNOWN, value),
+    typeText: typeText(annotation),
+  };
 }
 
 function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: number) => TermId): Parameter[] {
@@ -78,14 +93,16 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
     }
     const fallback = item === pattern ? undefined : item.field("value");
     const initial = out.flow(fallback, type);
-    destructure(pattern, annotation ? type : initial || untyped(parameters.length), out);
+    const name = (pattern.field("left") ?? pattern).text.replace(/\s+/g, " ");
+    const doc = documented(node, /^param$/, out, name);
+    destructure(pattern, annotation ? type : out.first(doc?.type ?? UNKNOWN, initial, untyped(parameters.length)), out);
 
     const isRest = pattern.type === "rest_pattern";
     if (isRest) type = out.part(type, OPERATOR.element);
-    const optional = fallback || item.type === "optional_parameter" || item.type === "assignment_pattern" ||
+    const optional = fallback || doc?.optional || item.type === "optional_parameter" ||
+      item.type === "assignment_pattern" ||
       /\bvoid$/.test(annotation?.text ?? "");
     const need = isRest ? "rest" : optional ? "optional" : isTyped(out) ? "required" : needInJavaScript(pattern, node);
-    const name = (pattern.field("left") ?? pattern).text.replace(/\s+/g, " ");
     parameters.push({ name, type, typeText: typeText(annotation), need });
   }
   // JavaScript ignores extra arguments.

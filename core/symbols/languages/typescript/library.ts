@@ -7,8 +7,8 @@ export const LIBRARY: Library = {
     interface Number {}
     interface Boolean {}
     interface Void {}
-    interface Array<T> {
-      __element: T; __index: T;
+    interface Array<T> extends Iterable<T> {
+      __index: T;
       at(i): T; pop(): T; shift(): T; push(...items: T[]); unshift(...items: T[]);
       slice(): T[]; concat(): T[]; reverse(): T[]; toReversed(): T[]; values(): T[]; entries(): [number, T][];
       find(f: (item: T) => any): T; findLast(f: (item: T) => any): T; findIndex(f: (item: T) => any);
@@ -17,25 +17,28 @@ export const LIBRARY: Library = {
       sort(f: (a: T, b: T) => any): T[]; toSorted(f: (a: T, b: T) => any): T[]; reduce(f: (sum, item: T) => any);
     }
     type ReadonlyArray<T> = T[];
-    interface Set<T> { __element: T; add(item: T); values(): T[]; forEach(f: (item: T) => any) }
+    declare class Set<T> implements Iterable<T> { add(item: T); values(): T[]; forEach(f: (item: T) => any) }
     type ReadonlySet<T> = Set<T>;
     interface Iterable<T> { __element: T }
     type AsyncIterable<T> = Iterable<T>;
-    interface Map<K, V> {
+    declare class Map<K, V> {
       __element: [K, V];
       get(key): V; set(key: K, value: V); keys(): K[]; values(): V[]; entries(): [K, V][];
       forEach(f: (value: V, key: K) => any);
     }
     type ReadonlyMap<K, V> = Map<K, V>;
     interface Record<K, V> { __index: V }
-    interface Promise<T> { __result: T; then<U>(f: (value: T) => U): Promise<U> }
+    declare class Promise<T> { __result: T; then<U>(f: (value: T) => U): Promise<U> }
     type Readonly<T> = T;
     type NonNullable<T> = T;
     interface Partial<T> extends T {}
     interface Omit<T> extends T {}
     interface Pick<T> extends T {}
     type FC<P> = (props: P) => any;
-    declare const Object: { freeze<T>(value: T): T; values<V>(record: Record<any, V>): V[] };`,
+    declare const Object: { freeze<T>(value: T): T; values<V>(record: Record<any, V>): V[]; entries<V>(record: Record<any, V>): [string, V][] };
+    declare const Array: { from<T>(items: Iterable<T>): T[] };
+    declare class Error {}
+    declare class EventEmitter {}`,
   globals: words(`
     Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Map ReadonlyMap Record Promise Readonly NonNullable
     Partial Omit Pick Required Object String Number Boolean Symbol Date Error RegExp JSON Math Function Proxy Reflect
@@ -49,6 +52,11 @@ export const LIBRARY: Library = {
   allMembers: {
     Promise: words("then catch finally resolve reject all allSettled any race try withResolvers"),
     Number: words("toFixed toPrecision toExponential"),
+    Error: words("name message stack cause captureStackTrace"),
+    EventEmitter: words(
+      `on off once emit addListener removeListener removeAllListeners listeners rawListeners listenerCount
+      prependListener prependOnceListener eventNames setMaxListeners getMaxListeners`,
+    ),
     Boolean: new Set(),
     Void: new Set(),
     Partial: new Set(),

@@ -26,10 +26,13 @@ export function destructure(
     case "rest_pattern":
       return each(pattern.children[0], UNKNOWN);
     case "array_pattern":
-      return pattern.children.forEach((item, at) => {
-        const hasHoles = /[[,]\s*,/.test(pattern.text);
-        each(item, hasHoles ? UNKNOWN : out.part(value, at));
-      });
+      // A hole has no node, so an item's position is the number of commas before it.
+      return void pattern.children.reduce((position, item) => {
+        const gap = out.tree.source.slice(item.previous?.end ?? pattern.start, item.start);
+        const at = position + gap.split(",").length - 1;
+        each(item, out.part(value, at));
+        return at;
+      }, 0);
     case "object_pattern":
       for (const item of pattern.children) {
         if (item.type === "shorthand_property_identifier_pattern") declare(item, property(item, false));

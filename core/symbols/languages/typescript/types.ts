@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { DefinitionDetails, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { defineFunction, functionValue } from "./functions.ts";
 import { propertyName, typeText, unquoted } from "./syntax.ts";
 
@@ -17,14 +17,15 @@ export const TYPES: Handlers = {
   type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_identifier: (node, out) => out.useMember(out.visit(node.children[0]), node.children[1]),
-  generic_type: (node, out) => out.instance(typeName(node.field("name")!, out), typeArguments(node, out)),
+  generic_type: visitGeneric,
   predefined_type: (node, out) => PREDEFINED[node.text] ? out.builtIn(PREDEFINED[node.text]!) : UNKNOWN,
   this_type: (_, out) => out.local("this"),
   array_type: (node, out) => out.builtIn("Array", out.visit(node.children[0])),
   tuple_type: (node, out) => out.tuple(node.children.map((item) => out.visit(item))),
-  function_type: (node, out) => functionValue(node, out, UNKNOWN),
+  function_type: (node, out) =>
+    out.definition(defineFunction(node, undefined, node, { kind: "function", space: SPACE.none }, out)),
   constructor_type: (node, out) => void functionValue(node, out, UNKNOWN),
-  call_signature: (node, out) => void functionValue(node, out, UNKNOWN),
+  call_signature: (node, out) => void defineFunction(node, OPERATOR.call, node, { kind: "method" }, out),
   construct_signature: (node, out) => void functionValue(node, out, UNKNOWN),
   type_predicate: (node, out) => void out.visit(node.field("type")),
   asserts: () => {},
@@ -59,7 +60,8 @@ export const TYPES: Handlers = {
 
   index_signature(node, out) {
     if (out.current) out.current.open = true;
-    for (const child of node.children) if (child.role !== "name") out.visit(child);
+    const types = node.children.filter(({ role }) => role !== "name").map((child) => out.visit(child));
+    out.define(node, OPERATOR.index, { kind: "field", value: types.at(-1) });
   },
 
   property_signature(node, out) {
@@ -95,6 +97,18 @@ export function visitTypeBody(node: SyntaxNode, out: FactsBuilder): void {
     if (part.type === "object_type") out.visitChildren(part);
     else (definition.supertypes ??= []).push(out.visit(part));
   }
+}
+
+function visitGeneric(node: SyntaxNode, out: FactsBuilder): TermId {
+  const [type, given] = [typeName(node.field("name")!, out), typeArguments(node, out)];
+  const keys = node.field("name")!.text === "Omit" ? node.field("type_arguments")?.children[1] : undefined;
+  const omitted = keys?.type === "union_type" ? flattened(keys) : keys ? [keys] : [];
+  if (!keys || !omitted.every((key) => key.child("string"))) return out.instance(type, given);
+  // What is omitted is declared again as optional, which lifts the requirement.
+  const details: DefinitionDetails = { kind: "interface", space: SPACE.none, abstract: true, supertypes: [given[0]!] };
+  return out.instance(out.definition(out.define(node, undefined, details, () => {
+    for (const key of omitted) out.define(key, unquoted(key.child("string")!), { kind: "field", space: SPACE.none });
+  })));
 }
 
 function anonymousType(node: SyntaxNode, out: FactsBuilder): TermId {

@@ -31,6 +31,11 @@ export const typescript: Language = {
   typing: "structural",
   findModule,
 
+  repair: (source) =>
+    source.replace(/\bexport type(?= \*)/g, "export     ")
+      // The grammar takes the `<` that starts a call signature as continuing the line before.
+      .replace(/(?<=[\w>)\]}/])(\r?\n(?:\r?\n)?[ \t]*)[ \t](?=<\s*[A-Z])/g, "$1;"),
+
   extract(tree) {
     const out = new FactsBuilder(tree, HANDLERS);
     out.visitChildren(tree.root);
