@@ -2,7 +2,8 @@ import type { Conflict, Severity } from "../core/conflicts/conflict.ts";
 import { type DeclaredScope, formatScope } from "../core/conflicts/scope.ts";
 import type { ChangeSet } from "../core/coordination/changesets.ts";
 import type { Claim } from "../core/coordination/claims.ts";
-import type { IntentConflict } from "../core/coordination/conflicts.ts";
+import type { CodeConflict } from "../core/coordination/code_gate.ts";
+import { type IntentConflict, isAboutCode } from "../core/coordination/conflicts.ts";
 import type { Intent } from "../core/coordination/intents.ts";
 import type { PublishOutcome } from "../core/coordination/publish_intent.ts";
 import type { CheckRun } from "../core/coordination/validate_changeset.ts";
@@ -47,8 +48,10 @@ export function conflictView(conflict: Conflict & Pick<IntentConflict, "proposal
       isOpen && conflict.suggestion,
       conflict.proposal && `Proposed by ${id(conflict.proposal.agent_id)}: ${conflict.proposal.resolution}`,
       isOpen && isStored && conflict.severity === "HIGH" && next(
-        'neither side can be accepted until one runs "fmg intent amend", or you agree and run\n' +
-          `        fmg conflicts resolve ${shortId(conflict.id)} --resolution "WHAT" --rationale "WHY"`,
+        isAboutCode(conflict)
+          ? "it blocks acceptance until the code changes."
+          : 'neither side can be accepted until one runs "fmg intent amend", or you agree and run\n' +
+            `        fmg conflicts resolve ${shortId(conflict.id)} --resolution "WHAT" --rationale "WHY"`,
       ),
     ]),
   ];
@@ -99,7 +102,7 @@ export function claimsView(claims: Claim[]): Lines {
 }
 
 /** A ChangeSet under a heading that starts with `verb`. */
-export function changesetView(verb: string, changeset: ChangeSet): Lines {
+export function changesetView(verb: string, changeset: ChangeSet & { code_conflicts?: CodeConflict[] }): Lines {
   const some = (names: string[]) =>
     names.slice(0, 8).join(", ") + (names.length > 8 ? `, and ${names.length - 8} more` : "");
   const { git, agent } = changeset.provenance, isAccepted = changeset.status === "ACCEPTED";
@@ -115,6 +118,12 @@ export function changesetView(verb: string, changeset: ChangeSet): Lines {
       symbols: some(changeset.symbols),
       supersedes: changeset.supersedes_changeset_id && id(changeset.supersedes_changeset_id),
     }),
+    changeset.drift?.map(({ scope, declared, observed }) =>
+      `${paint("yellow", "Drift:")} ${formatScope(scope)} was ${
+        declared ? `declared as ${declared}` : "not declared"
+      }, but the code does ${observed} it.`
+    ),
+    changeset.code_conflicts?.map((conflict) => ["", conflictView(conflict)]),
   ];
 }
 

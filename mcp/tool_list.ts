@@ -34,8 +34,8 @@ export function describeTool({ name, description, input, effect, operatorFields 
 }
 
 function objectSchema(entries: Record<string, Schema>): Tool["inputSchema"] {
-  // A literal only lets an agent send back what a reply gave it.
-  const fields = Object.entries(entries).filter(([, schema]) => schema.wrapped?.type !== "literal");
+  // A field of no type is one that is ignored.
+  const fields = Object.entries(entries).filter(([, schema]) => schema.wrapped?.type !== "unknown");
   const required = fields.filter(([, schema]) => !schema.wrapped).map(([field]) => field);
   const properties = Object.fromEntries(fields.map(([field, schema]) => [field, jsonSchema(schema)]));
   return { type: "object", properties, ...required.length > 0 && { required } } as Tool["inputSchema"];

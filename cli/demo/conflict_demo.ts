@@ -1,4 +1,4 @@
-import { PAYPAL, SHOP, STRIPE } from "./shop.ts";
+import { PAYPAL, PAYPAL_ON_OLD_SERVICE, SHOP, STRIPE } from "./shop.ts";
 import type { Stage } from "./stage.ts";
 
 /** Plays "replace PaymentService" against "add PayPal to PaymentService", and gives the refs that were accepted. */
@@ -15,9 +15,11 @@ export function playConflictDemo(stage: Stage): { accepted_refs: string[] } {
     fmg("shop", ["worktree", "create", "--branch", name, "--path", `../${name}`]);
   }
 
+  playUndeclared(stage);
+
   const begin = (name: string, summary: string, scope: string) =>
     intentIn(fmg(name, ["work", "begin", "--name", `${name}-agent`, "--summary", summary, "--scope", scope]));
-  stage.narrate("One agent declares that it will replace PaymentService.");
+  stage.narrate("Now from the start, and declared. One agent says that it will replace PaymentService.");
   const stripe = begin("stripe", "Replace PaymentService with Stripe", "symbol:PaymentService=replace");
   stage.narrate("The other means to extend it. No code exists yet, and Git would never see this clash.");
   const paypal = begin("paypal", "Add PayPal to PaymentService", "symbol:PaymentService=extend");
@@ -42,4 +44,14 @@ export function playConflictDemo(stage: Stage): { accepted_refs: string[] } {
   const refs = stage.run("shop", ["git", "for-each-ref", "--format=%(refname)", "refs/foremerge/accepted"]);
   fmg("shop", ["events", "audit"]);
   return { accepted_refs: refs.trim().split("\n") };
+}
+
+/** The same story with nothing declared: the scan finds it in the uncommitted code. */
+function playUndeclared(stage: Stage): void {
+  stage.narrate("Neither agent says a word. One moves checkout to Stripe; the other adds PayPal to PaymentService.");
+  stage.write("stripe", STRIPE);
+  stage.write("paypal", PAYPAL_ON_OLD_SERVICE);
+  stage.narrate("Git would merge both, and it would compile, but nothing would ever call PayPal.");
+  stage.run("shop", ["fmg", "scan", "--check"], 1);
+  for (const place of ["stripe", "paypal"]) stage.quietly(place, ["git", "stash", "--quiet", "--include-untracked"]);
 }

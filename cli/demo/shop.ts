@@ -38,7 +38,20 @@ export function checkout(cents: number): string {
 `,
 };
 
-/** PayPal, built on that interface. */
+/** PayPal, added to the class that Stripe leaves behind. */
+export const PAYPAL_ON_OLD_SERVICE = {
+  "src/payment_service.ts": SHOP["src/payment_service.ts"].replace(
+    /}\n$/,
+    `
+  chargeWithPayPal(cents: number): string {
+    return \`paypal:\${cents}\`;
+  }
+}
+`,
+  ),
+};
+
+/** PayPal, built on the new interface. */
 export const PAYPAL = {
   "src/paypal_provider.ts": `import type { PaymentProvider } from "./payment_provider.ts";
 

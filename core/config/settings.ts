@@ -85,6 +85,10 @@ export const SETTINGS = {
     default: [],
     needsTrust: (folders) => folders.length > 0,
   }),
+  "landing.branch": setting<string | undefined>({
+    description: "The branch that work lands on, if it is not the default branch",
+    schema: v.pipe(name(200), v.regex(/^[^-^]/, "must be a branch's name")),
+  }),
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",
     names: checkName(),

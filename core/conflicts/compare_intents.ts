@@ -9,6 +9,9 @@ import { formsOf } from "./scope_forms.ts";
 /** Exactly one of these applies to any overlap. */
 const OVERLAP_RULES = [destructiveVsAdditive, divergentRewrite, sharedContract];
 
+/** The kinds of finding that comparing two intents can give. */
+export const COMPARED_KINDS = ["destructive_vs_additive", "divergent_rewrite", "shared_contract", "duplicate_work"];
+
 /** How two intents relate. Each overlap carries the kind of its finding. */
 export interface Comparison {
   overlaps: (Overlap & { kind: string })[];
@@ -20,7 +23,8 @@ export function compareIntents(source: Plan, target: Plan): Comparison {
   const overlaps: Overlap[] = [];
   for (const mine of source.scopes) {
     for (const theirs of target.scopes) {
-      const match = matchDeclarations(mine, theirs);
+      // Code against code is for the scan to judge, which can prove a break.
+      const match = !(mine.observed && theirs.observed) && matchDeclarations(mine, theirs);
       if (!match) continue;
       overlaps.push({
         ...match,
@@ -57,7 +61,9 @@ function findingOf({ source, target, overlap, asserted, how }: Overlap, { rule, 
       source_scope: formsOf(source).alias,
       target_scope: formsOf(target).alias,
       overlap: how,
-      detected_before_code: true,
+      detected_before_code: !source.observed && !target.observed,
+      ...source.observed && { source_operation_observed: true },
+      ...target.observed && { target_operation_observed: true },
     },
   };
 }

@@ -1,5 +1,5 @@
 import { pathOverlap } from "./path_pattern.ts";
-import { type DeclaredScope, isDestructive, type Scope } from "./scope.ts";
+import { type DeclaredScope, isDestructive, type Scope, type ScopeOperation } from "./scope.ts";
 import { formsOf } from "./scope_forms.ts";
 import { jaccard } from "./tokens.ts";
 
@@ -13,9 +13,21 @@ export interface ScopeMatch {
   how: string;
 }
 
+interface ScopeTerms {
+  filedUnder: string[];
+  lookUp: string[];
+  lookBelow?: string;
+}
+
 /** Whether two scopes name the same thing, or may: the test for claims and queries. */
 export function matchNames(one: Scope, other: Scope): ScopeMatch | null {
   const a = formsOf(one), b = formsOf(other);
+  if (one.resolved && other.resolved) {
+    const isSame = one.resolved.name === other.resolved.name && one.resolved.file === other.resolved.file;
+    return isSame
+      ? { overlap: 1, certain: true, how: a.full === b.full ? "the same scope" : "one symbol in the code" }
+      : null;
+  }
   if (a.full === b.full) return { overlap: 1, certain: true, how: "the same scope" };
   if (a.path && b.path) {
     const overlap = pathOverlap(a.path, b.path);
@@ -29,16 +41,39 @@ export function matchNames(one: Scope, other: Scope): ScopeMatch | null {
 /** The strongest way in which two declarations meet, if they do. */
 export function matchDeclarations(one: DeclaredScope, other: DeclaredScope): ScopeMatch | null {
   const named = matchNames(one, other);
+  // A diff touches much that its author never named, so what was only observed counts only where it is certain.
+  if (one.observed || other.observed) return named?.certain ? named : null;
   if (named) return named;
   const a = formsOf(one), b = formsOf(other);
-  if (a.key === b.key) return { overlap: 0.9, certain: false, how: "the same key under two kinds" };
+  if (a.key === b.key && one.kind !== other.kind) {
+    return { overlap: 0.9, certain: false, how: "the same key under two kinds" };
+  }
   const similarity = jaccard(a.tokens, b.tokens);
   if (similarity >= RELATED_KEYS) {
     return { overlap: 0.65 + 0.2 * similarity, certain: false, how: "keys made of the same words" };
   }
-  const destroysHolder = a.owner === b.full && isDestructive(other.operation) ||
-    b.owner === a.full && isDestructive(one.operation);
-  return destroysHolder ? { overlap: 0.75, certain: false, how: "a symbol and one of its members" } : null;
+  const destroysHolder = holds(one, other) && isDestructive(one.operation) ||
+    holds(other, one) && isDestructive(other.operation);
+  return destroysHolder ? { overlap: 0.75, certain: false, how: "a symbol and what holds it" } : null;
+}
+
+function holds(outer: Scope, inner: Scope): boolean {
+  const { resolved } = inner;
+  if (resolved && outer.kind === "file") return !!matchNames(outer, { kind: "file", key: resolved.file })?.certain;
+  if (resolved && outer.resolved) {
+    return resolved.file === outer.resolved.file && resolved.name.startsWith(`${outer.resolved.name}::`);
+  }
+  return formsOf(inner).owner === formsOf(outer).full;
+}
+
+/** The term that files an intent under a file: one that it names, or that defines one of its symbols. */
+export function fileTerm(path: string): string {
+  return `/${path.normalize().toLowerCase()}/`;
+}
+
+/** The term that files an intent under the last part of a name that it destroys. */
+export function destroyedTerm(name: string): string {
+  return `!${name}`;
 }
 
 /**
@@ -46,7 +81,19 @@ export function matchDeclarations(one: DeclaredScope, other: DeclaredScope): Sco
  * have a `filedUnder` term of one among the `lookUp` terms of the other, or starting with its `lookBelow`.
  * Ledgers store these terms, so a change to them needs a migration that files every intent again.
  */
-export function scopeTerms(scope: Scope): { filedUnder: string[]; lookUp: string[]; lookBelow?: string } {
+export function scopeTerms(scope: Scope & { operation?: ScopeOperation }): ScopeTerms {
+  const spelled = spelledTerms(scope), { resolved, operation } = scope;
+  if (!resolved) return spelled;
+  // Every spelling of a resolved symbol, its members and its file all meet under the file's terms.
+  const file = spelledTerms({ kind: "file", key: resolved.file });
+  const destroyed = operation && isDestructive(operation) ? [destroyedTerm(resolved.name.split("::").at(-1)!)] : [];
+  return {
+    filedUnder: [...spelled.filedUnder, fileTerm(resolved.file), ...destroyed],
+    lookUp: [...spelled.lookUp, ...file.lookUp],
+  };
+}
+
+function spelledTerms(scope: Scope): ScopeTerms {
   const { full, alias, key, owner, typeName, path } = formsOf(scope);
   const sameKey = `=${key}`;
   if (path) {

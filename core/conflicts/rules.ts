@@ -7,6 +7,7 @@ export const RULES: Record<string, { finds: string; severity: Severity }> = {
   "FM-C003": { finds: "Two intents add to one thing", severity: "MEDIUM" },
   "FM-C004": { finds: "Two intents have much the same goal", severity: "MEDIUM" },
   "FM-C005": { finds: "Two intents claim one scope", severity: "MEDIUM" },
+  "FM-C006": { finds: "One intent destroys what another's symbol uses", severity: "MEDIUM" },
   "FM-M001": { finds: "Git cannot merge a file", severity: "MEDIUM" },
   "FM-M002": { finds: "Two new migrations have one number", severity: "MEDIUM" },
   "FM-S001": { finds: "A new use of a symbol that is removed, renamed or moved", severity: "HIGH" },

@@ -20,6 +20,8 @@ export const SCOPE_KINDS = [
 export interface Scope {
   kind: typeof SCOPE_KINDS[number];
   key: string;
+  /** For a symbol, the one definition in the code that the key names. */
+  resolved?: { name: string; file: string };
 }
 
 /** What work does to a scope. The last four destroy what others may build on. */
@@ -32,6 +34,8 @@ export type ScopeOperation = typeof SCOPE_OPERATIONS[number];
 export interface DeclaredScope extends Scope {
   operation: ScopeOperation;
   inferred?: true;
+  /** The operation was seen in a ChangeSet's diff, and not declared. */
+  observed?: true;
 }
 
 /** Whether code written against the scope may stop working. */

@@ -1,3 +1,4 @@
+import type { Conflict } from "../conflicts/conflict.ts";
 import { type ErrorCode, FmgError } from "../fmg_error.ts";
 import { findCommit, isAncestor, requireCommit } from "../git/commits.ts";
 import { fingerprintWorktree } from "../git/fingerprint.ts";
@@ -16,7 +17,8 @@ import {
   type Verification,
 } from "./changesets.ts";
 import { readRegistry, requiredChecks } from "./check_registry.ts";
-import { conflicts, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
+import { acceptedBeside, reviewCode, withReview } from "./code_gate.ts";
+import { blocks, conflicts, isAboutCode, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
 import { recordDecision } from "./decisions.ts";
 import { readExclusions } from "./exclusions.ts";
 import { intents } from "./intents.ts";
@@ -33,6 +35,9 @@ export interface AcceptInput {
   override_reason?: string;
 }
 
+/** An accepted ChangeSet, with the findings in its code that did not stop it. */
+export type Accepted = ReturnType<typeof withReview<ChangeSet>>;
+
 /** What the ledger's gates let through, and what Git has yet to confirm. */
 interface Review {
   changeset: ChangeSet;
@@ -45,11 +50,22 @@ interface Review {
 }
 
 /** Pins a ChangeSet's commit as accepted if every gate lets it through. A refusal changes nothing; nothing is merged. */
-export async function acceptChangeset(workspace: Workspace, input: AcceptInput): Promise<ChangeSet> {
+export async function acceptChangeset(workspace: Workspace, input: AcceptInput): Promise<Accepted> {
+  // Work that was accepted during the scan has not been compared with. Each new try means that someone else got through.
+  for (;;) {
+    const accepted = await tryToAccept(workspace, input);
+    if (accepted) return accepted;
+  }
+}
+
+async function tryToAccept(workspace: Workspace, input: AcceptInput): Promise<Accepted | undefined> {
   const first = transact(workspace, (tx) => review(tx, input)), { changeset } = first;
   const worktree = requireWorktree(workspace, changeset.provenance.git.worktree, "accept");
   const commit = await candidateCommit(workspace, worktree, changeset, input.git_ref);
   for (const foundation of first.foundations) await requireFoundation(worktree, changeset, commit, foundation);
+  const code = await reviewCode(workspace, worktree, changeset, { ref: commit });
+  const broken = code.conflicts.find(({ blocks }) => blocks);
+  if (broken && !input.allow_high_conflicts) throw blockedBy(changeset, broken, broken.suggestion);
   const pinned = await findCommit(worktree, acceptedRef(changeset.id));
   if (pinned && pinned !== commit) {
     throw refusal("CHECK_FAILED", changeset, `${acceptedRef(changeset.id)} already points at another commit.`);
@@ -57,6 +73,7 @@ export async function acceptChangeset(workspace: Workspace, input: AcceptInput):
 
   return transact(workspace, (tx) => {
     const { changeset, verification, reason, overridden, foundations } = review(tx, input);
+    if (acceptedBeside(tx, changeset.intent_id).some(({ id }) => !code.comparedWith.has(id))) return undefined;
     const confirmed = new Set(first.foundations.map(({ changeset }) => changeset.id + changeset.accepted_commit));
     if (foundations.some(({ changeset }) => !confirmed.has(changeset.id + changeset.accepted_commit))) {
       throw refusal("STATE_RACE", changeset, "the work that it builds on changed meanwhile. Try again.");
@@ -81,7 +98,7 @@ export async function acceptChangeset(workspace: Workspace, input: AcceptInput):
       dependencies,
     });
     pinAccepted(worktree, changeset.id, commit, pinned !== null);
-    return accepted;
+    return withReview(accepted, code);
   });
 }
 
@@ -97,9 +114,10 @@ function review(tx: Transaction, input: AcceptInput): Review {
   }
   const verified = verificationGate(tx, changeset, input);
 
-  const high = openConflictsOf(tx, intent.id).filter(({ severity }) => severity === "HIGH");
+  const high = openConflictsOf(tx, intent.id).filter((conflict) => blocks(tx, conflict, intent.id));
   const foundations: Review["foundations"] = [];
-  for (const conflict of input.allow_high_conflicts ? [] : high) {
+  // Whether a conflict in the code still stands is for the scan to say.
+  for (const conflict of input.allow_high_conflicts ? [] : high.filter((conflict) => !isAboutCode(conflict))) {
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     // Once the other side has landed, the checks settle the matter, provided that they ran on top of it.
     if (other.status === "COMMITTED") foundations.push({ changeset: latestChangeset(tx, other.id)!, conflict });
@@ -146,7 +164,7 @@ function verificationGate(tx: Transaction, changeset: ChangeSet, input: AcceptIn
   );
 }
 
-function blockedBy(changeset: ChangeSet, conflict: StoredConflict, advice: string): FmgError {
+function blockedBy(changeset: ChangeSet, conflict: Conflict, advice: string): FmgError {
   const why = `HIGH conflict ${shortId(conflict.id)} is open. ${conflict.explanation} ${advice}`;
   return refusal("BLOCKING_CONFLICT", changeset, why);
 }

@@ -1,3 +1,4 @@
+import type { Drift, ObservedScope } from "../conflicts/drift.ts";
 import { FmgError } from "../fmg_error.ts";
 import type { WorktreeState } from "../git/fingerprint.ts";
 import type { Integration } from "../git/integration.ts";
@@ -28,7 +29,7 @@ export interface GitProvenance {
   changed_files: string[];
   excluded_paths: string[];
   exclusion_ruleset_digest: string;
-  symbol_inference: { source: "git_diff" | "declared"; truncated: boolean };
+  symbol_inference: { source: "git_diff"; truncated: boolean };
 }
 
 /** One version of an intent's code, tied to the exact state of its worktree. */
@@ -65,6 +66,10 @@ export interface ChangeSet {
   acceptance_reason: string | null;
   created_at: string;
   updated_at: string;
+  /** What its diff does to the symbols and files that existed. */
+  observed?: ObservedScope[];
+  /** Where that differs from what its intent declared. */
+  drift?: Drift[];
   /** Raised when a dependency is withdrawn. Only checks that passed in the current round count. */
   validation_round?: number;
 }

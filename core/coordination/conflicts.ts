@@ -4,7 +4,7 @@ import { FmgError } from "../fmg_error.ts";
 import { latestSeq } from "../ledger/events.ts";
 import { newId, shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
-import { type Intent, intents } from "./intents.ts";
+import { type Intent, intents, statusesThrough } from "./intents.ts";
 import { post } from "./messages.ts";
 import { record, type Transaction } from "./workspace.ts";
 
@@ -15,10 +15,13 @@ export interface Proposal {
   rationale: string;
 }
 
-/** A conflict between two intents. The smaller intent id is the source. */
+/**
+ * A conflict between two intents, of which the smaller id is the source; or one in the source's code, with accepted
+ * work or, if there is no target, with the landing branch.
+ */
 export interface IntentConflict extends Conflict {
   source_intent_id: string;
-  target_intent_id: string;
+  target_intent_id: string | null;
   /** A resolution that waits for the other owner. */
   proposal?: Proposal;
 }
@@ -76,9 +79,24 @@ export function summariseOpenConflicts(
   return { count: ids.length, ids, as_of_event: latestSeq(tx.db) };
 }
 
-/** The id of the intent on the other side of a conflict. */
+/** Whether the scan proved it in code, so that no agreement can settle it. */
+export function isAboutCode({ evidence }: Conflict): boolean {
+  return "should_change" in evidence;
+}
+
+/** Whether an open conflict holds back one of its intents. What is only seen in another's unaccepted work does not. */
+export function blocks(tx: Transaction, conflict: Conflict, intentId: string | null): boolean {
+  const isSource = conflict.source_intent_id === intentId;
+  if (conflict.severity !== "HIGH" || isAboutCode(conflict)) return conflict.severity === "HIGH" && isSource;
+  if (!conflict.evidence[`${isSource ? "target" : "source"}_operation_observed`]) return true;
+  return statusesThrough("COMMITTED", "ACCEPTED").includes(
+    intents.get(tx.db, (isSource ? conflict.target_intent_id : conflict.source_intent_id)!).status,
+  );
+}
+
+/** The id of the intent on the other side of a conflict; with the landing branch, the same one. */
 export function otherSide(conflict: IntentConflict, intentId: string): string {
-  return conflict.source_intent_id === intentId ? conflict.target_intent_id : conflict.source_intent_id;
+  return conflict.source_intent_id === intentId ? conflict.target_intent_id ?? intentId : conflict.source_intent_id;
 }
 
 /** The stored conflict that a finding between two intents is a sighting of. */
@@ -94,6 +112,12 @@ export function isNews(finding: Finding, known: StoredConflict | undefined): boo
   return !known || known.status === "DISMISSED" || finding.severity === "HIGH" && known.severity !== "HIGH";
 }
 
+/** Whether a finding weighs differently than it did: in severity, or in how much of it was only observed. */
+export function hasChanged(finding: Finding, known: StoredConflict): boolean {
+  return finding.severity !== known.severity ||
+    finding.evidence.detected_before_code !== known.evidence.detected_before_code;
+}
+
 /** Stores a sighting of what `intent` was found to have with another intent. */
 export function recordFinding(tx: Transaction, intent: Intent, otherId: string, found: IntentFinding): StoredConflict {
   const finding = intent.id < otherId ? found : { ...found, evidence: swapSides(found.evidence) };
@@ -104,20 +128,31 @@ export function recordFinding(tx: Transaction, intent: Intent, otherId: string, 
   if (!known) conflict = conflicts.insert(tx.db, { ...fresh, status: "OPEN" });
   else if (isNews(finding, known)) conflict = conflicts.update(tx.db, { ...fresh, status: "OPEN" });
   else if (!isOpen(known)) conflict = { ...known, previously_settled: true };
-  else if (known.severity === finding.severity) conflict = known;
+  else if (!hasChanged(finding, known)) conflict = known;
   else conflict = conflicts.update(tx.db, { ...fresh, status: known.status });
 
-  const { identity: _identity, kind: _kind, ...sighting } = finding;
+  recordSighting(tx, intent, conflict, finding, known !== undefined);
+  return conflict;
+}
+
+/** Logs that a conflict was seen, for the first time or `again`. */
+export function recordSighting(
+  tx: Transaction,
+  intent: Intent,
+  conflict: StoredConflict,
+  finding: Finding,
+  again: boolean,
+): void {
+  const { severity, score, scope, explanation, suggestion, evidence } = finding;
   const detection = detections.insert(tx.db, {
     id: newId("dtn"),
     conflict_id: conflict.id,
-    ...sighting,
+    ...{ severity, score, scope, explanation, suggestion, evidence },
     previously_settled: !isOpen(conflict),
     detected_at: tx.now,
   });
-  const type = known ? "conflict.redetected" : "conflict.detected";
+  const type = again ? "conflict.redetected" : "conflict.detected";
   record(tx, type, conflict.id, intent.agent_id, { conflict: presented(conflict), detection });
-  return conflict;
 }
 
 /** Closes a conflict whose cause has gone from `intent`. */
@@ -125,7 +160,7 @@ export function dismissConflict(tx: Transaction, conflict: StoredConflict, inten
   conflicts.update(tx.db, { ...conflict, status: "DISMISSED", proposal: undefined });
   record(tx, "conflict.dismissed", conflict.id, intent.agent_id, { reason, intent_id: intent.id });
   const other = intents.get(tx.db, otherSide(conflict, intent.id));
-  if (conflict.severity !== "HIGH" || other.agent_id === intent.agent_id || other.status === "COMMITTED") return;
+  if (!blocks(tx, conflict, other.id) || other.agent_id === intent.agent_id || other.status === "COMMITTED") return;
   const text = `Conflict ${shortId(conflict.id)} is closed and no longer blocks ${shortId(other.id)}: ${reason}`;
   post(tx, { from: intent.agent_id, to: other.agent_id, text, conflictId: conflict.id });
 }

@@ -1,4 +1,4 @@
-import { compareIntents, type Comparison } from "../conflicts/compare_intents.ts";
+import { COMPARED_KINDS, compareIntents, type Comparison } from "../conflicts/compare_intents.ts";
 import type { IntentFinding } from "../conflicts/intent_rules/overlap.ts";
 import { rankFindings, strongestFirst } from "../conflicts/rules.ts";
 import { shortId } from "../ledger/ids.ts";
@@ -7,6 +7,7 @@ import { isStranded } from "./claims.ts";
 import {
   dismissConflict,
   findConflict,
+  hasChanged,
   type IntentConflict,
   isNews,
   isOpen,
@@ -16,6 +17,7 @@ import {
   recordFinding,
 } from "./conflicts.ts";
 import { orderedWith } from "./dependencies.ts";
+import { effectiveScopes } from "./effective_scopes.ts";
 import { findCandidates } from "./intent_index.ts";
 import { type Intent, intents, LIVE_STATUSES, ownerOf } from "./intents.ts";
 import { post } from "./messages.ts";
@@ -42,7 +44,7 @@ export function meetLiveWork(tx: Transaction, subject: Subject): Encounter[] {
   return findCandidates(tx.db, subject).flatMap((other) => {
     if (other.id === subject.id) return [];
     const owner = ownerOf(tx, other);
-    const comparison = compareIntents(subject, { ...other, agentName: owner.name });
+    const comparison = compareIntents(subject, { ...other, agentName: owner.name, scopes: effectiveScopes(tx, other) });
     if (comparison.findings.length === 0) return [];
     const findings = rankFindings(comparison.findings, severities).map((finding) => {
       if (finding.severity !== "HIGH" || !subject.id) return finding;
@@ -85,30 +87,36 @@ export function storeFindings(
   return stored;
 }
 
-/** Compares an intent with all live work, and stores what is new or has changed in severity. */
+/** Like {@link storeFindings}, for only those that are new or have changed. */
+export function storeChanges(tx: Transaction, intent: Intent, other: Intent, findings: IntentFinding[]): void {
+  const changed = findings.filter((finding) => {
+    const known = findConflict(tx, [intent.id, other.id], finding.identity);
+    return isNews(finding, known) || isOpen(known!) && hasChanged(finding, known!);
+  });
+  storeFindings(tx, intent, other, changed);
+}
+
+/** Compares an intent with all live work, and stores what is new or has changed. */
 export function detectConflicts(tx: Transaction, intent: Intent): Encounter[] {
-  const encounters = meetLiveWork(tx, { ...intent, agentName: ownerOf(tx, intent).name });
-  for (const encounter of encounters) {
-    const changed = worthReporting(encounter).filter((finding) => {
-      const known = findConflict(tx, [intent.id, encounter.other.id], finding.identity);
-      return isNews(finding, known) || known!.severity !== finding.severity && isOpen(known!);
-    });
-    storeFindings(tx, intent, encounter.other, changed);
-  }
+  const scopes = effectiveScopes(tx, intent);
+  const encounters = meetLiveWork(tx, { ...intent, scopes, agentName: ownerOf(tx, intent).name });
+  for (const encounter of encounters) storeChanges(tx, intent, encounter.other, worthReporting(encounter));
   return encounters;
 }
 
 /** Brings an intent's conflicts in line with what it declares now: new ones open, and those without a cause lapse. */
 export function reevaluate(tx: Transaction, intent: Intent, reason: string): Encounter[] {
   const encounters = detectConflicts(tx, intent);
+  const planOf = (each: Intent) => ({ ...each, agentName: "", scopes: effectiveScopes(tx, each) });
   const current = new Map(encounters.map(({ other, findings }) => [other.id, findings]));
   for (const conflict of openConflictsOf(tx, intent.id)) {
-    if (conflict.kind === "overlapping_claim") continue;
+    // Claims, uses and code each have their own occasion to be judged again.
+    if (!COMPARED_KINDS.includes(conflict.kind)) continue;
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     // Landed work has left the index, but a conflict with it stands for as long as its cause does.
     const findings = LIVE_STATUSES.includes(other.status)
       ? current.get(other.id) ?? []
-      : compareIntents({ ...intent, agentName: "" }, { ...other, agentName: "" }).findings;
+      : compareIntents(planOf(intent), planOf(other)).findings;
     if (!findings.some(({ identity }) => identity === conflict.identity)) dismissConflict(tx, conflict, intent, reason);
   }
   return encounters;

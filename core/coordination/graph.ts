@@ -76,7 +76,7 @@ export function readGraph(tx: Transaction): { nodes: GraphNode[]; edges: GraphEd
   for (const conflict of conflicts.select(db, all)) {
     const node = graph.node("Conflict", conflict.id, conflict.explanation, presented(conflict), conflict.detected_at);
     graph.edge(conflict.source_intent_id, "HAS_CONFLICT", node);
-    graph.edge(node, "CONFLICTS_WITH", conflict.target_intent_id);
+    if (conflict.target_intent_id) graph.edge(node, "CONFLICTS_WITH", conflict.target_intent_id);
   }
   for (const detection of detections.select(db, all)) {
     const node = graph.node("ConflictDetection", detection.id, detection.explanation, detection, detection.detected_at);

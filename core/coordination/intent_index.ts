@@ -16,7 +16,10 @@ function seqOf(db: Database, intentId: string): number {
 }
 
 function wordSets({ summary, scopes }: Wording): WordSet[] {
-  const keys = scopes.map((scope): WordSet => ({ field: "key", words: formsOf(scope).tokens }));
+  const keys = scopes.filter(({ observed }) => !observed).map((scope): WordSet => ({
+    field: "key",
+    words: formsOf(scope).tokens,
+  }));
   return [{ field: "summary", words: tokensOf(summary) }, ...keys];
 }
 
@@ -24,7 +27,7 @@ function filedUnder(scopes: Scope[]): string {
   return JSON.stringify(scopes.flatMap((scope) => scopeTerms(scope).filedUnder));
 }
 
-/** Makes a live intent findable by scopes that it declared or claimed. */
+/** Makes a live intent findable by scopes that it declared, claimed or was seen to change. */
 export function indexScopes(db: Database, intentId: string, scopes: Scope[]): void {
   const statement = "INSERT OR IGNORE INTO scope_terms SELECT 1, value, ? FROM json_each(?)";
   db.run(statement, seqOf(db, intentId), filedUnder(scopes));
@@ -39,24 +42,29 @@ export function indexIntent(db: Database, intent: Intent, previous?: Wording): v
 }
 
 /** Takes finished work out of the comparison. Queries by scope still find it. */
-export function retireIntent(db: Database, intent: Intent, claimed: Scope[]): void {
+export function retireIntent(db: Database, intent: Intent, undeclared: Scope[]): void {
   const seq = seqOf(db, intent.id);
   fileWords(db, seq, wordSets(intent), -1);
   db.run(
     "UPDATE scope_terms SET live = 0 WHERE live = 1 AND intent = ? AND term IN (SELECT value FROM json_each(?))",
     seq,
-    filedUnder([...intent.scopes, ...claimed]),
+    filedUnder([...intent.scopes, ...undeclared]),
+  );
+}
+
+/** The intents that are filed under any of these terms. */
+export function findByTerms(db: Database, terms: string[], state: "live" | "finished"): number[] {
+  return db.column(
+    "SELECT intent FROM json_each(?) CROSS JOIN scope_terms ON live = ? AND term = value",
+    JSON.stringify([...new Set(terms)]),
+    Number(state === "live"),
   );
 }
 
 /** The intents, live or finished, that may have declared or claimed something that meets one of `scopes`. */
 export function findByScope(db: Database, scopes: Scope[], state: "live" | "finished"): number[] {
   const terms = scopes.map(scopeTerms), live = Number(state === "live");
-  const exact = db.column<number>(
-    "SELECT intent FROM json_each(?) CROSS JOIN scope_terms ON live = ? AND term = value",
-    JSON.stringify([...new Set(terms.flatMap(({ lookUp }) => lookUp))]),
-    live,
-  );
+  const exact = findByTerms(db, terms.flatMap(({ lookUp }) => lookUp), state);
   // A folder's term ends in "/", and "0" is the next character.
   const below = terms.flatMap(({ lookBelow }) =>
     lookBelow === undefined ? [] : db.column<number>(

@@ -83,7 +83,8 @@ export async function discardWork(
  */
 export function closeWork(tx: Transaction, intent: Intent, reason: string): void {
   releaseClaims(tx, intent.id);
-  retireIntent(tx.db, intent, claimsOf(tx, intent.id).map(({ scope }) => scope));
+  const claimed = claimsOf(tx, intent.id).map(({ scope }) => scope);
+  retireIntent(tx.db, intent, [...claimed, ...latestChangeset(tx, intent.id)?.observed ?? []]);
   for (const conflict of openConflictsOf(tx, intent.id)) {
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     if (intent.status === "DISCARDED" || other.status === "COMMITTED") dismissConflict(tx, conflict, intent, reason);

@@ -1,4 +1,5 @@
-import { FmgError } from "../fmg_error.ts";
+import { reconcile } from "../conflicts/drift.ts";
+import { FmgError, toFmgError } from "../fmg_error.ts";
 import { firstParent, patchHash, requireCommit } from "../git/commits.ts";
 import { fingerprintWorktree, type WorktreeState } from "../git/fingerprint.ts";
 import type { Repository } from "../git/repository.ts";
@@ -6,11 +7,15 @@ import { newId } from "../ledger/ids.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, getAgent } from "./agents.ts";
 import { type ChangeSet, changesets, type GitProvenance, latestChangeset, requireWorktree } from "./changesets.ts";
+import { reviewCode, withReview } from "./code_gate.ts";
 import { summariseOpenConflicts } from "./conflicts.ts";
 import { recordDecision } from "./decisions.ts";
 import { setDependencies } from "./dependencies.ts";
+import { reevaluate } from "./detection.ts";
 import { readExclusions } from "./exclusions.ts";
+import { indexScopes } from "./intent_index.ts";
 import { getOwnedIntent, type Intent, intents, requireStatus, statusesThrough, transition } from "./intents.ts";
+import type { Observation } from "./observe_changeset.ts";
 import { withdrawAcceptance } from "./withdraw.ts";
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
 
@@ -31,11 +36,19 @@ export interface ChangeSetInput extends Partial<Pick<ChangeSet, "files" | "symbo
 export interface Capture {
   state: WorktreeState;
   git: GitProvenance;
+  observation: Observation;
 }
 
 /** Reads the worktree that a ChangeSet would be published from: the one given, else the agent's, else the caller's. */
 export async function captureWork(workspace: Workspace, input: ChangeSetInput): Promise<Capture> {
-  const { agent } = transact(workspace, (tx) => publishable(tx, getAgent(tx, input.agent_id), input));
+  const { agent, published } = transact(workspace, (tx) => {
+    const { agent, intent } = publishable(tx, getAgent(tx, input.agent_id), input);
+    const published = tx.db.column<string>(
+      "SELECT body ->> 'git_ref' FROM changesets WHERE status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED') AND intent_id != ?",
+      intent.id,
+    );
+    return { agent, published };
+  });
   const worktree = requireWorktree(workspace, input.worktree ?? agent.worktree ?? ".", "publish a ChangeSet");
   const exclusions = readExclusions(workspace), state = await fingerprintWorktree(worktree, exclusions);
   const candidate = input.git_ref === undefined ? state.head : await requireCommit(worktree, input.git_ref);
@@ -54,18 +67,22 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
     changed_files: state.changedFiles,
     excluded_paths: state.excludedPaths,
     exclusion_ruleset_digest: exclusions.digest,
-    symbol_inference: { source: input.symbols?.length ? "declared" : "git_diff", truncated: false },
+    symbol_inference: { source: "git_diff", truncated: false },
   };
-  return { state, git };
+  const { observeChangeset } = await import("./observe_changeset.ts");
+  const around = { target: workspace.config.get("landing.branch"), startedAt: agent.git_head, published };
+  const observation = await observeChangeset(worktree, git, around);
+  git.symbol_inference.truncated = observation.truncated;
+  return { state, git, observation };
 }
 
 /** Stores a ChangeSet in place of the intent's previous one. Ownership is checked again, since capturing takes time. */
-export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state, git }: Capture) {
+export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state, git, observation }: Capture) {
   const { agent, intent } = publishable(tx, actingAgent(tx, input.agent_id), input);
   const previous = latestChangeset(tx, intent.id);
   if (intent.status === "ACCEPTED") withdrawAcceptance(tx, intent, "revised");
   if (previous) changesets.update(tx.db, { ...previous, status: "SUPERSEDED", updated_at: tx.now });
-  transition(tx, intent, "PROVISIONAL");
+  const provisional = transition(tx, intent, "PROVISIONAL"), { drift } = reconcile(intent.scopes, observation.scopes);
 
   const { id, summary, rationale, scopes, metadata } = intent;
   const changeset = changesets.insert(tx.db, {
@@ -74,8 +91,8 @@ export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state
     task_id: intent.task_id,
     intent_id: id,
     summary: input.summary ?? summary,
-    files: input.files?.length ? input.files : state.changedFiles,
-    symbols: input.symbols ?? [],
+    files: [...new Set([...input.files ?? [], ...observation.files])],
+    symbols: [...new Set([...input.symbols ?? [], ...observation.symbols])],
     contracts: input.contracts ?? [],
     dependencies: input.dependencies?.map((given) => intents.find(tx.db, given)?.id ?? given) ?? [],
     tests: input.tests?.map((test) => ({ ...test, summary: test.summary ?? null })) ?? [],
@@ -101,6 +118,8 @@ export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state
     acceptance_reason: null,
     created_at: tx.now,
     updated_at: tx.now,
+    ...observation.scopes.length > 0 && { observed: observation.scopes },
+    ...drift.length > 0 && { drift },
   });
   setDependencies(tx, id, "changeset", changeset.dependencies);
   for (const decision of changeset.decisions) {
@@ -111,6 +130,10 @@ export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state
     record(tx, "changeset.revised", changeset.id, agent.id, change);
   }
   record(tx, "changeset.published", changeset.id, agent.id, changeset);
+  if (changeset.observed || previous?.observed) {
+    indexScopes(tx.db, id, observation.scopes);
+    reevaluate(tx, provisional, "the code does something else than was thought");
+  }
   return { ...changeset, open_conflicts: summariseOpenConflicts(tx, id) };
 }
 
@@ -134,4 +157,17 @@ async function baseOf(
     "INVALID_INPUT",
     `Cannot publish: the base "${given}" is the candidate itself, so the diff would be empty. Commit the work first.`,
   );
+}
+
+/** Publishes a ChangeSet and scans it at once, so that its agent hears of a break before it waits for the checks. */
+export async function publishAndScan(workspace: Workspace, input: ChangeSetInput) {
+  const capture = await captureWork(workspace, input), { worktree, candidate, head } = capture.git;
+  const changeset = transact(workspace, (tx) => publishChangeset(tx, input, capture));
+  if (!candidate) return withReview(changeset, { conflicts: [], warnings: [] });
+  const work = candidate === head ? { worktree } : { ref: candidate };
+  // The ChangeSet is stored by now, and the gate scans again, so a scan that fails here is only worth a warning.
+  const review = await reviewCode(workspace, requireWorktree(workspace, worktree, "scan"), changeset, work)
+    .catch((error) => ({ conflicts: [], warnings: [toFmgError(error).message] }));
+  const open_conflicts = transact(workspace, (tx) => summariseOpenConflicts(tx, changeset.intent_id));
+  return withReview({ ...changeset, open_conflicts }, review);
 }

@@ -33,7 +33,7 @@ export function readDeclarations(tx: Transaction, given: (string | DeclaredScope
     }
     if (!earlier || earlier.inferred) byForm.set(full, scope);
   }
-  return [...byForm.values()];
+  return [...byForm.values()].map((scope) => tx.workspace.resolveScope?.(scope) ?? scope);
 }
 
 /** Reads scopes that take no operation, folding repeats. One that ends like a declaration would silently match nothing. */

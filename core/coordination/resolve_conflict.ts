@@ -2,7 +2,14 @@ import { FmgError } from "../fmg_error.ts";
 import { shortId } from "../ledger/ids.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, isStale } from "./agents.ts";
-import { conflicts, getConflict, type IntentConflict, presented, type StoredConflict } from "./conflicts.ts";
+import {
+  conflicts,
+  getConflict,
+  type IntentConflict,
+  isAboutCode,
+  presented,
+  type StoredConflict,
+} from "./conflicts.ts";
 import { recordDecision } from "./decisions.ts";
 import { intents, ownerOf, requireStatus } from "./intents.ts";
 import { post } from "./messages.ts";
@@ -24,7 +31,14 @@ export function resolveConflict(
   const agent = input.agent_id === undefined ? undefined : actingAgent(tx, input.agent_id);
   const conflict = getConflict(tx, input.conflict_id);
   requireStatus(conflict, ["OPEN", "COORDINATING"], "resolve");
-  const owners = [conflict.source_intent_id, conflict.target_intent_id].map((id) =>
+  if (isAboutCode(conflict)) {
+    throw new FmgError(
+      "FORBIDDEN",
+      `Cannot resolve ${shortId(conflict.id)}: it is in the code, so no agreement ends it. ${conflict.suggestion} ` +
+        'Only the operator can override it, with "fmg changeset accept --allow-high-conflicts --override-reason".',
+    );
+  }
+  const owners = [conflict.source_intent_id, conflict.target_intent_id!].map((id) =>
     ownerOf(tx, intents.get(tx.db, id))
   );
   const others = owners.filter(({ id }, index) => id !== agent?.id && id !== owners[index + 1]?.id);

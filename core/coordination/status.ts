@@ -94,6 +94,7 @@ function openConflicts(tx: Transaction, limit: number): { shown: StoredConflict[
 function describeConflict(tx: Transaction, conflict: StoredConflict) {
   const { id, kind, severity, status, scope, source_intent_id, target_intent_id } = conflict;
   const [source, target] = [source_intent_id, target_intent_id].map((intentId) => {
+    if (!intentId) return { name: (conflict.evidence.left as { side: string }).side, scopes: [] };
     const intent = intents.get(tx.db, intentId);
     return { name: ownerOf(tx, intent).name, scopes: intent.scopes.slice(0, SCOPES_PER_SIDE).map(formatScope) };
   });

@@ -2,19 +2,11 @@ import { type DeclaredScope, formatScope } from "../conflicts/scope.ts";
 import { toFmgError } from "../fmg_error.ts";
 import { runGit } from "../git/run_git.ts";
 import { readRegistry } from "./check_registry.ts";
-import type { PublishOutcome } from "./publish_intent.ts";
+
 import type { Workspace } from "./workspace.ts";
 
-/** If the operator asked for it, warns of each declared symbol that no tracked file mentions: likely a misspelling. */
-export async function withSymbolWarnings<Outcome extends PublishOutcome>(
-  workspace: Workspace,
-  outcome: Outcome,
-): Promise<Outcome> {
-  const warnings = [...outcome.warnings ?? [], ...await verifySymbols(workspace, outcome.intent.scopes)];
-  return warnings.length > 0 ? { ...outcome, warnings } : outcome;
-}
-
-async function verifySymbols(workspace: Workspace, scopes: DeclaredScope[]): Promise<string[]> {
+/** If the operator asked for it, warns of each declared symbol that no tracked file mentions. */
+export async function verifySymbols(workspace: Workspace, scopes: DeclaredScope[]): Promise<string[]> {
   const existing = scopes.filter(({ kind, operation, inferred }) =>
     kind === "symbol" && (operation !== "add" || inferred)
   );

@@ -1,5 +1,6 @@
 import type { Database } from "../../wasm/sqlite/database.ts";
 import type { Config } from "../config/config.ts";
+import type { DeclaredScope } from "../conflicts/scope.ts";
 import type { Repository } from "../git/repository.ts";
 import { appendEvent } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -15,6 +16,8 @@ export interface Workspace {
   ledger: Ledger;
   config: Config;
   caller: Caller;
+  /** Ties a declaration to the code, once the code's names have been opened. */
+  resolveScope?(scope: DeclaredScope): DeclaredScope;
   /** Aborted when the caller no longer waits for the answer. */
   signal?: AbortSignal;
   /** The agent that the call turned out to be made for. Its unread messages go out with the reply. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { acceptChangeset as accept } from "../coordination/accept_changeset.ts";
 import { changesets } from "../coordination/changesets.ts";
-import { captureWork, publishChangeset as publish } from "../coordination/publish_changeset.ts";
+import { publishAndScan } from "../coordination/publish_changeset.ts";
 import { recordCommit as record } from "../coordination/record_commit.ts";
 import { validateChangeset } from "../coordination/validate_changeset.ts";
 import { attempts } from "../coordination/verification.ts";
@@ -38,10 +38,7 @@ export const publishChangeset = defineOperation({
     base_ref: v.optional(Ref),
     worktree: v.optional(Folder),
   },
-  async run(workspace, input) {
-    const capture = await captureWork(workspace, input);
-    return transact(workspace, (tx) => publish(tx, input, capture));
-  },
+  run: publishAndScan,
 });
 
 /** Reads one ChangeSet. */

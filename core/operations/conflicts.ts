@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { checkConflicts as check } from "../coordination/check_conflicts.ts";
+import { checkAgainstCode } from "../coordination/against_code.ts";
 import { conflicts, detections, getConflict, presented } from "../coordination/conflicts.ts";
 import { resolveConflict as resolve } from "../coordination/resolve_conflict.ts";
 import { transact } from "../coordination/workspace.ts";
@@ -19,7 +19,7 @@ export const checkConflicts = defineOperation({
     agent_id: v.optional(Id),
     scopes: v.optional(Declarations),
   },
-  run: (workspace, input) => transact(workspace, (tx) => check(tx, input)),
+  run: checkAgainstCode,
 });
 
 /** Lists conflicts, newest first. */

@@ -5,13 +5,17 @@ import { clamped, list, name, word } from "../fields.ts";
 /** An id, or a unique start of one. */
 export const Id = name(200);
 
+/** A field that an agent read in a reply and may send back. It is ignored. */
+const Echoed = v.optional(v.pipe(v.unknown(), v.transform(() => undefined)));
+
 const scopeFields = { kind: word(SCOPE_KINDS), key: v.pipe(name(), v.trim()) };
 const ScopeObject = v.strictObject(scopeFields);
 const DeclarationObject = v.strictObject({
   ...scopeFields,
   operation: word(SCOPE_OPERATIONS),
-  // Present in scopes that an agent read from a reply and sends back.
-  inferred: v.optional(v.literal(true)),
+
+  inferred: Echoed,
+  resolved: Echoed,
 });
 const ScopeText = name();
 

@@ -1,9 +1,10 @@
 import * as v from "valibot";
+import { declareAgainstCode } from "../coordination/against_code.ts";
 import { ACTIONS, assessments, recordAssessment as record, VERDICTS } from "../coordination/assessments.ts";
 import { summariseOpenConflicts } from "../coordination/conflicts.ts";
 import { intents, ownerOf } from "../coordination/intents.ts";
 import { amendIntent as amend, publishIntent as publish } from "../coordination/publish_intent.ts";
-import { withSymbolWarnings } from "../coordination/verify_symbols.ts";
+
 import { transact } from "../coordination/workspace.ts";
 import { jsonObject, text, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
@@ -25,7 +26,8 @@ export const publishIntent = defineOperation({
     depends_on: v.optional(Dependencies),
     metadata: v.optional(jsonObject()),
   },
-  run: (workspace, input) => withSymbolWarnings(workspace, transact(workspace, (tx) => publish(tx, input))),
+  run: (workspace, input) =>
+    declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => publish(tx, input))),
 });
 
 /** Amends an intent. */
@@ -44,7 +46,7 @@ export const amendIntent = defineOperation({
     if (!input.scopes && !input.depends_on && !input.summary) {
       throw new FmgError("INVALID_INPUT", "Cannot amend: give new scopes, dependencies or a summary.");
     }
-    return withSymbolWarnings(workspace, transact(workspace, (tx) => amend(tx, input)));
+    return declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => amend(tx, input)));
   },
 });
 

@@ -24,7 +24,10 @@ export const scan = defineOperation({
     if (here && (refs.length > 0 || repository.root === repository.gitDir)) {
       throw new FmgError("INVALID_INPUT", 'Cannot scan "here": run it inside a worktree, and name no refs.');
     }
-    const options = { target, severities: config.family("conflicts.severity.*") };
+    const options = {
+      target: target ?? (refs.length > 1 ? undefined : config.get("landing.branch")),
+      severities: config.family("conflicts.severity.*"),
+    };
     const { scanRefs, scanWorktrees } = await import("../scan/scan.ts");
     if (refs.length > 0) return await scanRefs(repository, refs, options);
     return await scanWorktrees(repository, { ...options, only: here ? repository.root : undefined });

@@ -1,10 +1,11 @@
 import * as v from "valibot";
+import { declareAgainstCode } from "../coordination/against_code.ts";
 import { claimWork as claim, releaseWork } from "../coordination/claim_work.ts";
 import { INTENT_STATUSES } from "../coordination/intents.ts";
 import { adoptWork as adopt, discardWork as discard, startWork as start } from "../coordination/lifecycle.ts";
 import { queryWork as query } from "../coordination/query_work.ts";
 import { beginWork as begin, finishWork as finish } from "../coordination/short_path.ts";
-import { withSymbolWarnings } from "../coordination/verify_symbols.ts";
+
 import { transact } from "../coordination/workspace.ts";
 import { clamped, name, text, word } from "../fields.ts";
 import { Declarations, Dependencies, Id, LeaseSeconds, OwnWork, ScopeInput, Scopes } from "./inputs.ts";
@@ -29,7 +30,7 @@ export const beginWork = defineOperation({
     depends_on: v.optional(Dependencies),
     lease_seconds: v.optional(LeaseSeconds),
   },
-  run: async (workspace, input) => withSymbolWarnings(workspace, await begin(workspace, input)),
+  run: (workspace, input) => declareAgainstCode(workspace, input.scopes, () => begin(workspace, input)),
 });
 
 /** Publishes, validates and accepts. */

@@ -37,8 +37,8 @@ export function identityOf(kind: string, one: Scope, other: Scope): string {
 }
 
 /** "ana will replace symbol:PaymentService", hedged where the operation is a guess. */
-export function describe({ agentName, inferred, operation, kind, key }: Declaration): string {
-  return `${agentName} ${inferred ? "seems to" : "will"} ${operation} ${kind}:${key}`;
+export function describe({ agentName, inferred, observed, operation, kind, key }: Declaration): string {
+  return `${agentName}${observed ? "'s code does" : inferred ? " seems to" : " will"} ${operation} ${kind}:${key}`;
 }
 
 /** Both sides of an overlap in one sentence, with the reason if it is not evident. */

@@ -1,7 +1,12 @@
 import { distance } from "fastest-levenshtein";
 import { isTestPath } from "../paths.ts";
 import { type IndexedSymbol, shortName, symbolsIn } from "./file_summary.ts";
-import type { SymbolIndex } from "./symbol_index.ts";
+import type { IndexedFile, SymbolIndex } from "./symbol_index.ts";
+
+/** Files with their definitions: the index, or any narrower source of the same. */
+interface Definitions {
+  files(mentions?: RegExp): Iterable<IndexedFile>;
+}
 
 /** Words that start a Rust path and name nothing in the tree. */
 const RELATIVE_ROOTS = new Set(["crate", "self", "super"]);
@@ -10,8 +15,8 @@ const RELATIVE_ROOTS = new Set(["crate", "self", "super"]);
  * The definitions that a name means, however it is spelled: `total`, `Cart.total`, `Cart::total`, `Cart#total()`,
  * `shop/Cart` or `src/cart.ts:Cart`. Letter case counts only if some definition matches it exactly. Tests come last.
  */
-export function findDefinitions(index: SymbolIndex, spelling: string): IndexedSymbol[] {
-  const parts = nameParts(spelling.replace(/\(.*\)$/s, "").replace(/(?<=\w)<.*>/s, ""));
+export function findDefinitions(index: Definitions, spelling: string): IndexedSymbol[] {
+  const parts = nameParts(withoutParameters(spelling));
   while (parts.length > 1 && RELATIVE_ROOTS.has(parts[0]!)) parts.shift();
   const name = parts.at(-1);
   if (!name) return [];
@@ -48,7 +53,7 @@ export function searchDefinitions(index: SymbolIndex, text: string): IndexedSymb
 }
 
 /** The defined names that are closest to one that matched nothing, for "did you mean". */
-export function nearestNames(index: SymbolIndex, spelling: string, limit = 3): string[] {
+export function nearestNames(index: Definitions, spelling: string, limit = 3): string[] {
   const parts = nameParts(spelling).slice(-2).map(fold);
   const name = parts.at(-1) ?? "";
   const tolerance = Math.min(4, Math.ceil(name.length / 3));
@@ -68,6 +73,15 @@ export function nearestNames(index: SymbolIndex, spelling: string, limit = 3): s
 /** Matches the summaries that hold `name` as a whole name or as the end of a qualified one. */
 export function mentionOf(name: string, flags = ""): RegExp {
   return new RegExp(`${literal(name)}"`, flags);
+}
+
+/** The last part of a name, however it is spelled. */
+export function ownName(spelling: string): string {
+  return nameParts(withoutParameters(spelling)).at(-1) ?? "";
+}
+
+function withoutParameters(spelling: string): string {
+  return spelling.replace(/\(.*\)$/s, "").replace(/(?<=\w)<.*>/s, "");
 }
 
 function literal(text: string): string {

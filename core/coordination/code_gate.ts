@@ -1,0 +1,161 @@
+import { findCommit } from "../git/commits.ts";
+import { findDefaultBranch } from "../git/default_branch.ts";
+import type { Repository } from "../git/repository.ts";
+import { runGit } from "../git/run_git.ts";
+import { newId, shortId } from "../ledger/ids.ts";
+import { FmgError } from "../fmg_error.ts";
+import type { ScanConflict } from "../scan/scan_report.ts";
+import type { Work } from "../scan/side.ts";
+import { type ChangeSet, changesets } from "./changesets.ts";
+import {
+  conflicts,
+  dismissConflict,
+  isAboutCode,
+  isOpen,
+  openConflictsOf,
+  recordSighting,
+  type StoredConflict,
+} from "./conflicts.ts";
+import { type Intent, intents, ownerOf } from "./intents.ts";
+import { transact, type Transaction, type Workspace } from "./workspace.ts";
+
+/** Others' unaccepted work only warns, so only the newest of it is looked at. */
+const MOST_UNACCEPTED = 16;
+
+/** A finding in a ChangeSet's code. It `blocks` if it is a HIGH against the landing branch or accepted work. */
+export type CodeConflict = Omit<ScanConflict, "source_intent_id" | "target_intent_id"> & {
+  source_intent_id: string;
+  /** Null for the landing branch. */
+  target_intent_id: string | null;
+  blocks: boolean;
+};
+
+/** What scanning a ChangeSet found, and the accepted ChangeSets that it was compared with. */
+export interface CodeReview {
+  conflicts: CodeConflict[];
+  comparedWith: Set<string>;
+  warnings: string[];
+}
+
+/** The accepted ChangeSets that have not landed, other than an intent's own. */
+export function acceptedBeside({ db }: Transaction, intentId: string): ChangeSet[] {
+  return changesets.select(
+    db,
+    `WHERE status = 'ACCEPTED' AND intent_id != ?
+       AND (SELECT status FROM intents WHERE intents.id = intent_id) = 'ACCEPTED' ORDER BY seq`,
+    intentId,
+  );
+}
+
+/**
+ * Scans a ChangeSet against the landing branch, accepted work and other agents' worktrees. What blocks is stored as a
+ * conflict, and what no longer does is closed.
+ */
+export async function reviewCode(
+  workspace: Workspace,
+  worktree: Repository,
+  changeset: ChangeSet,
+  work: { ref: string } | { worktree: string },
+): Promise<CodeReview> {
+  const { own, sides, comparedWith } = transact(workspace, (tx) => sidesBeside(tx, changeset));
+  const configured = workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
+  const target = configured
+    ? { name: configured, commit: await requireBranch(worktree, configured) }
+    : await findDefaultBranch(worktree);
+  const isRelated = target && candidate &&
+    (await runGit(worktree.root, ["merge-base", target.commit, candidate], { allowExit: [1] })).code === 0;
+  if (!isRelated) {
+    const why = target ? `it shares no history with ${target.name} in this clone` : "there is no default branch";
+    return { conflicts: [], comparedWith, warnings: [`The code was not compared with other work: ${why}.`] };
+  }
+  const { scanCandidate } = await import("../scan/scan.ts");
+  const options = { target: configured, severities: workspace.config.family("conflicts.severity.*") };
+  const report = await scanCandidate(worktree, { name: own, ...work }, sides, options);
+  const found = report.conflicts.map((conflict): CodeConflict => {
+    const side = sides.find(({ name }) => name === conflict.evidence.left.side);
+    const blocks = conflict.severity === "HIGH" && (!side || "ref" in side);
+    return { ...conflict, source_intent_id: changeset.intent_id, target_intent_id: side?.intentId ?? null, blocks };
+  });
+  const unread = report.coverage.gaps.filter(({ side, reason }) => side === own && reason === "syntax error");
+  return {
+    conflicts: transact(workspace, (tx) => storeBlocking(tx, changesets.get(tx.db, changeset.id), found)),
+    comparedWith,
+    warnings: unread.map(({ path }) => `${path} does not parse, so it was not compared with other work.`),
+  };
+}
+
+/** A ChangeSet with what its scan found, if anything. */
+export function withReview<Reply extends ChangeSet>(
+  changeset: Reply,
+  { conflicts, warnings }: Pick<CodeReview, "conflicts" | "warnings">,
+): Reply & { code_conflicts?: CodeConflict[]; warnings?: string[] } {
+  return {
+    ...changeset,
+    ...conflicts.length > 0 && { code_conflicts: conflicts },
+    ...warnings.length > 0 && { warnings },
+  };
+}
+
+async function requireBranch(repository: Repository, name: string): Promise<string> {
+  const commit = await findCommit(repository, `refs/heads/${name}`);
+  if (commit) return commit;
+  throw new FmgError("NOT_FOUND", `There is no branch "${name}", which the config names as landing.branch.`);
+}
+
+function sidesBeside(tx: Transaction, changeset: ChangeSet) {
+  const nameOf = (intent: Intent) => `${ownerOf(tx, intent).name} (${shortId(intent.id)})`;
+  const accepted = acceptedBeside(tx, changeset.intent_id);
+  const sides: (Work & { intentId: string })[] = accepted.map(({ intent_id, accepted_commit }) => (
+    { name: nameOf(intents.get(tx.db, intent_id)), ref: accepted_commit!, intentId: intent_id }
+  ));
+  const seen = new Set([changeset.provenance.git.worktree]);
+  const underWay = ["VALIDATED", "PROVISIONAL", "IN_PROGRESS", "CLAIMED", "INTENT"]
+    .flatMap((status) => intents.select(tx.db, "WHERE status = ? ORDER BY seq DESC LIMIT ?", status, MOST_UNACCEPTED));
+  for (const intent of underWay) {
+    const { worktree } = ownerOf(tx, intent);
+    if (!worktree || seen.has(worktree) || intent.id === changeset.intent_id || seen.size > MOST_UNACCEPTED) continue;
+    seen.add(worktree);
+    sides.push({ name: nameOf(intent), worktree, intentId: intent.id });
+  }
+  return {
+    own: nameOf(intents.get(tx.db, changeset.intent_id)),
+    sides,
+    comparedWith: new Set(accepted.map(({ id }) => id)),
+  };
+}
+
+function storeBlocking(tx: Transaction, changeset: ChangeSet, found: CodeConflict[]): CodeConflict[] {
+  const intent = intents.get(tx.db, changeset.intent_id);
+  if (intent.status !== "PROVISIONAL" && intent.status !== "VALIDATED" || changeset.status === "SUPERSEDED") {
+    return found;
+  }
+  const current = new Set<string>();
+  const withIds = found.map((conflict) => {
+    if (!conflict.blocks) return conflict;
+    const { blocks: _, ...finding } = conflict, { rule, symbol, left, right } = conflict.evidence;
+    const identity = JSON.stringify(["code", rule, symbol, left.file, right.file]);
+    const [known] = conflicts.select(
+      tx.db,
+      "WHERE source = ? AND target IS ? AND identity = ?",
+      intent.id,
+      conflict.target_intent_id,
+      identity,
+    );
+    const stored: StoredConflict = {
+      ...finding,
+      id: known?.id ?? newId("cfl"),
+      identity,
+      detected_at: known?.detected_at ?? tx.now,
+    };
+    if (known) conflicts.update(tx.db, stored);
+    else conflicts.insert(tx.db, stored);
+    if (!known || !isOpen(known)) recordSighting(tx, intent, stored, finding, known !== undefined);
+    current.add(stored.id);
+    return { ...conflict, id: stored.id };
+  });
+  for (const conflict of openConflictsOf(tx, intent.id)) {
+    const isOwn = isAboutCode(conflict) && conflict.source_intent_id === intent.id;
+    if (isOwn && !current.has(conflict.id)) dismissConflict(tx, conflict, intent, "the code no longer has it");
+  }
+  return withIds;
+}

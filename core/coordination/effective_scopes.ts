@@ -1,0 +1,12 @@
+import { reconcile } from "../conflicts/drift.ts";
+import type { DeclaredScope } from "../conflicts/scope.ts";
+import { latestChangeset } from "./changesets.ts";
+import { type Intent, statusesThrough } from "./intents.ts";
+import type { Transaction } from "./workspace.ts";
+
+/** The scopes that an intent is compared by: what it declared, corrected by what its ChangeSet was seen to do. */
+export function effectiveScopes(tx: Transaction, intent: Intent): DeclaredScope[] {
+  if (statusesThrough("IN_PROGRESS").includes(intent.status)) return intent.scopes;
+  const observed = latestChangeset(tx, intent.id)?.observed;
+  return observed ? reconcile(intent.scopes, observed).scopes : intent.scopes;
+}
