@@ -32,6 +32,15 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
   if (typing === "structural") {
     return !!wanted && wanted !== "map" && actual.symbol.definition.kind !== "enum" && isUnrelated(evaluator, actual);
   }
+  if (typing === "implicit") {
+    // Two named types are never alike, whatever they are made of.
+    const isNamed = (value: Value): value is Instance =>
+      value.kind === "instance" && !!value.symbol.definition.name && value.symbol.definition.kind !== "interface" &&
+      (!value.symbol.file.builtIn || /^(number|text|boolean)$/.test(familyOf(value) ?? ""));
+    if (isNamed(actual) && isNamed(expected)) {
+      return actual.symbol !== expected.symbol && !expected.symbol.definition.conditional;
+    }
+  }
   return isConcrete(actual) && isConcrete(expected) && isUnrelated(evaluator, actual, expected);
 }
 

@@ -92,7 +92,12 @@ export function placeOfArgument(call: CallTerm, index: number): number | string 
 /** What a call gives. */
 export function resultOf(evaluator: Evaluator, file: SourceFile, call: CallTerm): Value {
   const callee = mainValue(evaluator, evaluator.evaluate(file, call.of));
-  if (callee.kind === "type") return instantiate(evaluator, callee, []);
+  if (callee.kind === "type") {
+    const names = callee.symbol.definition.typeParameters ?? [];
+    const [only] = names.length > 0 ? bestFits(evaluator, file, call, overloadsOf(evaluator, callee)) : [];
+    const bindings = only && inferBindings(evaluator, only, file, call.arguments, names);
+    return instantiate(evaluator, callee, bindings ? names.map((name) => bindings.get(name)!) : []);
+  }
   if (callee.kind !== "functions") return signatureOf(evaluator, callee)?.returns ?? UNKNOWN_VALUE;
   const overloads = overloadsOf(evaluator, callee);
   const fitting = bestFits(evaluator, file, call, overloads);
@@ -218,8 +223,13 @@ function signatureOf(evaluator: Evaluator, value: Value): { parameters: Value[];
 }
 
 /** Works out a generic function's type parameters from its arguments. */
-function inferBindings(evaluator: Evaluator, overload: Overload, file: SourceFile, given: TermId[]): Bindings {
-  const { typeParameters } = overload.symbol.definition;
+function inferBindings(
+  evaluator: Evaluator,
+  overload: Overload,
+  file: SourceFile,
+  given: TermId[],
+  typeParameters = overload.symbol.definition.typeParameters,
+): Bindings {
   if (!typeParameters?.length) return overload.bindings;
   const inferred = new Map<string, Value>();
   const unifyAll = (declared: Value[], actual: Value[]) => declared.forEach((one, at) => unify(one, actual[at]));
@@ -231,9 +241,14 @@ function inferBindings(evaluator: Evaluator, overload: Overload, file: SourceFil
       const layer = layersOf(evaluator, actual, []).find(({ symbol }) => symbol === declared.symbol);
       const names = declared.symbol.definition.typeParameters ?? [];
       if (layer) unifyAll(declared.arguments, names.map((name) => layer.bindings.get(name) ?? UNKNOWN_VALUE));
-    } else if (actual.kind === "signature" || actual.kind === "functions") {
+    } else if (actual.kind === "signature" || actual.kind === "functions" || actual.kind === "type") {
       const returns = signatureOf(evaluator, declared)?.returns;
-      if (returns) unify(returns, signatureOf(evaluator, actual)?.returns);
+      if (returns) {
+        unify(
+          returns,
+          actual.kind === "type" ? instantiate(evaluator, actual, []) : signatureOf(evaluator, actual)?.returns,
+        );
+      }
     }
   };
   given.forEach((term, at) => {

@@ -82,7 +82,10 @@ function unmet(evaluator: Evaluator, required: Member[], providers: Member[], la
 
 function maySupply(evaluator: Evaluator, { file, definition }: CodeSymbol, name: string): boolean {
   const superclasses = definition.supertypes?.slice(0, definition.superclasses ?? 0) ?? [];
-  const isOutOfView = (value: Value) => value.kind !== "instance" || value.symbol.file.builtIn;
+  const isOutOfView = (value: Value) =>
+    value.kind !== "instance" ||
+    (value.symbol.file.builtIn &&
+      (file.language.library.allMembers?.[value.symbol.definition.name]?.has(name) ?? true));
   return !!definition.open || !!definition.wrappers || mayHide(file, name) ||
     superclasses.some((term) => isOutOfView(evaluator.evaluate(file, term)));
 }

@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 3;
+export const FACTS_VERSION = 4;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -136,6 +136,8 @@ export interface Definition {
   wrappers?: string;
   /** A method that implementers must define, or a field that literals must set. */
   required?: boolean;
+  /** A required method that nothing enforces: its body only throws. */
+  stub?: boolean;
   /** A type that need not define required methods. */
   abstract?: boolean;
   /** Marked as redefining a supertype's member. */
@@ -217,7 +219,7 @@ export interface FileFacts {
   /** The lines of syntax errors. */
   errors: number[];
   /** Why there are no facts at all. */
-  unreadable?: "too large" | "binary" | "too complex";
+  unreadable?: "too large" | "binary" | "too complex" | "syntax error";
 }
 
 /** The facts of a file that holds nothing. */

@@ -30,8 +30,8 @@ export interface Argument {
   label?: string;
   spread?: boolean;
   contextual?: boolean;
-  /** What a callback must return, where the call's own place decides that. */
-  returns?: TermId;
+  /** Gives the type expected of it, where the call's own place says more than the parameter does. */
+  refine?: (declared: TermId) => TermId;
 }
 
 const HEADER_LENGTH = 160;
@@ -170,9 +170,9 @@ export class FactsBuilder extends TermTable {
   /** Visits a call's arguments and records the call at `node`. */
   useCall(node: SyntaxNode, callee: TermId, given: Argument[]): TermId {
     const values: TermId[] = [];
-    for (const { node, label, contextual, returns } of given) {
+    for (const { node, label, contextual, refine } of given) {
       const expected = contextual ? this.expected(callee, label ?? values.length, values, given.length) : UNKNOWN;
-      values.push(this.visit(node, returns ? this.signature([this.expected(expected, 0)], returns) : expected));
+      values.push(this.visit(node, refine?.(expected) ?? expected));
     }
     if (!callee) return UNKNOWN;
     const labels = given.flatMap(({ label }) => label ?? []);

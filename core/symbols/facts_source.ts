@@ -72,6 +72,8 @@ async function extractFacts(source: string, language: Language, grammar: Grammar
   } catch (thrown) {
     // Generated code can nest deeper than the call stack.
     if (thrown instanceof RangeError) return unreadable("too complex");
+    // Handlers rely on the parts that the grammar promises, which a tree with errors may lack.
+    if (thrown instanceof TypeError && tree?.errors.length) return unreadable("syntax error");
     throw thrown;
   }
 }

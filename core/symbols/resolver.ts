@@ -23,8 +23,13 @@ const MAX_DEPTH = 150;
 
 /** Gives terms their meaning in one version of the project, and remembers the answers. Use it under `settle`. */
 export class Resolver implements Evaluator {
-  private readonly answers = new Map<SourceFile, Map<number, Resolution>>();
+  /** By file and term, the answer, or the depth at which it is being worked out. */
+  private readonly answers = new Map<SourceFile, Map<number, Resolution | number>>();
   private depth = 0;
+  /** The depth of the outermost unfinished term that has turned out to depend on itself. */
+  private cycleDepth = Infinity;
+  /** Forgets the answers that took that term as unknown, since they hold only until it is finished. */
+  private readonly provisional: (() => void)[] = [];
 
   constructor(readonly project: TreeProject) {}
 
@@ -33,10 +38,12 @@ export class Resolver implements Evaluator {
     const answers = memo(this.answers, file, () => new Map());
     const key = id * (SPACE.any + 1) + space;
     const known = answers.get(key);
-    if (known) return known;
-    // A term that depends on itself finds this in the meantime.
-    answers.set(key, UNRESOLVED);
-    this.depth++;
+    if (typeof known === "object") return known;
+    if (known !== undefined) {
+      this.cycleDepth = Math.min(this.cycleDepth, known);
+      return UNRESOLVED;
+    }
+    answers.set(key, this.depth++);
     try {
       const answer = this.resolveTerm(file, file.facts.terms[id]!, space);
       answers.set(key, answer);
@@ -45,7 +52,11 @@ export class Resolver implements Evaluator {
       answers.delete(key);
       throw notLoaded;
     } finally {
-      this.depth--;
+      if (--this.depth > this.cycleDepth) this.provisional.push(() => answers.delete(key));
+      else if (this.depth === this.cycleDepth) {
+        for (const forget of this.provisional.splice(0)) forget();
+        this.cycleDepth = Infinity;
+      }
     }
   }
 

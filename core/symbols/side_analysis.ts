@@ -7,7 +7,7 @@ import type { CodeSymbol, SourceFile } from "./language.ts";
 import { LANGUAGES } from "./languages/index.ts";
 import { memo } from "./memo.ts";
 import { fileNameOf } from "./paths.ts";
-import type { MergeSide, SourceTree } from "./source_tree.ts";
+import type { FileChange, MergeSide, SourceTree } from "./source_tree.ts";
 import { termHash } from "./term_hashes.ts";
 import { TreeProject } from "./tree_project.ts";
 
@@ -110,8 +110,11 @@ export class SideAnalysis {
     const moves = this.diffs.filter(({ before, relocated }) =>
       relocated && before!.file.path === path && before!.definition.parent === TOP_LEVEL
     );
-    return created.find(({ after }) => after === removal.before)?.path ?? moves[0]?.after?.file.path ??
-      created.find((change) => fileNameOf(change.path) === fileNameOf(path))?.path;
+    // Of several files that are alike, the one whose path ends most like the old one is meant.
+    const closest = (candidates: FileChange[]) =>
+      candidates.map((change) => change.path).sort((a, b) => sharedEnding(b, path) - sharedEnding(a, path))[0];
+    return closest(created.filter(({ after }) => after === removal.before)) ?? moves[0]?.after?.file.path ??
+      closest(created.filter((change) => fileNameOf(change.path) === fileNameOf(path)));
   }
 }
 
@@ -143,6 +146,12 @@ function gapIn({ before, after }: FileVersions): Pick<CoverageGap, "reason" | "d
   if (errors.length > (before?.facts.errors.length ?? 0)) {
     return { reason: "syntax error", detail: `line ${errors[0]}` };
   }
+}
+
+function sharedEnding(one: string, other: string): number {
+  let length = 0;
+  while (length < one.length && one.at(-1 - length) === other.at(-1 - length)) length++;
+  return length;
 }
 
 function origin(symbol: CodeSymbol): string {

@@ -1,5 +1,5 @@
 import { isRefused } from "../../symbols/assignability.ts";
-import { type Misfit, misfit, type Overload, overloadsOf, parameterAt } from "../../symbols/calls.ts";
+import { type Misfit, misfit, type Overload, overloadsOf, parameterAt, placeOfArgument } from "../../symbols/calls.ts";
 import { ownerOf } from "../../symbols/code_symbols.ts";
 import type { CallTerm } from "../../symbols/facts.ts";
 import type { Site, UseRule } from "./code_rule.ts";
@@ -54,8 +54,8 @@ function failureOf(site: Site, call: CallTerm, { symbol, parameters }: Overload)
   // The built-in library lists only some overloads.
   if (symbol.file.builtIn) return undefined;
   const { resolver, file } = site;
-  const refused = file.language.overloads &&
-    call.arguments.map((term, at) => ({ term, parameter: parameterAt(parameters, at) }))
+  const refused = file.language.typing && !call.spread &&
+    call.arguments.map((term, at) => ({ term, parameter: parameterAt(parameters, placeOfArgument(call, at)) }))
       .find(({ term, parameter }) =>
         parameter && parameter.need !== "rest" &&
         isRefused(resolver, file.language, resolve(site, term).value, resolver.evaluate(parameter.file, parameter.type))

@@ -1,11 +1,11 @@
-import { nameOf, symbolsNamed } from "../../symbols/code_symbols.ts";
-import type { Definition } from "../../symbols/facts.ts";
+import { enclosingSymbols, nameOf, symbolsNamed, symbolsOf } from "../../symbols/code_symbols.ts";
+import { type Definition, isCallable } from "../../symbols/facts.ts";
 import { extendedType, typeOwning } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol, Project } from "../../symbols/language.ts";
 import type { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
-import type { Break, PairRule } from "./code_rule.ts";
+import type { Break, Pair, PairRule } from "./code_rule.ts";
 import { quoted, scopeOf, spotOf } from "./sites.ts";
 
 /** Both sides define one name in one scope. */
@@ -31,7 +31,11 @@ export const duplicateDefinition: PairRule = {
       if (!first || !second || (paths.length > 1 && extendedBy(resolver, first) !== extendedBy(resolver, second))) {
         return [];
       }
-      const count = (version: Project) => paths.flatMap((path) => definitionsIn(version, path, one)).length;
+      if (paths.length > 1 && areAlternatives(first, second, pair, project)) return [];
+      const count = (version: Project) => {
+        const definitions = paths.flatMap((path) => definitionsIn(version, path, one));
+        return Math.max(0, ...Map.groupBy(definitions, unnamedOwner).values().map(({ length }) => length));
+      };
       if (count(project) < 2 || count(left.project) > 1 || count(right.project) > 1) return [];
       const effect = one.definition.redefinition === "fails" || paths.length > 1
         ? "which is an error"
@@ -52,6 +56,25 @@ export const duplicateDefinition: PairRule = {
 /** The type that a symbol is a member or an extension of. Two types in different modules may share a name. */
 function extendedBy(resolver: Resolver, symbol: CodeSymbol): CodeSymbol | undefined {
   return symbol.definition.kind === "extension" ? extendedType(resolver, symbol) : typeOwning(resolver, symbol);
+}
+
+/** Types without names, such as those of a union, give their members the same qualified names but share no scope. */
+function unnamedOwner({ file, definition }: CodeSymbol): CodeSymbol | undefined {
+  return definition.unscoped
+    ? undefined
+    : enclosingSymbols(file, definition.parent).find(({ definition }) => !definition.name || isCallable(definition));
+}
+
+/** Two files that could not be built together anyway, since they share another name, are never built together. */
+function areAlternatives(one: CodeSymbol, other: CodeSymbol, { left, right }: Pair, project: Project): boolean {
+  const isGlobal = ({ definition }: CodeSymbol) =>
+    definition.kind === "function" && definition.visibility === "public" && !!definition.redefinition;
+  const isOld = (symbol: CodeSymbol) => !left.hasAdded(symbol) && !right.hasAdded(symbol);
+  return symbolsOf(one.file).filter(isGlobal).some((symbol) =>
+    symbolsNamed(other.file, symbol.definition.name).filter(isGlobal).some((twin) =>
+      (isOld(symbol) && isOld(twin) && twin !== other) || !symbol.file.language.sharedScope?.(symbol, project)
+    )
+  );
 }
 
 function scopedName(symbol: CodeSymbol): string {

@@ -60,7 +60,8 @@ function refusalAt(site: Site, termsFrom: Site = site): Refusal | undefined {
     const ownTerm = termOf(termsFrom);
     if (ownTerm.op !== "member") return undefined;
     // If the owner is the same as before, the member is what changed.
-    if (termsFrom !== site && owner === describe(resolve(termsFrom, ownTerm.of).value)) return undefined;
+    const ownerBefore = resolve(termsFrom, ownTerm.of).value;
+    if (termsFrom !== site && (ownerBefore.kind === "unknown" || owner === describe(ownerBefore))) return undefined;
     return { uses: `takes \`${term.name}\` from what is now \`${owner}\``, terms: [ownTerm.of] };
   }
   if (reference.use === "unpack" || reference.use === "operand") {

@@ -1,5 +1,6 @@
 // What the rules about names that stop resolving have in common.
-import { ownerOf, symbolsNamed } from "../../symbols/code_symbols.ts";
+import type { Project, SourceFile } from "../../symbols/language.ts";
+import { mayHide, ownerOf, symbolsNamed } from "../../symbols/code_symbols.ts";
 import { isCallable } from "../../symbols/facts.ts";
 import type { Doubt, Resolution } from "../../symbols/values.ts";
 import type { NewUse, Site } from "./code_rule.ts";
@@ -24,7 +25,7 @@ export function lostName(use: NewUse): LostName | undefined {
   // Trading an import for a wildcard is routine, and a supertype that was lost is reported where it is named.
   const isNewlyUnknown = ({ name, unresolved }: Doubt) => unresolved && !doubtsAt(own).some((old) => old.name === name);
   if (sources.some((doubt) => doubt.source === "wildcard" || isNewlyUnknown(doubt))) return undefined;
-  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) };
+  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) && !mayBePatchedIn(use, was) };
 }
 
 function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boolean {
@@ -33,10 +34,16 @@ function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boole
   const external = was.external ?? (was.value.kind === "external" ? was.value.name : undefined);
   if (doubt.source === "wildcard" && external) return own.file.language.mayProvide?.(doubt.name, external) ?? true;
   if (!doubtsAt(own).some(({ name }) => name === doubt.name)) return true;
+  // A definition under a condition is often a stand-in for one that only some systems have.
+  if (doubt.source === "wildcard" && target?.definition.conditional) return !other.diffOf(target)?.relocated;
   // What was there all along cannot have the name too, unless the lost member was an override of it.
-  if (doubt.source === "wildcard" || !target || !ownerOf(target) || !isCallable(target.definition)) return false;
-  return !!target.definition.overrides ||
-    !(other.diffOf(target)?.relocated || target.definition.visibility === "private");
+  if (doubt.source === "wildcard" || !target || !ownerOf(target)) return false;
+  const { definition } = target;
+  const { typing } = own.file.language;
+  const canOverride = isCallable(definition) ||
+    (definition.kind === "field" && typing !== "nominal" && typing !== "implicit");
+  return !!definition.overrides ||
+    (canOverride && definition.visibility !== "private" && !other.diffOf(target)?.relocated);
 }
 
 /** Everything out of view that a lookup at a site passes, found by looking for a name that nothing has. */
@@ -54,4 +61,19 @@ function otherSideDoesWithout({ merged, other }: NewUse): boolean {
     const term = file.facts.terms[reference.term]!;
     return term.op === "name" && term.name === name && merged.resolver.resolveTerm(file, term).status === "missing";
   });
+}
+
+/** Where members can be added at run time, the other side may now set this one from elsewhere, or be typing that. */
+function mayBePatchedIn({ own, other }: NewUse, { targets: [target] }: Resolution): boolean {
+  const { typing } = own.file.language;
+  if (!target || !ownerOf(target) || typing === "nominal" || typing === "implicit") return false;
+  const { name } = target.definition;
+  const isRenamed = other.diffOf(target)?.relocated;
+  if (!isRenamed && other.gaps.some(({ reason }) => reason === "syntax error")) return true;
+  const sets = (project: Project, file: SourceFile | undefined) =>
+    !!file &&
+    (mayHide(file, name, true) || (!isRenamed && project.text(file.path)!.replaceAll("'", '"').includes(`"${name}",`)));
+  return other.files.values().some(({ before, after }) =>
+    sets(other.project, after) && !sets(other.baseProject, before)
+  );
 }

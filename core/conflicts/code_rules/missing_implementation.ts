@@ -23,6 +23,7 @@ export const missingImplementation: UseRule = {
     if (!first) return undefined;
     const names = [...new Set(fresh.map(({ requirement }) => quoted(requirement)))].join(", ");
     const { requirement, attempt } = first;
+    const isCalled = (name: string) => use.other.newReferences.some(({ reference }) => reference.name === name);
     return breakAt(use, {
       scope: scopeOf(requirement),
       change: changeSpot(use, requirement),
@@ -31,7 +32,8 @@ export const missingImplementation: UseRule = {
         : `changes the code so that implementers need ${names}`,
       uses: attempt ? `adds ${quoted(attempt)} with the old one` : "adds an implementer without it",
       fix: `implement \`${requirement.definition.header}\` there`,
-      proved: first.proved,
+      // Leaving a stub as it is does no harm until something calls it.
+      proved: first.proved && (!requirement.definition.stub || isCalled(requirement.definition.name)),
     });
   },
 };
@@ -49,7 +51,7 @@ function unmetAt(site: Site): Unmet[] {
 function unmetBy({ resolver, file: { language } }: Site, actual: Value, expected: Value): Unmet[] {
   const contract = expected.kind === "typeVariable" ? expected.bound : expected;
   if (contract.kind !== "instance" || contract.symbol.definition.kind !== "interface") return [];
-  if (actual.kind === "signature" && language.overloads) {
+  if ((actual.kind === "signature" || actual.kind === "functions") && language.overloads) {
     // A function literal implements one method, so a second is one too many.
     const methods = requiredMembers(resolver, contract).map(({ symbol }) => symbol)
       .filter(({ definition }) => isCallable(definition) && !language.library.universalMembers.has(definition.name));

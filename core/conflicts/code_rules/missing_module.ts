@@ -1,5 +1,5 @@
 import type { UseRule } from "./code_rule.ts";
-import { breakAt, resolve } from "./sites.ts";
+import { breakAt, resolve, termOf } from "./sites.ts";
 
 /** One side removes or moves a file or package, and the other adds an import of it. */
 export const missingModule: UseRule = {
@@ -19,6 +19,7 @@ export const missingModule: UseRule = {
     const cause = removed ??
       other.side.changes.find(({ path }) => own.file.language.manifests?.test(path.replace(/.*\//, "")));
     const moved = removed && other.newPathOf(removed.path);
+    if (!removed && termOf(own).op !== "module") return undefined;
     // The other side may have turned the module into an installed package.
     if (!cause || (isNowExternal && !moved && other.changesManifest)) return undefined;
     const name = own.reference.name;
@@ -34,6 +35,8 @@ export const missingModule: UseRule = {
       uses: `adds an import of \`${name}\``,
       fix: moved ? `import from ${moved} instead` : `stop importing \`${name}\`, or ask ${other.name} to keep it`,
       newName: moved,
+      // A manifest can point at built files, which are not in view.
+      proved: !!removed,
     });
   },
 };

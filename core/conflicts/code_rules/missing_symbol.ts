@@ -31,9 +31,11 @@ export const missingSymbol: UseRule = {
       uses: "adds a use of it",
     };
     if (!now) {
+      const isAlias = targets[0] && targets[0].definition.name !== symbol.definition.name;
+      const asWhat = isAlias ? `as ${quoted(symbol)} in` : "through";
       const did = isGone(symbol) && symbol.definition.kind !== "export" && symbol.definition.kind !== "import"
         ? `removes ${quoted(symbol)} from ${symbol.file.path}`
-        : `stops offering ${quoted(symbol)} where it was`;
+        : `stops offering ${quoted(targets[0] ?? symbol)} ${asWhat} ${symbol.file.path}`;
       return breakAt(use, {
         ...found,
         did,

@@ -3,6 +3,7 @@ import { misfit, overloadsOf, parameterAt, placeOfArgument } from "../../symbols
 import { nameOf } from "../../symbols/code_symbols.ts";
 import type { SymbolDiff } from "../../symbols/diff_symbols.ts";
 import type { Term, TermId } from "../../symbols/facts.ts";
+import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
 import { type Resolution, substitute, type Value } from "../../symbols/values.ts";
@@ -35,9 +36,16 @@ export function flowsAt(site: Site): Flow[] {
     return [{ term: reference.term, actual: resolve(site).value, expected: [resolve(site, reference.expected).value] }];
   }
   if (reference.use !== "call" || call.op !== "call" || call.spread) return [];
-  const overloads = overloadsOf(resolver, resolve(site, call.of).value).filter(({ parameters }) =>
-    !misfit(call, parameters)
-  );
+  const callee = resolve(site, call.of).value;
+  if (callee.kind === "type" && callee.symbol.definition.kind === "interface" && file.language.typing === "implicit") {
+    // Calling an interface converts a value to it.
+    return call.arguments.map((term) => ({
+      term,
+      actual: resolve(site, term).value,
+      expected: [instanceOf(callee.symbol)],
+    }));
+  }
+  const overloads = overloadsOf(resolver, callee).filter(({ parameters }) => !misfit(call, parameters));
   return overloads.length === 0 ? [] : call.arguments.map((term, at) => ({
     term,
     actual: resolve(site, term).value,

@@ -20,6 +20,8 @@ export const strandedWork: PairRule = {
 };
 
 async function stranded(pair: Pair, builder: SideAnalysis, mover: SideAnalysis): Promise<Break[]> {
+  // A half-typed file may be about to call it.
+  if ([...builder.gaps, ...mover.gaps].some(({ reason }) => reason === "syntax error")) return [];
   const breaks: Break[] = [];
   for (const members of (await extendedTypes(builder))) {
     const { type, added } = members;

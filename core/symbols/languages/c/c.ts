@@ -36,11 +36,12 @@ export const c: Language = {
   },
 
   sharedScope({ file: { path }, definition: { space, parent, name } }) {
-    if (!(space & SPACE.method) || parent !== TOP_LEVEL || name === "main" || PLATFORM_PATH.test(path)) {
+    if (!(space & SPACE.method) || parent !== TOP_LEVEL || /^(main|[A-Z_]+)$/.test(name) || PLATFORM_PATH.test(path)) {
       return undefined;
     }
-    // Tests and examples are programs of their own, which may even replace a function on purpose.
-    const isApart = isTestPath(path) || /(^|\/)(examples?|samples?|tools?|fuzz\w*|bench\w*)\//.test(path);
+    // Tests, examples and bundled libraries are built on their own, which may even replace a function on purpose.
+    const isApart = isTestPath(path) ||
+      /(^|\/)(deps|vendor|third_?party|examples?|samples?|tools?|fuzz\w*|bench\w*)\//.test(path);
     return isApart ? undefined : "program";
   },
 };

@@ -35,10 +35,15 @@ export const DECLARATIONS: Handlers = {
     let type: TermId | undefined;
     for (const declarator of node.fields("declarator")) {
       const { name, isCalled } = declared(declarator, out);
-      const index = out.define(node, name, underConditions(node, { kind: "alias", space: SPACE.value }), (alias) => {
-        type ??= out.visit(node.field("type"));
-        alias.value = isCalled ? UNKNOWN : type;
-      });
+      const index = out.define(
+        node,
+        name,
+        underConditions(node, { kind: "alias", space: SPACE.value, redefinition: "replaces" }),
+        (alias) => {
+          type ??= out.visit(node.field("type"));
+          alias.value = isCalled ? UNKNOWN : type;
+        },
+      );
       if (name && out.isInFunction()) out.bind(name.text, out.definition(index));
     }
   },

@@ -7,6 +7,9 @@ import { bindTypeParameters, dottedName, withDimensions } from "./types.ts";
 const GENERATORS =
   /@(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|UtilityClass|Slf4j|Log\w*)\b(?!\("\$)/g;
 
+/** The comparators and collectors whose lambdas take an element of whatever they are passed to. */
+export const ELEMENTWISE = /^((comparing|summing|averaging)(Int|Long|Double)?|groupingBy|partitioningBy|toMap)$/;
+
 /** Handlers for imports, types and members. */
 export const DECLARATIONS: Handlers = {
   module_declaration: () => {},
@@ -52,8 +55,10 @@ export const DECLARATIONS: Handlers = {
 
 /** The arguments of a call. */
 export function argumentsOf(call: SyntaxNode) {
-  return call.field("arguments")?.children.map((node) => ({ node, contextual: node.type === "lambda_expression" })) ??
-    [];
+  return call.field("arguments")?.children.map((node) => ({
+    node,
+    contextual: node.type === "lambda_expression" || ELEMENTWISE.test(node.field("name")?.text ?? ""),
+  })) ?? [];
 }
 
 /** Records the body of an anonymous class. */

@@ -1,7 +1,7 @@
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { anonymousClass, argumentsOf, visitParameters } from "./declarations.ts";
+import { anonymousClass, argumentsOf, ELEMENTWISE, visitParameters } from "./declarations.ts";
 import { dottedName, withDimensions } from "./types.ts";
 
 const literal = (type: string): Handler => (_, out) => out.builtIn(type);
@@ -25,18 +25,24 @@ export const EXPRESSIONS: Handlers = {
     return field?.type === "this" ? out.instance(of) : out.useMember(of, field, SPACE.value | SPACE.type);
   },
 
-  method_invocation(node, out) {
+  method_invocation(node, out, expected) {
     const name = node.field("name")!;
     const callee = node.field("object")
       ? out.useMember(receiverOf(node, out), name, SPACE.method)
       : out.useName(name, SPACE.method);
     out.visit(node.field("type_arguments"));
-    return out.useCall(name, callee, argumentsOf(node));
+    const refine = expected && ELEMENTWISE.test(name.text)
+      ? () => out.signature([out.expected(expected, 0)], UNKNOWN)
+      : undefined;
+    const call = out.useCall(name, callee, argumentsOf(node).map((argument) => ({ ...argument, refine })));
+    return out.first(call, undeclaredResult(node, callee, out));
   },
 
   method_reference(node, out) {
     const owner = valueOrType(node.children[0], out);
-    return node.has("new") ? UNKNOWN : out.useMember(owner, node.children.at(-1), SPACE.method);
+    return node.has("new")
+      ? out.signature([], out.instance(owner))
+      : out.first(out.useMember(owner, node.children.at(-1), SPACE.method), out.signature([], UNKNOWN));
   },
 
   object_creation_expression(node, out) {
@@ -105,6 +111,18 @@ export const EXPRESSIONS: Handlers = {
       return out.signature([], out.union(seen));
     }),
 };
+
+/** What a call gives where no declaration in view says: an enum's own methods, and collecting into a list. */
+function undeclaredResult(call: SyntaxNode, callee: TermId, out: FactsBuilder): TermId {
+  const method = out.termAt(callee);
+  if (method.op !== "member") return UNKNOWN;
+  if (method.name === "collect" && /^\((Collectors\.)?to(List|Set)\(\)\)$/.test(call.field("arguments")!.text)) {
+    return out.resultOf(out.part(method.of, "toList"));
+  }
+  if (!/^(\w+\.)*[A-Z]\w*[a-z]\w*$/.test(call.field("object")!.text)) return UNKNOWN;
+  const constant = out.instance(method.of);
+  return method.name === "valueOf" ? constant : method.name === "values" ? out.builtIn("array", constant) : UNKNOWN;
+}
 
 function receiverOf(node: SyntaxNode, out: FactsBuilder): TermId {
   const of = valueOrType(node.field("object"), out);

@@ -4,7 +4,7 @@ import { type Library, words } from "../../language.ts";
 const NUMBERS = ["Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
 const LISTS = ["ArrayList", "LinkedList", "Set", "HashSet", "TreeSet", "LinkedHashSet", "Queue", "Deque", "ArrayDeque"];
 const ERRORS = ["Exception", "RuntimeException", "IllegalStateException", "IllegalArgumentException"];
-const UTILITIES = ["Arrays", "Collections", "Collectors", "Random", "UUID", "Locale", "StringJoiner", "IOException"];
+const UTILITIES = ["Collectors", "Random", "UUID", "Locale", "StringJoiner", "IOException"];
 const THROWABLE = words(
   `getMessage getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace
   setStackTrace addSuppressed getSuppressed`,
@@ -47,11 +47,14 @@ export const LIBRARY: Library = {
       Stream<T> filter(Predicate<T> test); <R> Stream<R> map(Function<T, R> change); Stream<T> peek(Consumer<T> action);
       <R> Stream<R> flatMap(Function<T, Stream<R>> change); Stream<T> sorted(Comparator<T>... order); Stream<T> distinct();
       Stream<T> limit(Object count); Stream<T> skip(Object count); void forEach(Consumer<T> action); List<T> toList();
+      Object collect(Consumer<T> collector);
       Object mapToInt(Consumer<T> change); Object mapToLong(Consumer<T> change); Object mapToDouble(Consumer<T> change);
       boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     }
     class CompletableFuture<T> { T join(); T get(); }
+    class Arrays { <T> Stream<T> stream(T[] items); }
+    class Collections { <T> List<T> unmodifiableList(List<T> items); <T> void sort(List<T> items, Comparator<T>... order); }
     class Objects { <T> T requireNonNull(T value, Object... message); }`,
   globals: words(
     `${NUMBERS.join(" ")} Boolean String Iterable Object Class Enum Record Number Math System Thread Runnable

@@ -50,10 +50,15 @@ function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
   const bound = decorators.includes("classmethod") || name.text === "__new__" ? type : type && out.instance(type);
   const self = decorators.includes("staticmethod") ? undefined : bound;
 
+  const isAbstract = decorators.some((decorator) => decorator.startsWith("abstract"));
+  const statements = node.field("body")?.children.filter((statement) => !statement.child("string")) ?? [];
+  const isStub = !!owner && statements.length === 1 && statements[0]!.text.startsWith("raise NotImplementedError");
+
   out.define(node, name, {
     kind: !owner ? "function" : name.text === "__init__" ? "constructor" : "method",
     receiver: self !== undefined && self !== type,
-    required: decorators.some((decorator) => decorator.startsWith("abstract")) || undefined,
+    required: isAbstract || isStub || undefined,
+    stub: (isStub && !isAbstract) || undefined,
     overrides: decorators.includes("override") || undefined,
     async: node.has("async") || undefined,
     typeText: node.field("return_type")?.text,
@@ -117,7 +122,7 @@ function visitClass(node: SyntaxNode, out: FactsBuilder): void {
     out.scope = index;
     definition.supertypes = supertypes.filter((_, at) => !MARKER_BASES.test(baseNames[at] ?? "object"));
     definition.superclasses = definition.supertypes.length;
-    definition.open = /\bsetattr\(self\b|\bself\.__dict__\b/.test(body?.text ?? "") || undefined;
+    definition.wrappers ??= /\bsetattr\(self\b|\bself\.__dict__\b/.exec(body?.text ?? "")?.[0];
     out.bind("<Self>", out.instance(out.definition(index)));
     out.visit(body);
 

@@ -19,18 +19,21 @@ export function findModule(specifier: string, from: SourceFile, project: Project
 
 /** Any folder above the file that is not itself a package may be on the import path, and so may its `src`. */
 function topLevelModule(name: string, from: string, project: Project): Module | External | undefined {
-  return project.remember(`module ${name} ${folderOf(from)}`, () => {
+  return project.remember(`module ${name} ${from}`, () => {
     const isRoot = (folder: string) => folder === "" || !project.list(folder).has("__init__.py");
     const roots = foldersAbove(from).filter(isRoot).flatMap((folder) => [
       folder,
       ...["src", "lib"].filter((inner) => project.list(folder).has(inner)).map((inner) => joinPath(folder, inner)),
     ]);
+    const isDistribution = (folder: string) =>
+      ["pyproject.toml", "setup.py"].some((file) => project.list(folder).has(file));
     // Another package of the same repository matters only if the work changed it.
     const elsewhere = project.changed.filter((path) => path.includes(`/${name}/`))
       .map((path) => path.slice(0, path.indexOf(`/${name}/`)))
-      .filter((root) => isRoot(root) && !isRoot(joinPath(root, name)));
+      .filter((root) => isDistribution(root.replace(/\/?\bsrc$/, "")) && !isRoot(joinPath(root, name)));
     const found = [...roots, ...elsewhere].values().map((root) => moduleIn(root, name, project));
-    return found.find((module) => module && module.name !== from);
+    // A script never means itself by its own name.
+    return found.find((module) => module && (module.name !== from || from.endsWith("__init__.py")));
   });
 }
 

@@ -16,10 +16,20 @@ type Dependencies = Record<string, { path?: unknown; workspace?: unknown } | und
 /** Files that Cargo builds as crates of their own. */
 const OWN_CRATE = /(^|\/)(tests|examples|benches|src\/bin)\/[^/]+\.rs$|(^|\/)build\.rs$/;
 
-/** Resolves `crate`, `self`, one `super` for each level up, `mod a/b`, `path a.rs` or `extern name`. */
+/** Resolves `crate`, `self`, one `super` for each level up, `mod a/b`, `path a.rs`, `extern name` or `macros`. */
 export function findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined {
   const [kind, argument = ""] = specifier.split(/ (.*)/);
   if (kind === "extern") return findCrate(argument, from, project) ?? { kind: "external", name: argument };
+  if (kind === "macros") {
+    // A changed manifest is unreadable as code, which leaves open that a new dependency brings the macro.
+    const manifests = project.changed.filter((path) => fileNameOf(path) === "Cargo.toml");
+    const sources = project.changed.filter((path) => path.endsWith(".rs"));
+    return {
+      kind: "module",
+      name: "<macros>",
+      filesFor: (name) => [...project.mentioning(sources, `macro_rules! ${name}`), ...manifests],
+    };
+  }
   let path: string | undefined = from.path;
   if (kind === "crate") path = crateRoot(from.path, project);
   else if (kind === "mod") path = moduleFile(joinPath(moduleFolder(from.path), argument), project);

@@ -80,7 +80,11 @@ export const EXPRESSIONS: Handlers = {
     const declared = out.visit(node.field("type"));
     const value = out.flow(node.field("value"), declared);
     out.visit(node.field("alternative"));
-    bindPattern(node.field("pattern"), declared || value, out);
+    bindPattern(
+      node.field("pattern"),
+      isVecOfUnknown(declared, out) ? out.first(value, declared) : declared || value,
+      out,
+    );
   },
 
   match_expression(node, out, expected) {
@@ -132,7 +136,12 @@ function yielded(node: SyntaxNode | undefined, expected: TermId, out: FactsBuild
   return expected || value;
 }
 
-function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
+/** Whether a type is written `Vec<_>`. */
+function isVecOfUnknown(type: TermId, out: FactsBuilder): boolean {
+  return type === out.instance(out.nameIn(out.scope, "Vec", SPACE.type), [UNKNOWN]);
+}
+
+function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermId {
   const written = node.field("function")!;
   const callee = written.type === "generic_function" && written.children[0]?.type === "field_expression"
     ? written.children[0]
@@ -141,11 +150,27 @@ function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
   const values = given.map((node) => ({ node, contextual: node.type === "closure_expression" }));
   if (callee.type === "field_expression") {
     const [receiver, name] = [out.visit(callee.field("value")), callee.field("field")!];
-    out.visit(written.field("type_arguments"));
+    const turbofish = written.field("type_arguments")?.children[0];
+    const asked = out.visit(turbofish) || expected;
     const result = out.useCall(name, out.useMember(receiver, name, SPACE.method), values);
+    const call = out.termAt(result);
+    if (name.text === "push" && call.op === "call") {
+      out.fill(
+        callee.field("value")!,
+        receiver,
+        out.builtIn("Vec", UNKNOWN),
+        out.builtIn("Vec", call.arguments[0] ?? UNKNOWN),
+      );
+    }
+    if (name.text === "collect") {
+      return isVecOfUnknown(asked, out)
+        ? out.builtIn("Vec", out.part(receiver, OPERATOR.element))
+        : turbofish && asked || UNKNOWN;
+    }
     return name.text === "clone" ? receiver : result;
   }
   const term = out.visit(callee);
+  if (callee.text === "Vec::new") return out.builtIn("Vec", UNKNOWN);
   if (callee.text === "Some" || callee.text === "Ok") {
     return out.builtIn(callee.text === "Ok" ? "Result" : "Option", out.visit(given[0]));
   }

@@ -26,8 +26,8 @@ export const ITEMS: Handlers = {
   impl_item: defineImpl,
 
   macro_definition(node, out) {
-    out.define(node, node.field("name"), { kind: "macro", space: SPACE.none });
-    out.markOpaque(node);
+    out.define(node, node.field("name"), { kind: "macro", space: SPACE.method });
+    for (const rule of node.all("macro_rule")) out.markOpaque(rule);
   },
 
   trait_item(node, out) {
@@ -145,11 +145,17 @@ function defineAlias(node: SyntaxNode, out: FactsBuilder): void {
   });
 }
 
+/** `Write` is the one standard trait of which a type may implement two. */
+function withoutPaths(text: string): string {
+  return text.replace(/\w+::(?!Write\b)/g, "");
+}
+
 function defineImpl(node: SyntaxNode, out: FactsBuilder): void {
   const [type, trait] = [node.field("type")!, node.field("trait")];
   const { overload: condition, conditional } = itemDetails(node, out);
   const variables = node.field("type_parameters") ? "" : type.field("type_arguments")?.text;
-  const overload = [trait && `${trait.text} for ${type.text}`, variables, condition].filter(Boolean).join(" ") ||
+  const overload =
+    [trait && withoutPaths(`${trait.text} for ${type.text}`), variables, condition].filter(Boolean).join(" ") ||
     undefined;
   const details = { kind: "extension", space: SPACE.none, overload, conditional } as const;
   out.define(node, lastName(type), { ...details, redefinition: trait && "fails" }, (extension) => {

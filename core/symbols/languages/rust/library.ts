@@ -26,7 +26,7 @@ export const LIBRARY: Library = {
     struct Iterator<T> { __element: T }
     impl<T> Iterator<T> {
       fn next(self) -> Option<T>; fn last(self) -> Option<T>; fn find(self, f: fn(T)) -> Option<T>;
-      fn rev(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self;
+      fn zip<U>(self, other: Iterator<U>) -> Iterator<(T, U)>; fn rev(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self;
       fn skip(self, count: _) -> Self; fn take(self, count: _) -> Self; fn chain(self, more: _) -> Self;
       fn filter(self, f: fn(T)) -> Self; fn take_while(self, f: fn(T)) -> Self; fn enumerate(self) -> Iterator<(usize, T)>;
       fn map<U>(self, f: fn(T) -> U) -> Iterator<U>; fn filter_map<U>(self, f: fn(T) -> Option<U>) -> Iterator<U>;

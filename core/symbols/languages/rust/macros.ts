@@ -4,6 +4,8 @@ import type { FactsBuilder } from "../../facts_builder.ts";
 import { lastName } from "./paths.ts";
 import { bindPattern } from "./patterns.ts";
 
+const STANDARD =
+  /^(e?print(ln)?|write(ln)?|format|vec|(debug_)?assert(_eq|_ne)?|panic|matches|dbg|todo|try|unreachable)$/;
 const ITEM_PLACES = /^(source_file|declaration_list)$/;
 
 /** The grammar leaves a macro's arguments as tokens. Most are expressions, and are read again as an array of them. */
@@ -12,6 +14,8 @@ export function visitMacro(node: SyntaxNode, out: FactsBuilder): TermId {
   const tokens = node.child("token_tree");
   const place = node.parent?.type === "expression_statement" ? node.parent.parent : node.parent;
   const mayDefine = ITEM_PLACES.test(place?.type ?? "");
+  // A macro is in scope by the order of the text, or crate-wide, so only one that a change touched can be traced.
+  if (!STANDARD.test(name)) out.useMember(out.module("macros"), node.field("macro"), SPACE.method, name);
   if (name === "include") out.facts.open = true;
   if (mayDefine) out.markOpaque(node);
   if (!tokens || /^(stringify|quote|parse_quote|cfg)/.test(name)) return UNKNOWN;

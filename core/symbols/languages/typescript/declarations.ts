@@ -127,7 +127,8 @@ export function defineProperties(
   }
 }
 
-function defineObject(object: SyntaxNode, out: FactsBuilder): TermId {
+/** Records an object literal as a type without a name, and gives a value of it. */
+export function defineObject(object: SyntaxNode, out: FactsBuilder): TermId {
   const self = out.instance(out.definition(out.facts.definitions.length));
   out.define(
     object,

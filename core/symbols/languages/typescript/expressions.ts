@@ -3,6 +3,7 @@ import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { functionValue } from "./functions.ts";
+import { defineObject } from "./declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { isFunction, isTyped, propertyName, requiredSpecifier, unquoted } from "./syntax.ts";
 import { typeArguments } from "./types.ts";
@@ -70,8 +71,10 @@ export const EXPRESSIONS: Handlers = {
 
   unary_expression(node, out) {
     const argument = node.field("argument");
-    // `typeof name` is how code asks whether a name exists.
-    if (!node.has("typeof") || argument?.type !== "identifier") out.visit(argument);
+    // `typeof name` is how code asks whether a name exists, and in JavaScript whether a value has a member.
+    const probed = node.has("typeof") && !isTyped(out) ? argument?.field("object") : undefined;
+    if (!node.has("typeof") || argument?.type !== "identifier") out.visit(probed ?? argument);
+    if (probed) out.assign(probed.text, UNKNOWN);
   },
 
   binary_expression(node, out, expected) {
@@ -105,7 +108,9 @@ export const EXPRESSIONS: Handlers = {
     typeArguments(node, out);
     if (given?.type !== "arguments") return void out.visit(given);
     const [method, values] = [callee.field("property"), argumentsOf(given)];
-    if (method?.text === "map" && values[0]?.contextual) values[0].returns = out.part(expected, OPERATOR.element);
+    if (method?.text === "map" && values[0]?.contextual && expected) {
+      values[0].refine = (callback) => out.signature([out.expected(callback, 0)], out.part(expected, OPERATOR.element));
+    }
     const call = out.useCall(method ?? callee, term, values);
     const [member, made] = [out.termAt(term), out.termAt(call)];
     if (method?.text === "push" && member.op === "member" && made.op === "call") {
@@ -123,8 +128,9 @@ export const EXPRESSIONS: Handlers = {
 
   new_expression(node, out) {
     const type = out.visit(node.field("constructor"));
-    out.useCall(node, type, argumentsOf(node.field("arguments")));
-    return node.text === "new Map()" ? out.builtIn("Map") : out.instance(type, typeArguments(node, out));
+    const call = out.useCall(node, type, argumentsOf(node.field("arguments")));
+    if (node.field("type_arguments")) return out.instance(type, typeArguments(node, out));
+    return node.text === "new Map()" ? out.builtIn("Map") : call;
   },
 
   assignment_expression(node, out) {
@@ -169,6 +175,9 @@ function argumentsOf(list: SyntaxNode | undefined): Argument[] {
 
 /** A literal must fit the type expected of it. One with no such type has only the fields that it shows. */
 function visitObject(node: SyntaxNode, out: FactsBuilder, expectedType: TermId): TermId {
+  if (!expectedType && isReturned(node) && out.isInFunction() && node.children.length > 0) {
+    return defineObject(node, out);
+  }
   const expected = isTyped(out) ? expectedType : UNKNOWN;
   const fields: string[] = [];
   const values: TermId[] = [];
@@ -176,15 +185,21 @@ function visitObject(node: SyntaxNode, out: FactsBuilder, expectedType: TermId):
     const key = item.field("key") ?? item.field("name") ?? item;
     const name = item.type === "spread_element" ? undefined : propertyName(key);
     if (name === undefined && key !== item) out.visit(key);
-    const slot = expected && (name ? out.useMember(expected, key, SPACE.value, name) : UNKNOWN);
+    const slot = expected &&
+      out.first(name ? out.useMember(expected, key, SPACE.value, name) : UNKNOWN, out.part(expected, OPERATOR.index));
     if (item.type === "pair") values.push(out.flow(item.field("value"), slot));
     else if (item.type === "method_definition") values.push(functionValue(item, out, slot));
     else values.push(name ? out.useName(item, SPACE.value) : out.visit(item));
     // A computed key such as `[Status.Paid]` sets the member that it names.
     fields.push(name ?? key.child("member_expression")?.field("property")?.text ?? "");
   }
-  if (!fields.includes("")) out.refer(node, expected, { use: "literal", fields });
+  if (!fields.includes("")) out.refer(node, expectedType, { use: "literal", fields });
   return out.term({ op: "record", fields, items: values });
+}
+
+/** An object that a function returns is the type of its result, with members that callers use. */
+function isReturned({ parent }: SyntaxNode): boolean {
+  return parent?.type === "return_statement" || (parent?.type === "parenthesized_expression" && parent.role === "body");
 }
 
 function visitElement(node: SyntaxNode, out: FactsBuilder): void {
@@ -211,8 +226,11 @@ function markExtended(target: SyntaxNode | undefined, out: FactsBuilder): void {
   const name = target?.text.replace(/\.prototype$/, "");
   if (name === "exports" || name === "module.exports") out.facts.open = true;
   const { definitions } = out.facts;
-  const extended = name === "this" ? definitions[typeOfThis(out) ?? -1] : definitions.find((one) => one.name === name);
-  if (extended) extended.open = true;
+  const named = definitions.find((one) => one.name === name);
+  const extended = name === "this"
+    ? definitions[typeOfThis(out) ?? -1]
+    : definitions[out.definitionBehind(named?.value ?? UNKNOWN) ?? -1] ?? named;
+  if (extended) extended.wrappers = "Object.assign";
 }
 
 /** Code that loads a module inside `try` copes with its absence. */

@@ -1,8 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type Definition, OPERATOR, type Parameter, type TermId, UNKNOWN } from "../../facts.ts";
+import { type Definition, OPERATOR, type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
 import { documented } from "./jsdoc.ts";
-import { destructure } from "./patterns.ts";
+import { needOf } from "./parameter_needs.ts";
+import { destructure, namesIn } from "./patterns.ts";
 import { isTyped, typeText } from "./syntax.ts";
 
 /** What a function's syntax says about it. */
@@ -17,7 +18,12 @@ export function defineFunction(
   out: FactsBuilder,
   self: TermId = UNKNOWN,
 ): number {
-  return out.define(declaration, name, details, (definition, index) => {
+  // Callers see a function's overloads, and not the implementation that follows them.
+  const previous = (declaration.parent?.type === "export_statement" ? declaration.parent : declaration).previous;
+  const overload = previous?.field("declaration") ?? previous;
+  const isHidden = node.field("body") && overload?.type.endsWith("_signature") && typeof name === "object" &&
+    overload.field("name")?.text === name.text;
+  return out.define(declaration, name, isHidden ? { ...details, space: SPACE.none } : details, (definition, index) => {
     const shape = visitFunction(node, out, self, (at) => out.term({ op: "passed", index, at }));
     Object.assign(definition, definition.kind === "field" ? accessorOf(shape) : shape);
   });
@@ -60,6 +66,7 @@ function visitFunction(
   if (node.type === "function_expression" && node.field("name")) out.bind(node.field("name")!.text, UNKNOWN);
   const typeParameters = bindTypeParameters(node, out);
   const body = node.field("body");
+  bindHoisted(body, out);
   const parameters = visitParameters(node, out, untyped);
   const async = node.has("async") || undefined;
   const annotation = node.field("return_type");
@@ -98,11 +105,20 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
     destructure(pattern, annotation ? type : out.first(doc?.type ?? UNKNOWN, initial, untyped(parameters.length)), out);
 
     const isRest = pattern.type === "rest_pattern";
+    if (!isTyped(out) && pattern.type === "object_pattern" && out.isInFunction()) type = optionsOf(pattern, node, out);
     if (isRest) type = out.part(type, OPERATOR.element);
     const optional = fallback || doc?.optional || item.type === "optional_parameter" ||
       item.type === "assignment_pattern" ||
       /\bvoid$/.test(annotation?.text ?? "");
-    const need = isRest ? "rest" : optional ? "optional" : isTyped(out) ? "required" : needInJavaScript(pattern, node);
+    const need = isRest
+      ? "rest"
+      : optional
+      ? "optional"
+      : isTyped(out)
+      ? "required"
+      : pattern.type === "identifier"
+      ? needOf(name, node)
+      : "required";
     parameters.push({ name, type, typeText: typeText(annotation), need });
   }
   // JavaScript ignores extra arguments.
@@ -110,31 +126,23 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
   return parameters;
 }
 
-const TESTS = /^(&&|\|\||\?\?|[!=]==?|instanceof|!|typeof)$/;
-
-/** A JavaScript parameter is required if the body computes with it and never checks that it is there. */
-function needInJavaScript(pattern: SyntaxNode, functionNode: SyntaxNode): Parameter["need"] {
-  if (pattern.type !== "identifier") return "required";
-  const name = pattern.text;
-  const needs = new Set<Parameter["need"]>();
-  functionNode.field("body")?.descend((node) => {
-    if (node.type === "identifier" && node.text === "arguments") needs.add("optional");
-    if (node.end - node.start === name.length && node.type.endsWith("identifier") && node.text === name) {
-      if (node.type !== "property_identifier") needs.add(needAt(node));
+/** In JavaScript, a destructured parameter stands for a type whose required fields are those that the body needs. */
+function optionsOf(pattern: SyntaxNode, functionNode: SyntaxNode, out: FactsBuilder): TermId {
+  const details = { kind: "interface", space: SPACE.none, abstract: true, open: true } as const;
+  return out.instance(out.definition(out.define(pattern, undefined, details, () => {
+    for (const key of pattern.all("shorthand_property_identifier_pattern")) {
+      out.define(key, key, { kind: "field", required: needOf(key.text, functionNode) === "required" });
     }
-  });
-  return needs.has("optional") || needs.size === 0 ? "optional" : needs.has("required") ? "required" : "unproved";
+  })));
 }
 
-function needAt(use: SyntaxNode): Parameter["need"] {
-  const { role, parent } = use;
-  if (role === "condition" || parent!.role === "condition" && parent!.type === "parenthesized_expression") {
-    return "optional";
-  }
-  if (parent!.tokens.some((token) => TESTS.test(token)) || parent!.child("optional_chain")) return "optional";
-  if (parent!.type.endsWith("assignment_expression") && role === "left") return "optional";
-  const isComputedWith = role === "object" || role === "function" || role === "constructor" ||
-    ["binary_expression", "template_substitution", "for_in_statement"].includes(parent!.type) ||
-    (role === "value" && !!parent!.field("name")?.type.endsWith("_pattern"));
-  return isComputedWith ? "required" : "unproved";
+/** A `var` is seen throughout its function, whichever block declares it. */
+function bindHoisted(body: SyntaxNode | undefined, out: FactsBuilder): void {
+  if (!body?.text.includes("var ")) return;
+  body.descend((node) => {
+    for (const declarator of node.type === "variable_declaration" ? node.children : []) {
+      for (const name of namesIn(declarator.field("name"))) out.bind(name, UNKNOWN);
+    }
+    return !node.type.endsWith("expression") && !node.type.includes("function");
+  });
 }

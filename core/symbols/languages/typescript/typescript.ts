@@ -1,4 +1,6 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
+import { TOP_LEVEL } from "../../facts.ts";
+import { foldersAbove, joinPath } from "../../paths.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { CLASSES } from "./classes.ts";
@@ -40,6 +42,19 @@ export const typescript: Language = {
     const out = new FactsBuilder(tree, HANDLERS);
     out.visitChildren(tree.root);
     return out.facts;
+  },
+
+  // The compiler refuses an index file that passes on one name from two modules.
+  sharedScope({ file, definition: { name, parent, visibility, kind } }, project) {
+    if (kind === "export" || parent !== TOP_LEVEL || visibility === "file" || name === "default") return undefined;
+    return foldersAbove(file.path).map((folder) => joinPath(folder, "index.ts")).find((path) => {
+      const index = project.file(path);
+      return index && !index.facts.definitions.some((one) => one.name === name) &&
+        index.facts.wildcards.some(({ from }) => {
+          const module = index.facts.terms[from]!;
+          return module.op === "module" && findModule(module.name, index, project)?.name === file.path;
+        });
+    });
   },
 
   canAccess(symbol, from, inherits) {

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import type { FileFacts } from "../../../core/symbols/facts.ts";
+import { FactsSource } from "../../../core/symbols/facts_source.ts";
+import { TreeSymbols } from "../../../core/symbols/file_symbols.ts";
+import { languageOf } from "../../../core/symbols/languages/index.ts";
+import { type Files, MemoryTree } from "../../fixtures/merge_cases/memory_merge.ts";
+import { readCases } from "../../fixtures/merge_cases/read_cases.ts";
+
+const PROJECTS = [...new Map(readCases().map(({ project, base }) => [project, base])).values()];
+const sourcesOf = (files: Files) => Object.keys(files).filter(languageOf);
+
+async function targets(files: Files, path: string, name?: string): Promise<string[]> {
+  const references = await new TreeSymbols(new MemoryTree(files), new FactsSource()).references(path, name);
+  return references.map(({ name, target }) =>
+    `${name}: ${target ? `${target.file} ${target.qualifiedName}` : "?"}`.trim()
+  );
+}
+
+Deno.test("an outline has qualified names, lines and headers, and no imports or locals", async () => {
+  const source =
+    "use std::fmt;\npub struct Cart { items: u8 }\nimpl Cart {\n  pub fn total(&self,\n    tax: u8) -> u8 {\n    let sum = 1; sum\n  }\n}\n";
+  const outline = await new TreeSymbols(new MemoryTree({ "lib.rs": source }), new FactsSource()).definitions("lib.rs");
+  assert.deepEqual(outline.map(({ qualifiedName, kind, line, endLine }) => [qualifiedName, kind, line, endLine]), [
+    ["Cart", "struct", 2, 2],
+    ["Cart::items", "field", 2, 2],
+    ["Cart::total", "method", 4, 7],
+  ]);
+  assert.equal(outline[2]!.header, "pub fn total(&self, tax: u8) -> u8");
+});
+
+Deno.test("references lead through barrels, aliases and receivers to the definition", async () => {
+  const files = {
+    "cart.ts": "export class Cart { total() { return 1; } }",
+    "index.ts": 'export * from "./cart";',
+    "use.ts": 'import { Cart as Basket } from ".";\nnew Basket().total();\nfetch("/");',
+  };
+  assert.deepEqual(await targets(files, "use.ts"), [
+    ".: index.ts",
+    "Cart: cart.ts Cart",
+    "Basket: cart.ts Cart",
+    "total: cart.ts Cart::total",
+    "fetch: ?",
+  ]);
+  assert.deepEqual(await targets(files, "use.ts", "Cart"), ["Cart: cart.ts Cart", "Basket: cart.ts Cart"]);
+});
+
+Deno.test("cycles of imports, aliases and supertypes end", async () => {
+  const files = {
+    "a.ts": 'export * from "./b"; export { x } from "./b"; import { B } from "./b"; export class A extends B {}',
+    "b.ts": 'export * from "./a"; export { x } from "./a"; import { A } from "./a"; export class B extends A {}',
+    "use.ts": 'import { x, y, A } from "./a"; type T = T[] | T; let t: T; new A().z; t.w;',
+    "tsconfig.json": '{ "extends": "./tsconfig.json" }',
+  };
+  assert.deepEqual((await targets(files, "use.ts")).filter((line) => line.endsWith("?")), [
+    "x: ?",
+    "y: ?",
+    "z: ?",
+    "w: ?",
+  ]);
+});
+
+Deno.test("many glob imports that could each supply the others' names resolve in any order", async () => {
+  const names = Array.from({ length: 25 }, (_, at) => `E${at}`);
+  const files = {
+    "lib.rs": `mod a; mod b;`,
+    "a.rs": names.map((name) => `pub enum ${name} { V${name} }`).join("\n"),
+    "b.rs": `${names.map((name) => `use ${name}::*;`).join("\n")} use crate::a::*; fn f() { VE24; }`,
+  };
+  assert.equal((await targets(files, "b.rs")).at(-1), "VE24: a.rs E24::VE24");
+});
+
+Deno.test("facts that went through a store as JSON resolve alike, with no file parsed again", async () => {
+  for (const files of PROJECTS) {
+    const stored = new Map<string, string>();
+    const store = {
+      get: (key: string) => stored.has(key) ? JSON.parse(stored.get(key)!) as FileFacts : undefined,
+      set: (key: string, facts: FileFacts) => {
+        assert.ok(!stored.has(key));
+        stored.set(key, JSON.stringify(facts));
+      },
+    };
+    const resolveAll = () => {
+      const symbols = new TreeSymbols(new MemoryTree(files), new FactsSource(store));
+      return Promise.all(sourcesOf(files).map((path) => symbols.references(path)));
+    };
+    const fresh = await resolveAll();
+    assert.ok(fresh.flat().some(({ target }) => target));
+    assert.deepEqual(await resolveAll(), fresh);
+  }
+});
+
+Deno.test("no damage to a file makes reading or resolving it fail", async () => {
+  const facts = new FactsSource();
+  const damage = fc.tuple(
+    fc.nat(),
+    fc.nat(),
+    fc.nat(),
+    fc.nat(30),
+    fc.constantFrom("", "(", "}", '"', "<", ".", ",", "\n"),
+  );
+  await fc.assert(
+    fc.asyncProperty(damage, async ([project, file, offset, length, inserted]) => {
+      const files = PROJECTS[project % PROJECTS.length]!;
+      const path = sourcesOf(files)[file % sourcesOf(files).length]!;
+      const at = offset % (files[path]!.length + 1);
+      const text = files[path]!.slice(0, at) + inserted + files[path]!.slice(at + length);
+      const references = await new TreeSymbols(new MemoryTree({ ...files, [path]: text }), facts).references(path);
+      assert.ok(references.every(({ line }) => line >= 1 && line <= text.split("\n").length));
+    }),
+    { seed: 7, numRuns: 600 },
+  );
+});
