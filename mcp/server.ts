@@ -69,8 +69,7 @@ export function serveMcp(session: Session): void {
     server.setRequestHandler("tools/list", () => ({ tools: isIdle ? [] : AGENT_OPERATIONS.map(describeTool) }));
     server.setRequestHandler(
       "tools/call",
-      ({ params }, { mcpReq }) =>
-        call(params.name, params.arguments ?? {}, { ...params._meta, ...mcpReq._meta }, mcpReq.signal),
+      ({ params }, { mcpReq }) => call(params.name, params.arguments ?? {}, mcpReq._meta ?? {}, mcpReq.signal),
     );
     return server;
   }, { transport: new LineTransport() });

@@ -35,7 +35,7 @@ export function recordActivity(stateFolder: string, entries: Activity[]): void {
     return JSON.stringify({ ...entry, subject: isCut ? `${subject.slice(0, SUBJECT_LENGTH)}…` : subject });
   });
   try {
-    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { mode: 0o700 });
+    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const fd = fs.openSync(join(folder, SPOOL), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW, 0o600);
     // The first newline ends any line that a crash or a full disk tore.
     fs.writeSync(fd, `\n${lines.join("\n")}\n`);

@@ -24,7 +24,7 @@ interface Ticket {
 }
 
 /** The user may take long to approve a call. The ticket of one that they refuse is never picked up. */
-const TICKET_LIFE_MS = 3_600_000, MOST_TICKETS = 200;
+const TICKET_LIFE_MS = 3_600_000, MOST_BYTES = 1 << 20;
 
 /** If the event is about one of fmg's own tools, notes who is about to call it. */
 export function leaveTicket(repository: Repository, { client, agentId, tool }: HookEvent): void {
@@ -32,7 +32,7 @@ export function leaveTicket(repository: Repository, { client, agentId, tool }: H
   const folder = cachePath(repository, "calls"),
     digest = digestOf(tool.name.slice(client.mcpPrefix.length), tool.input);
   const ticket = { agentId, client: client.name, worktree: repository.root, digest, callId: tool.id };
-  pruneCacheFolder(folder, MOST_TICKETS);
+  pruneCacheFolder(folder, MOST_BYTES);
   writeCacheFile(join(folder, sha256(JSON.stringify(ticket))), JSON.stringify({ ...ticket, issuedAt: Date.now() }));
 }
 

@@ -15,15 +15,15 @@ export interface Stack extends Omit<Toolchain, "checks"> {
 export function detectStacks(folder: string): Stack[] {
   const root: Root = {
     find: (...names) => names.find((name) => DISK.kind(join(folder, name))),
-    read: (name) => DISK.read(join(folder, name))?.replace(/^\uFEFF/, "") ?? "",
+    read: (name) => DISK.read(join(folder, name))?.replace(/^\uFEFF?[ \t]*(#|\/\/).*|^\uFEFF/gm, "") ?? "",
   };
   return ECOSYSTEMS.flatMap((ecosystem) => {
     const manifest = root.find(...ecosystem.manifests);
     if (!manifest) return [];
     const { checks, ...toolchain } = ecosystem.toolchain(root, manifest);
     const declared = ecosystem.dependencies?.(root) ??
-      ecosystem.manifests.map((name) => root.read(name).replace(/^[ \t]*(#|\/\/).*/gm, "")).join("\n");
-    const names = (dependency: string) => new RegExp(`(?<![\\w@-])${dependency}(?![\\w-])`, "i").test(declared);
+      ecosystem.manifests.map((name) => root.read(name)).join("\n");
+    const names = (dependency: string) => new RegExp(`(?<![\\w@-]|@types/)${dependency}(?![\\w-])`, "i").test(declared);
     return {
       ecosystem: ecosystem.name,
       manifest,

@@ -4,7 +4,7 @@ import { parse as parseJson } from "jsonc-parser";
 export interface Root {
   /** The first of these files or folders that is there. */
   find(...names: string[]): string | undefined;
-  /** A file's text; empty if it is not there. */
+  /** A file's text without its comment lines; empty if it is not there. */
   read(name: string): string;
 }
 

@@ -21,7 +21,7 @@ import { type Observation, observe, writtenFiles } from "./observe.ts";
 import { attendingAgent, findSession, follow, type HookSession, remember, withSession } from "./sessions.ts";
 
 /** What is skipped because the ledger stays locked for longer is made up for by a later hook. */
-const PATIENCE_MS = { "pre-tool": 100, "post-tool": 500, "session-start": 1000, "stop": 1000 };
+const PATIENCE_MS = { "pre-tool": 100, "post-tool": 1000, "session-start": 1000, "stop": 1000 };
 
 /** A hook that is installed twice runs twice within this time. */
 const ECHO_MS = 3000;

@@ -28,26 +28,27 @@ interface Marks {
   files: [path: string, mark: string][];
 }
 
-const GONE = "gone", MOST_FILES = 10_000, MOST_WORKTREES = 500;
+const GONE = "gone", MOST_FILES = 10_000, MOST_BYTES = 16 << 20;
 
-/**
- * Looks at a worktree. `written` are the paths that an edit tool named: at a first look only they count as changes.
- * With `hasCommitted`, so do the files that went straight into a new commit.
- */
-export async function lookAt(worktree: Repository, written: string[], hasCommitted: boolean): Promise<Look> {
+/** At a first look there is nothing to compare with, and only a file this fresh is put down to a command. */
+const FRESH_MS = 60_000;
+
+/** Looks at a worktree after an edit of the `written` paths, or after a shell `command`. */
+export async function lookAt(worktree: Repository, written: string[], command: string): Promise<Look> {
   const folder = cachePath(worktree, "marks"), file = join(folder, sha256(worktree.root));
   const stored = readCacheFile(file), last: Marks | undefined = stored && JSON.parse(stored);
   const status = await statusOf(worktree), dirty = status.dirty.slice(0, MOST_FILES);
   const now: Marks = { head: status.head, files: dirty.map(({ path }) => [path, markOf(worktree, path)]) };
   const [before, after] = [new Map(last?.files), new Map(now.files)];
 
-  const committed = hasCommitted && last?.head && now.head && last.head !== now.head
+  // A file can be written and committed by one command. What a rebase or a pull brings in is not the agent's change.
+  const committed = /\bcommit\b/.test(command) && last?.head && now.head && last.head !== now.head
     ? await committedFiles(worktree, last.head, now.head)
     : new Map<string, boolean>();
   const untracked = new Set(dirty.filter(({ mode }) => !mode).map(({ path }) => path));
   const candidates = last
     ? [...before.keys(), ...after.keys(), ...committed.keys()]
-    : written.filter((path) => after.has(path));
+    : now.files.filter(([path, mark]) => command ? isFresh(mark) : written.includes(path)).map(([path]) => path);
   const changes = [...new Set(candidates)].flatMap((path): FileChange[] => {
     const mark = after.get(path) ?? markOf(worktree, path), earlier = before.get(path);
     if (mark === earlier) return [];
@@ -57,7 +58,7 @@ export async function lookAt(worktree: Repository, written: string[], hasCommitt
 
   const text = JSON.stringify(now);
   function keep(): void {
-    if (!stored) pruneCacheFolder(folder, MOST_WORKTREES);
+    if (!stored) pruneCacheFolder(folder, MOST_BYTES);
     if (text !== stored) writeCacheFile(file, text);
   }
   return { changes, isUnchanged: text === stored, keep };
@@ -66,10 +67,14 @@ export async function lookAt(worktree: Repository, written: string[], hasCommitt
 function markOf({ root }: Repository, path: string): string {
   try {
     const { size, mtimeMs, ctimeMs } = fs.lstatSync(encodePath(join(root, path)));
-    return `${size} ${mtimeMs} ${ctimeMs}`;
+    return `${ctimeMs} ${mtimeMs} ${size}`;
   } catch {
     return GONE;
   }
+}
+
+function isFresh(mark: string): boolean {
+  return Date.now() - parseFloat(mark) < FRESH_MS;
 }
 
 /** Each path that differs between two commits, and whether it was added. */

@@ -52,7 +52,7 @@ export async function observe(event: HookEvent, home: Repository, { config }: Wo
     const paths = written.filter((file) => file.worktree.root === root).map(({ path }) => path);
     // The look stores this worktree's status before the scan reads the others', so of two edits at one moment, at
     // least one hook sees both.
-    const look = await lookAt(worktree, paths, /\bcommit\b/.test(command));
+    const look = await lookAt(worktree, paths, command);
     if (call && look.isUnchanged) return { ...look, worktree };
     const { scanWorktrees } = await import("../../scan/scan.ts");
     const severities = config.family("conflicts.severity.*");

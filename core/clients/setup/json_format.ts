@@ -105,14 +105,19 @@ function cut(text: string, node: Node): string {
   const previous = siblings[siblings.indexOf(member) - 1], end = endOf(member);
   const comma = commaAfter(text, text[end] === "," || !previous ? member : previous);
   // The line break before the member stays if it ends a comment that would otherwise swallow what follows.
-  const start = text.slice(0, member.offset).trimEnd().length, restOfLine = text.slice(end).split("\n", 1)[0]!;
-  const endsComment = text.slice(start, member.offset).includes("\n") && /[^\s,]/.test(restOfLine) &&
-    text.slice(previous ? endOf(previous) : member.parent!.offset, start).split("\n").at(-1)!.includes("//");
-  const from = endsComment ? member.offset : start;
+  const start = text.slice(0, member.offset).trimEnd().length, isLastOnLine = /^,?[ \t]*\r?\n/.test(text.slice(end));
+  const between = text.slice(previous ? endOf(previous) : member.parent!.offset, start);
+  const from = !isLastOnLine && endsInLineComment(between) ? member.offset : start;
   if (comma === undefined) return splice(text, from, end);
   return comma >= end
     ? splice(splice(text, comma, comma + 1), from, end)
     : splice(splice(text, from, end), comma, comma + 1);
+}
+
+function endsInLineComment(text: string): boolean {
+  const scanner = createScanner(text);
+  while (scanner.getPosition() < text.length) scanner.scan();
+  return text.startsWith("//", scanner.getTokenOffset());
 }
 
 function commaAfter(text: string, member: Node): number | undefined {
