@@ -118,6 +118,11 @@ export function changesetView(verb: string, changeset: ChangeSet & { code_confli
       symbols: some(changeset.symbols),
       supersedes: changeset.supersedes_changeset_id && id(changeset.supersedes_changeset_id),
     }),
+    changeset.returned &&
+    [
+      `${paint("red", "Returned:")} ${changeset.returned.message}`,
+      changeset.returned.check && checkRunView(changeset.returned.check),
+    ],
     changeset.drift?.map(({ scope, declared, observed }) =>
       `${paint("yellow", "Drift:")} ${formatScope(scope)} was ${
         declared ? `declared as ${declared}` : "not declared"
@@ -128,7 +133,7 @@ export function changesetView(verb: string, changeset: ChangeSet & { code_confli
 }
 
 /** One run of a check, with the end of its output if it failed. */
-export function checkRunView(run: CheckRun): Lines {
+export function checkRunView(run: Omit<CheckRun, "id" | "run_at">): Lines {
   const verdict = run.passed ? paint("green", "pass") : paint("red", "FAIL");
   const ending = run.passed ? "" : run.exit_code === null ? ", no exit code" : `, exit code ${run.exit_code}`;
   const output = [run.stdout, run.stderr].flatMap((text) => text.trim() ? text.trimEnd().split("\n") : []);

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "ALREADY_EXISTS"
   | "BLOCKING_CONFLICT"
   | "CHECK_FAILED"
+  | "CHECKOUT_BLOCKED"
   | "CORRUPT_STORE"
   | "FORBIDDEN"
   | "GIT_ERROR"

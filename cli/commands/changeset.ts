@@ -74,7 +74,7 @@ export const commands = [
     render: (changeset) =>
       paragraphs(
         changesetView("Accepted", changeset),
-        next(`merge that ref, then run "fmg changeset commit ${shortId(changeset.id)} --git-ref BRANCH".`),
+        next("fmg land"),
       ),
   }),
   command({

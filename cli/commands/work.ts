@@ -67,9 +67,7 @@ export const commands = [
         checks.map(checkRunView),
         changesetView(accepted ? "Accepted" : "Not accepted", changeset),
         next(
-          accepted
-            ? `merge that ref, then run "fmg changeset commit ${shortId(changeset.id)} --git-ref BRANCH".`
-            : "fix it, commit, and run this again.",
+          accepted ? "fmg land" : "fix it, commit, and run this again.",
         ),
       ),
   }),

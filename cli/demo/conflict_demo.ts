@@ -40,8 +40,9 @@ export function playConflictDemo(stage: Stage): { accepted_refs: string[] } {
   stage.commit("paypal", "Add PayPal", PAYPAL);
   fmg("paypal", ["work", "finish", paypal, "--agent", "paypal-agent"]);
 
-  stage.narrate("Both commits are pinned, and every step is in a hash-chained log.");
+  stage.narrate("Both commits are pinned. They land together, after one run of the check on the merged code.");
   const refs = stage.run("shop", ["git", "for-each-ref", "--format=%(refname)", "refs/foremerge/accepted"]);
+  fmg("shop", ["land"]);
   fmg("shop", ["events", "audit"]);
   return { accepted_refs: refs.trim().split("\n") };
 }

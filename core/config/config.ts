@@ -31,6 +31,11 @@ export class Config {
     return `${this.path}:${problem.line}: ${problem.message}`;
   }
 
+  /** Whether the file has no error. */
+  get isValid(): boolean {
+    return this.problems.every(({ level }) => level !== "error");
+  }
+
   /** Fails if the file has an error. */
   requireValid(): void {
     const error = this.problems.find(({ level }) => level === "error");

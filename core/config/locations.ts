@@ -14,6 +14,10 @@ export function stateFolder(repository: Repository | null, cwd: string = ""): st
  * has landed. A repository with no main checkout uses each worktree's own.
  */
 export function configPath(repository: Repository | null, cwd: string): string {
-  if (!repository) return join(cwd, CONFIG_FILE);
-  return join(basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : repository.root, CONFIG_FILE);
+  return join(repository ? mainCheckout(repository) : cwd, CONFIG_FILE);
+}
+
+/** The checkout that holds the repository's own Git folder; if none does, this worktree. */
+export function mainCheckout(repository: Repository): string {
+  return basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : repository.root;
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { RULES } from "../conflicts/rules.ts";
-import { checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
+import { argv, checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
 import { PROTECTED_BRANCHES, READ_ONLY_ROLES } from "../guard/defaults.ts";
 import { GUARD_RULES } from "../guard/denial.ts";
 
@@ -18,6 +18,9 @@ export interface Setting<Value = unknown> {
 function setting<Value>(definition: Setting<Value>): Setting<Value> {
   return definition;
 }
+
+/** The values of `landing.strategy`. */
+export const STRATEGIES = ["merge", "squash", "rebase"] as const;
 
 const TWO_HOURS = 7200;
 
@@ -88,6 +91,26 @@ export const SETTINGS = {
   "landing.branch": setting<string | undefined>({
     description: "The branch that work lands on, if it is not the default branch",
     schema: v.pipe(name(200), v.regex(/^[^-^]/, "must be a branch's name")),
+  }),
+  "landing.strategy": setting<typeof STRATEGIES[number]>({
+    description: "How landed work joins the history: merge, squash or rebase",
+    schema: word(STRATEGIES),
+    default: "merge",
+  }),
+  "landing.agents_may_land": setting({
+    description: "Whether agents may land accepted work themselves",
+    schema: v.boolean(),
+    default: false,
+    needsTrust: (allowed) => allowed,
+  }),
+  "worktrees.copy": setting<string[] | undefined>({
+    description: "Ignored files to copy into a new worktree (default: node_modules, unless there is a set-up command)",
+    schema: list(name(), 100),
+  }),
+  "worktrees.setup": setting<string[] | undefined>({
+    description: "The command that makes a new worktree ready to run, such as [npm, ci]",
+    schema: argv(),
+    needsTrust: () => true,
   }),
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",

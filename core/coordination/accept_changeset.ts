@@ -86,6 +86,7 @@ async function tryToAccept(workspace: Workspace, input: AcceptInput): Promise<Ac
       ...acceptance,
       status: "ACCEPTED",
       acceptance_verification: verification,
+      returned: undefined,
     });
     const accepted_ref = acceptedRef(changeset.id);
     const dependencies = foundations.map(({ changeset: { id, intent_id, accepted_commit } }) => (
@@ -193,8 +194,10 @@ async function requireFoundation(
   commit: string,
   { changeset: foundation, conflict }: Review["foundations"][number],
 ): Promise<void> {
-  const pin = foundation.accepted_commit!, landed = foundation.integration_commit, id = shortId(foundation.intent_id);
-  if (!conflict && await findCommit(worktree, acceptedRef(foundation.id)) !== pin) {
+  const pin = foundation.accepted_commit ?? foundation.provenance.git.candidate!,
+    landed = foundation.integration_commit,
+    id = shortId(foundation.intent_id);
+  if (!conflict && foundation.accepted_commit && await findCommit(worktree, acceptedRef(foundation.id)) !== pin) {
     throw refusal("UNSATISFIED_DEPENDENCY", changeset, `${acceptedRef(foundation.id)} was moved or deleted.`);
   }
   const holds = landed

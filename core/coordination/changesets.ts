@@ -5,6 +5,7 @@ import type { Integration } from "../git/integration.ts";
 import { type Repository, requireRepository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
+import type { CommandResult } from "../platform/run_command.ts";
 import { worktreeAt } from "./agents.ts";
 import { type Intent, intents, transition } from "./intents.ts";
 import type { Transaction, Workspace } from "./workspace.ts";
@@ -30,6 +31,14 @@ export interface GitProvenance {
   excluded_paths: string[];
   exclusion_ruleset_digest: string;
   symbol_inference: { source: "git_diff"; truncated: boolean };
+}
+
+/** Why accepted work could not land: Git cannot merge it, the scan proves a break, or a check fails on the result. */
+export interface Return {
+  reason: "conflict" | "break" | "check";
+  message: string;
+  files?: string[];
+  check?: CommandResult & { name: string; command: string[]; passed: boolean };
 }
 
 /** One version of an intent's code, tied to the exact state of its worktree. */
@@ -70,6 +79,8 @@ export interface ChangeSet {
   observed?: ObservedScope[];
   /** Where that differs from what its intent declared. */
   drift?: Drift[];
+  /** Why the queue sent it back, until it is accepted again. */
+  returned?: Return;
   /** Raised when a dependency is withdrawn. Only checks that passed in the current round count. */
   validation_round?: number;
 }
@@ -80,6 +91,16 @@ export const changesets = new Records<ChangeSet>("changesets", "ChangeSet", "chg
 /** An intent's current ChangeSet. */
 export function latestChangeset({ db }: Transaction, intentId: string): ChangeSet | undefined {
   return changesets.select(db, "WHERE intent_id = ? ORDER BY seq DESC LIMIT 1", intentId)[0];
+}
+
+/** The current ChangeSets in these statuses, of intents that are still live, in the order in which they got there. */
+export function currentChangesets({ db }: Transaction, statuses: string[]): ChangeSet[] {
+  return changesets.select(
+    db,
+    `WHERE status IN (SELECT value FROM json_each(?))
+       AND (SELECT status FROM intents WHERE intents.id = intent_id) != 'DISCARDED' ORDER BY body ->> 'updated_at', seq`,
+    JSON.stringify(statuses),
+  );
 }
 
 /** Saves a ChangeSet, and moves its intent to the same status. */

@@ -1,12 +1,12 @@
-import { findCommit } from "../git/commits.ts";
 import { findDefaultBranch } from "../git/default_branch.ts";
+import { landingBranch } from "../git/landing_branch.ts";
 import type { Repository } from "../git/repository.ts";
 import { runGit } from "../git/run_git.ts";
 import { newId, shortId } from "../ledger/ids.ts";
-import { FmgError } from "../fmg_error.ts";
+
 import type { ScanConflict } from "../scan/scan_report.ts";
 import type { Work } from "../scan/side.ts";
-import { type ChangeSet, changesets } from "./changesets.ts";
+import { type ChangeSet, changesets, currentChangesets } from "./changesets.ts";
 import {
   conflicts,
   dismissConflict,
@@ -38,13 +38,8 @@ export interface CodeReview {
 }
 
 /** The accepted ChangeSets that have not landed, other than an intent's own. */
-export function acceptedBeside({ db }: Transaction, intentId: string): ChangeSet[] {
-  return changesets.select(
-    db,
-    `WHERE status = 'ACCEPTED' AND intent_id != ?
-       AND (SELECT status FROM intents WHERE intents.id = intent_id) = 'ACCEPTED' ORDER BY seq`,
-    intentId,
-  );
+export function acceptedBeside(tx: Transaction, intentId: string): ChangeSet[] {
+  return currentChangesets(tx, ["ACCEPTED"]).filter(({ intent_id }) => intent_id !== intentId);
 }
 
 /**
@@ -59,9 +54,7 @@ export async function reviewCode(
 ): Promise<CodeReview> {
   const { own, sides, comparedWith } = transact(workspace, (tx) => sidesBeside(tx, changeset));
   const configured = workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
-  const target = configured
-    ? { name: configured, commit: await requireBranch(worktree, configured) }
-    : await findDefaultBranch(worktree);
+  const target = configured ? await landingBranch(worktree, configured) : await findDefaultBranch(worktree);
   const isRelated = target && candidate &&
     (await runGit(worktree.root, ["merge-base", target.commit, candidate], { allowExit: [1] })).code === 0;
   if (!isRelated) {
@@ -94,12 +87,6 @@ export function withReview<Reply extends ChangeSet>(
     ...conflicts.length > 0 && { code_conflicts: conflicts },
     ...warnings.length > 0 && { warnings },
   };
-}
-
-async function requireBranch(repository: Repository, name: string): Promise<string> {
-  const commit = await findCommit(repository, `refs/heads/${name}`);
-  if (commit) return commit;
-  throw new FmgError("NOT_FOUND", `There is no branch "${name}", which the config names as landing.branch.`);
 }
 
 function sidesBeside(tx: Transaction, changeset: ChangeSet) {

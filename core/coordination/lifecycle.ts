@@ -72,7 +72,7 @@ export async function discardWork(
     const change = { from: intent.status, to: "DISCARDED", reason: input.reason, landed };
     closeWork(tx, discarded, "the work was discarded");
     record(tx, "work.discarded", intent.id, intent.agent_id, change);
-    if (intent.status === "ACCEPTED") withdrawAcceptance(tx, intent, "discarded");
+    withdrawAcceptance(tx, intent, "discarded");
     return discarded;
   });
 }

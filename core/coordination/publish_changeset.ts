@@ -80,7 +80,7 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
 export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state, git, observation }: Capture) {
   const { agent, intent } = publishable(tx, actingAgent(tx, input.agent_id), input);
   const previous = latestChangeset(tx, intent.id);
-  if (intent.status === "ACCEPTED") withdrawAcceptance(tx, intent, "revised");
+  withdrawAcceptance(tx, intent, "revised");
   if (previous) changesets.update(tx.db, { ...previous, status: "SUPERSEDED", updated_at: tx.now });
   const provisional = transition(tx, intent, "PROVISIONAL"), { drift } = reconcile(intent.scopes, observation.scopes);
 

@@ -1,6 +1,6 @@
 import { FmgError } from "../fmg_error.ts";
 import { findCommit, requireCommit } from "../git/commits.ts";
-import { proveIntegration } from "../git/integration.ts";
+import { type Integration, proveIntegration } from "../git/integration.ts";
 import { requireRepository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
 import { acceptedRef } from "./accepted_refs.ts";
@@ -32,15 +32,24 @@ export async function recordCommit(
     const advice = `Merge ${acceptedRef(id)} into it first.`;
     throw new FmgError("TARGET_DIVERGED", `${cannot}: "${input.git_ref}" does not hold the accepted change. ${advice}`);
   }
-  return transact(workspace, (tx) => {
-    const changeset = getAccepted(tx, id), landing = { git_ref: commit, integration_commit: commit };
-    const provenance = { ...changeset.provenance, integration };
-    const committed = saveWithIntent(tx, { ...changeset, ...landing, provenance, status: "COMMITTED" });
-    const intent = intents.get(tx.db, changeset.intent_id);
-    record(tx, "changeset.committed", id, intent.agent_id, { ...landing, accepted_commit, integration });
-    closeWork(tx, intent, "both sides have landed");
-    return committed;
+  return transact(workspace, (tx) => markLanded(tx, getAccepted(tx, id), commit, integration));
+}
+
+/** Closes a ChangeSet and its intent, whose work `commit` has been shown to hold. */
+export function markLanded(tx: Transaction, changeset: ChangeSet, commit: string, integration: Integration): ChangeSet {
+  const landing = { git_ref: commit, integration_commit: commit },
+    provenance = { ...changeset.provenance, integration };
+  const committed = saveWithIntent(tx, {
+    ...changeset,
+    ...landing,
+    provenance,
+    status: "COMMITTED",
+    returned: undefined,
   });
+  const intent = intents.get(tx.db, changeset.intent_id), { id, accepted_commit } = changeset;
+  record(tx, "changeset.committed", id, intent.agent_id, { ...landing, accepted_commit, integration });
+  closeWork(tx, intent, "both sides have landed");
+  return committed;
 }
 
 function getAccepted(tx: Transaction, given: string): ChangeSet {

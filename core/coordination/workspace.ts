@@ -18,6 +18,8 @@ export interface Workspace {
   caller: Caller;
   /** Ties a declaration to the code, once the code's names have been opened. */
   resolveScope?(scope: DeclaredScope): DeclaredScope;
+  /** Tells a person who is waiting what a long operation is doing. */
+  progress?(text: string): void;
   /** Aborted when the caller no longer waits for the answer. */
   signal?: AbortSignal;
   /** The agent that the call turned out to be made for. Its unread messages go out with the reply. */

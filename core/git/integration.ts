@@ -5,6 +5,10 @@ import { gitRecords, gitText, runGit } from "./run_git.ts";
 /** The proof that one commit holds another's change. */
 export type Integration =
   | { method: "ancestor" }
+  /** An earlier commit of the branch held it, although later ones changed the same lines. */
+  | { method: "history" }
+  /** The queue made the commit; the checks passed on `verified_commit`, the end of its batch. */
+  | { method: "queue"; strategy: string; verified_commit: string }
   | { method: "content"; merge_bases: string[]; paths_checked: number; paths_with_other_changes: string[] };
 
 /**

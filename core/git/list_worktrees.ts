@@ -1,4 +1,6 @@
+import { basename, join, resolve } from "node:path";
 import { fs } from "../platform/fs.ts";
+import { sha256 } from "../platform/sha256.ts";
 import type { Repository } from "./repository.ts";
 import { gitText } from "./run_git.ts";
 
@@ -11,12 +13,29 @@ export interface Worktree {
   branch: string | null;
 }
 
-/** The repository's worktrees, the main one first. A bare repository is not among them; deleted ones may be. */
+const LANDING_WORKTREE = /\/fmg\/landing\/[0-9a-f]{16}\/[^/]+$/;
+
+/**
+ * Where the queue checks merged trees. It is outside the checkout, because test runners skip what lies under `.git`,
+ * and Node and Cargo would find the checkout's own files above it.
+ */
+export function landingWorktreePath({ commonDir }: Repository): string {
+  const { XDG_CACHE_HOME, HOME } = process.env;
+  const cache = XDG_CACHE_HOME || join(HOME || process.getBuiltinModule("node:os").homedir(), ".cache");
+  return resolve(
+    cache,
+    "fmg/landing",
+    sha256(commonDir).slice(0, 16),
+    basename(commonDir.replace(/\/?\.git$/, "")) || "repository",
+  );
+}
+
+/** The worktrees that people and agents use, the main one first. A bare repository is not one; a deleted one may be. */
 export async function listWorktrees(repository: Repository): Promise<Worktree[]> {
   const listing = await gitText(repository.root, ["worktree", "list", "--porcelain", "-z"]);
   return listing.split("\0\0").slice(0, -1).flatMap((block) => {
     const fields = block.split("\0");
-    if (fields.includes("bare")) return [];
+    if (fields.includes("bare") || LANDING_WORKTREE.test(fields[0]!)) return [];
     const field = (name: string) => fields.find((line) => line.startsWith(`${name} `))?.slice(name.length + 1);
     const listed = field("worktree")!;
     // For a submodule, or a Git folder kept elsewhere, Git lists that folder instead of the checkout.

@@ -2,6 +2,7 @@ import * as agents from "./agents.ts";
 import * as changesets from "./changesets.ts";
 import * as conflicts from "./conflicts.ts";
 import * as intents from "./intents.ts";
+import * as landing from "./landing.ts";
 import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
 import * as scan from "./scan.ts";
@@ -16,6 +17,7 @@ const MODULES: Record<string, Operation>[] = [
   conflicts,
   changesets,
   overview,
+  landing,
   scan,
   symbols,
 ];

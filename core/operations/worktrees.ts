@@ -1,20 +1,54 @@
 import * as v from "valibot";
-import { name } from "../fields.ts";
-import { addWorktree } from "../git/add_worktree.ts";
-import { requireRepository } from "../git/repository.ts";
-import { resolve } from "node:path";
+import { createWorktree as create } from "../coordination/worktrees/create_worktree.ts";
+import { argv, list, name } from "../fields.ts";
 import { defineOperation } from "./operation.ts";
+
+/** It brings the scanner with it, which creating a worktree does not need. */
+const manager = () => import("../coordination/worktrees/manage_worktrees.ts");
 
 /** Creates a worktree on a new branch. */
 export const createWorktree = defineOperation({
   name: "create_worktree",
-  description: "Create a worktree on a new branch.",
+  description: "Create a worktree on a new branch, ready to run.",
   access: "operator",
   effect: "write",
-  input: { branch: name(), path: name(4096), base: v.optional(name(), "HEAD") },
-  async run({ cwd }, { branch, base, ...input }) {
-    const path = resolve(cwd, input.path);
-    await addWorktree(requireRepository(cwd, "create a worktree"), { branch, path, base });
-    return { branch, path, base, created: true };
+  input: {
+    branch: name(),
+    path: name(4096),
+    base: v.optional(name(), "HEAD"),
+    copy: v.optional(list(name(), 100)),
+    setup: v.optional(argv()),
+    bare: v.optional(v.boolean()),
   },
+  run: create,
+});
+
+/** Lists the worktrees. */
+export const listWorktrees = defineOperation({
+  name: "list_worktrees",
+  description: "List worktrees with their owners, intents and findings.",
+  access: "operator",
+  effect: "read",
+  input: {},
+  run: async (workspace) => await (await manager()).listWorktreesWithFindings(workspace),
+});
+
+/** Removes one worktree. */
+export const removeWorktree = defineOperation({
+  name: "remove_worktree",
+  description: "Remove a worktree.",
+  access: "operator",
+  effect: "destructive",
+  input: { worktree: name(4096), force: v.optional(v.boolean()) },
+  run: async (workspace, input) => await (await manager()).removeWorktree(workspace, input),
+});
+
+/** Removes the worktrees that are done with. */
+export const pruneWorktrees = defineOperation({
+  name: "prune_worktrees",
+  description: "Remove the worktrees that are clean and landed.",
+  access: "operator",
+  effect: "destructive",
+  input: { dry_run: v.optional(v.boolean()) },
+  run: async (workspace, input) => await (await manager()).pruneWorktrees(workspace, input),
 });

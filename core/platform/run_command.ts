@@ -13,24 +13,22 @@ export interface CommandResult {
   duration_ms: number;
 }
 
-const runningGroups = new Set<number>();
-
 /**
  * Runs `argv` with no shell and no input, and keeps the end of its output. The command gets a process group of its
- * own, which is killed when it ends, times out or is aborted, or when fmg is told to stop.
+ * own, which is killed when it ends, times out or is aborted, and when fmg dies in any way.
  */
 export function runCommand(
   [program, ...args]: string[],
   options: { cwd: string; timeoutSeconds: number; signal?: AbortSignal },
 ): Promise<CommandResult> {
-  const started = performance.now(), stdout = new Tail(), stderr = new Tail();
-  stopGroupsOnExit();
+  const started = performance.now(), stdout = new Tail(), stderr = new Tail(), watchdog = startWatchdog();
   const child = spawn(program!, args, { cwd: options.cwd, env: childEnvironment(), detached: true });
-  const stop = (why: string) => (stderr.add(Buffer.from(`\nfmg: ${why}\n`)), killGroup(child.pid));
+  if (child.pid) watchdog.write(`${child.pid}\n`);
+  const stop = (why: string) => (stderr.add(Buffer.from(`\nfmg: ${why}\n`)), watchdog.end());
   const abort = () => stop("the command was cancelled");
   let timer = setTimeout(() => stop(`timed out after ${options.timeoutSeconds} s`), options.timeoutSeconds * 1000);
+  if (options.signal?.aborted) abort();
   options.signal?.addEventListener("abort", abort);
-  if (child.pid) runningGroups.add(child.pid);
   child.stdin?.on("error", () => {}).end();
   child.stdout?.on("data", (chunk) => stdout.add(chunk));
   child.stderr?.on("data", (chunk) => stderr.add(chunk));
@@ -38,6 +36,7 @@ export function runCommand(
   return new Promise((resolve) => {
     function finish(exit_code: number | null): void {
       clearTimeout(timer);
+      watchdog.end();
       options.signal?.removeEventListener("abort", abort);
       child.stdout?.destroy();
       child.stderr?.destroy();
@@ -49,12 +48,18 @@ export function runCommand(
       finish(null);
     });
     child.on("exit", (code) => {
-      killGroup(child.pid);
+      watchdog.end();
       clearTimeout(timer);
       timer = setTimeout(() => finish(code), PIPE_GRACE_MS);
       child.on("close", () => finish(code));
     });
   });
+}
+
+/** A shell that is told a process group, and kills it when its input closes. Even kill -9 of fmg closes that. */
+function startWatchdog(): NodeJS.WritableStream {
+  const script = 'read -r group && { read -r _; kill -s KILL -- "-$group"; }';
+  return spawn("/bin/sh", ["-c", script], { env: {}, detached: true }).stdin.on("error", () => {});
 }
 
 /** The end of a stream of any length, in bounded memory. */
@@ -67,25 +72,5 @@ class Tail {
 
   text(): string {
     return this.#bytes.toString();
-  }
-}
-
-let watchingSignals = false;
-
-function stopGroupsOnExit(): void {
-  if (watchingSignals) return;
-  watchingSignals = true;
-  process.on("exit", () => runningGroups.forEach(killGroup));
-  for (const [signal, number] of [["SIGHUP", 1], ["SIGINT", 2], ["SIGTERM", 15]] as const) {
-    process.on(signal, () => process.exit(128 + number));
-  }
-}
-
-function killGroup(group: number | undefined): void {
-  if (group === undefined || !runningGroups.delete(group)) return;
-  try {
-    process.kill(-group, "SIGKILL");
-  } catch {
-    // The group has already ended.
   }
 }

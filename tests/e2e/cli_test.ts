@@ -150,15 +150,6 @@ scenario("watch prints one envelope per event, as other processes write them", a
   assert.deepEqual([data.seq, data.payload.name], [2, "ben"]);
 });
 
-scenario("worktree create makes a branch and a checkout, or neither", (sandbox) => {
-  const repo = sandbox.repo();
-  assert.equal(repo.fmg("worktree create --branch pay --path ../pay").path, `${sandbox.path}/pay`);
-  repo.refuses("ALREADY_EXISTS", "worktree create --branch other --path ../pay");
-  repo.refuses("ALREADY_EXISTS", "worktree create --branch pay --path ../other");
-  repo.refuses("INVALID_INPUT", "worktree create --branch=-D --path ../other");
-  assert.equal(repo.git("branch", "--format=%(refname:short)"), "main\npay");
-});
-
 scenario("bash completes commands and flags", (sandbox) => {
   sandbox.allow("bash", "cut");
   const complete = (...words) =>

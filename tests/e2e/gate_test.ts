@@ -308,7 +308,7 @@ scenario(
     const pid = await eventually(() =>
       fs.existsSync(`${sandbox.path}/pid`) && fs.readFileSync(`${sandbox.path}/pid`, "utf8")
     );
-    stopped.child.kill("SIGTERM");
+    stopped.child.kill("SIGKILL");
     sandbox.allow("ps");
     for (const left of [flood.stderr, daemon.stdout, pid]) {
       await eventually(() => !/^[^Z]/.test(repo.exec("ps", ["-o", "stat=", "-p", `${parseInt(left)}`]).stdout.trim()));

@@ -38,7 +38,7 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
   },
   { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
   { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
-  { words: /^(reset|step)\b/, flags: "--force", alternative: ASK },
+  { words: /^(reset|step|worktree remove)\b/, flags: "--force", alternative: ASK },
   { words: /^setup\b/, flags: "--remove", alternative: `If a hook is in your way: ${ASK.replace("Tell", "tell")}` },
 ];
 
@@ -54,9 +54,7 @@ function runFmg({ args, shell }: Call): void {
   const given = new Arguments(args, VALUED), line = given.operands.slice(0, 3).join(" ").toLowerCase();
   if (args.includes("--dry-run") && !given.afterDashes.includes("--dry-run") || given.has("-h --help")) return;
   const { config } = shell.trace.surroundings;
-  const mayLand = config.entries.some((entry) =>
-    entry.key === "landing.agents_may_land" && entry.value === true && !config.untrusted.includes(entry)
-  );
+  const mayLand = config.isValid && config.get("landing.agents_may_land");
   for (const { words, flags, alternative } of mayLand ? OPERATOR_COMMANDS : [...OPERATOR_COMMANDS, LAND]) {
     const command = words.exec(line)?.[0], flag = flags?.split(" ").find((flag) => given.has(flag));
     if (!command || flags && !flag) continue;

@@ -1,0 +1,152 @@
+import { dirname, join } from "node:path";
+import { FmgError } from "../../fmg_error.ts";
+import { landingWorktreePath } from "../../git/list_worktrees.ts";
+import { findRepository, type Repository } from "../../git/repository.ts";
+import { gitRecords, gitText, runGit } from "../../git/run_git.ts";
+import { makePrivateFolder, readTextFile, replaceFile } from "../../platform/files.ts";
+import { fs } from "../../platform/fs.ts";
+import { runCommand } from "../../platform/run_command.ts";
+import { sha256 } from "../../platform/sha256.ts";
+import { namePaths, type Return } from "../changesets.ts";
+import type { Check } from "../check_registry.ts";
+import type { Workspace } from "../workspace.ts";
+import { preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
+
+/** One command's result on a merged tree. */
+export type LandingRun = NonNullable<Return["check"]>;
+
+/** The files that say what a project depends on. The worktree is prepared again when one of them changes. */
+const MANIFEST =
+  /\/([^/]*\.lockb?|[^/]*-lock\.(json|yaml)|package\.json|deno\.jsonc?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|[^/]*\.csproj|\.gitmodules)$/;
+
+/** The scratch worktree in which merged trees are checked. Its ignored files stay, which keeps build caches warm. */
+export class ProvingGround {
+  /** How many trees the checks have been run on. */
+  runs = 0;
+  readonly #results = new Map<string, LandingRun | null>();
+  readonly #path: string;
+
+  constructor(readonly workspace: Workspace, readonly repository: Repository, readonly checks: Check[]) {
+    this.#path = landingWorktreePath(repository);
+  }
+
+  /** Runs every check on exactly the files of `commit`, once per tree. It gives the first failure, or null. */
+  async firstFailure(commit: string, announce: () => void): Promise<LandingRun | null> {
+    if (this.checks.length === 0) return null;
+    const tree = await gitText(this.repository.root, ["rev-parse", `${commit}^{tree}`]);
+    if (!this.#results.has(tree)) {
+      announce();
+      this.runs++;
+      const worktree = await this.#checkOut(commit);
+      const failure = await this.#prepare(worktree, commit) ?? await this.#runChecks(commit);
+      if (this.workspace.signal?.aborted) throw new FmgError("STATE_RACE", "The landing was cancelled.");
+      this.#results.set(tree, failure);
+    }
+    return this.#results.get(tree)!;
+  }
+
+  async #runChecks(commit: string): Promise<LandingRun | null> {
+    for (const { name, command, timeout_seconds: timeoutSeconds } of this.checks) {
+      const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal: this.workspace.signal });
+      const run = { name: name!, command, passed: false, ...result };
+      if (result.exit_code !== 0) return run;
+      const changed = await gitRecords(this.#path, ["diff", "--name-only", "-z", "--no-ext-diff", commit, "--"]);
+      if (changed.length > 0) {
+        return {
+          ...run,
+          stderr: `fmg: it changed tracked files, so it did not pass on the merged tree: ${namePaths(changed)}`,
+        };
+      }
+    }
+    return null;
+  }
+
+  async #checkOut(commit: string): Promise<Repository> {
+    const worktree = this.#existing() ?? await this.#create(commit);
+    // Only a lander that was killed can have left these, since there is one at a time.
+    for (const lock of ["index.lock", "HEAD.lock"]) fs.rmSync(join(worktree.gitDir, lock), { force: true });
+    await this.#outwaitPythonsCache(commit);
+    const quiet = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
+    await runGit(this.#path, [
+      ...quiet,
+      "checkout",
+      "--quiet",
+      "--force",
+      "--detach",
+      "--ignore-skip-worktree-bits",
+      commit,
+    ]);
+    await runGit(this.#path, ["clean", "-ffdq"]);
+    return worktree;
+  }
+
+  #existing(): Repository | undefined {
+    try {
+      const found = fs.existsSync(join(this.#path, ".git")) ? findRepository(this.#path) : null;
+      return found?.commonDir === this.repository.commonDir && found.root === fs.realpathSync(this.#path)
+        ? found
+        : undefined;
+    } catch {
+      // Its repository was cloned afresh or pruned it. It is made again.
+      return undefined;
+    }
+  }
+
+  async #create(commit: string): Promise<Repository> {
+    fs.rmSync(this.#path, { recursive: true, force: true });
+    makePrivateFolder(dirname(this.#path));
+    await runGit(this.repository.root, [
+      "worktree",
+      "add",
+      "--quiet",
+      "--force",
+      "--force",
+      "--no-checkout",
+      "--detach",
+      this.#path,
+      commit,
+    ]);
+    return findRepository(this.#path)!;
+  }
+
+  /** Python trusts cached bytecode if its source has the same size and the same second, and would test the old code. */
+  async #outwaitPythonsCache(commit: string): Promise<void> {
+    const changing = await gitRecords(this.#path, [
+      "diff-tree",
+      "-r",
+      "-z",
+      "--name-only",
+      "--no-renames",
+      "HEAD",
+      commit,
+    ]);
+    const newest = changing.filter((path) => path.endsWith(".py"))
+      .reduce(
+        (time, path) => Math.max(time, fs.statSync(join(this.#path, path), { throwIfNoEntry: false })?.mtimeMs ?? 0),
+        0,
+      );
+    const wait = Math.min(1020, Math.floor(newest / 1000) * 1000 + 1020 - Date.now());
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+  }
+
+  async #prepare(worktree: Repository, commit: string): Promise<LandingRun | undefined> {
+    const preparation = preparationOf(this.workspace, this.repository), stamp = join(worktree.gitDir, "fmg-prepared");
+    if (preparation.copy.length === 0 && !preparation.setup) return undefined;
+    const manifests = (await gitRecords(this.#path, ["ls-tree", "-r", "-z", commit])).filter((entry) =>
+      MANIFEST.test(entry.replace("\t", "/"))
+    );
+    const versions = preparation.copy.map((path) => fs.lstatSync(join(preparation.source, path)).mtimeMs);
+    const state = sha256(JSON.stringify([preparation, versions, manifests]));
+    if (readTextFile(stamp) === state && preparation.copy.every((path) => fs.existsSync(join(this.#path, path)))) {
+      return undefined;
+    }
+    fs.rmSync(stamp, { force: true });
+    const { setup } = await prepareWorktree(this.workspace, preparation, this.#path);
+    if (setup && setup.exit_code !== 0) {
+      return { name: "worktrees.setup", command: preparation.setup!, passed: false, ...setup };
+    }
+    // An installer may rewrite a lock file, and the checks must see the committed one.
+    await runGit(this.#path, ["reset", "--quiet", "--hard", commit]);
+    replaceFile(stamp, state);
+  }
+}

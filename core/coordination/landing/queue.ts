@@ -1,0 +1,40 @@
+import type { Repository } from "../../git/repository.ts";
+import { gitText } from "../../git/run_git.ts";
+import { mapLimited } from "../../platform/map_limited.ts";
+import { type ChangeSet, currentChangesets } from "../changesets.ts";
+import { intents, ownerOf } from "../intents.ts";
+import { transact, type Workspace } from "../workspace.ts";
+import type { Waiting } from "./plan_queue.ts";
+
+/** An accepted ChangeSet in the queue. Its `id` is its intent's. */
+export interface Candidate extends Waiting {
+  changeset: ChangeSet;
+  agent: string;
+  commit: string;
+  /** Its commits that the branch lacks. */
+  history: Set<string>;
+}
+
+/** All accepted work, each with what it comes after: its declared dependencies, and other work that its commits hold. */
+export async function readQueue(workspace: Workspace, repository: Repository, tip: string): Promise<Candidate[]> {
+  const { accepted, returned } = transact(workspace, (tx) => ({
+    accepted: currentChangesets(tx, ["ACCEPTED"]).map((changeset) => {
+      const intent = intents.get(tx.db, changeset.intent_id);
+      const after = [...intent.depends_on, ...changeset.dependencies].filter((id) =>
+        intents.get(tx.db, id).status !== "COMMITTED"
+      );
+      return { id: intent.id, after, changeset, agent: ownerOf(tx, intent).name, commit: changeset.accepted_commit! };
+    }),
+    returned: currentChangesets(tx, ["PROVISIONAL", "VALIDATED"]).filter(({ returned }) => returned),
+  }));
+  const others = [...accepted, ...returned.map(({ intent_id, git_ref }) => ({ id: intent_id, commit: git_ref! }))];
+  return await mapLimited(accepted, 8, async (candidate) => {
+    const history = new Set(
+      (await gitText(repository.root, ["rev-list", candidate.commit, `^${tip}`, "--"])).split("\n"),
+    );
+    const stackedOn = others.filter(({ commit }) => commit !== candidate.commit && history.has(commit)).map(({ id }) =>
+      id
+    );
+    return { ...candidate, history, after: [...new Set([...candidate.after, ...stackedOn])] };
+  });
+}

@@ -1,0 +1,55 @@
+import { findCommit } from "../../git/commits.ts";
+import type { NamedCommit } from "../../git/default_branch.ts";
+import { type Integration, proveIntegration } from "../../git/integration.ts";
+import type { Repository } from "../../git/repository.ts";
+import { findLandedWork } from "../../scan/landed_work.ts";
+import { type ChangeSet, changesets, currentChangesets } from "../changesets.ts";
+import { intents, LIVE_STATUSES } from "../intents.ts";
+import { markLanded } from "../record_commit.ts";
+import { transact, type Workspace } from "../workspace.ts";
+
+/** The published work that reached the branch without the queue, by merge, squash or rebase. */
+export async function findMergedOutside(
+  workspace: Workspace,
+  repository: Repository,
+  target: NamedCommit,
+): Promise<ChangeSet[]> {
+  const published = transact(workspace, (tx) => currentChangesets(tx, ["PROVISIONAL", "VALIDATED", "ACCEPTED"]));
+  const finished: ChangeSet[] = [];
+  for (const changeset of published) {
+    const { dirty, branch } = changeset.provenance.git;
+    if (changeset.status === "ACCEPTED") finished.push(changeset);
+    // Unaccepted work counts as finished only if it has a diff of its own and its branch has not gone on since.
+    else if (!dirty && branch && branch !== target.name && changeset.files.length > 0) {
+      const head = await findCommit(repository, `refs/heads/${branch}`) ??
+        await findCommit(repository, changeset.git_ref!);
+      if (head === changeset.git_ref) finished.push(changeset);
+    }
+  }
+  const landed = await findLandedWork(repository, target.commit, finished.map(({ git_ref }) => git_ref!));
+  return finished.filter(({ git_ref }) => landed.has(git_ref!));
+}
+
+/** Closes that work, and gives what it closed. */
+export async function closeMergedOutside(
+  workspace: Workspace,
+  repository: Repository,
+  target: NamedCommit,
+): Promise<ChangeSet[]> {
+  const closed: ChangeSet[] = [];
+  for (const { id, git_ref } of await findMergedOutside(workspace, repository, target)) {
+    // Where later commits have changed the same lines, only the branch's history holds the proof.
+    const integration: Integration = await proveIntegration(repository, git_ref!, target.commit) ??
+      { method: "history" };
+    transact(workspace, (tx) => {
+      const changeset = changesets.get(tx.db, id);
+      if (
+        changeset.status === "SUPERSEDED" || !LIVE_STATUSES.includes(intents.get(tx.db, changeset.intent_id).status)
+      ) return;
+      const unaccepted = changeset.status !== "ACCEPTED" &&
+        { acceptance_reason: "It was merged without being accepted." };
+      closed.push(markLanded(tx, { ...changeset, ...unaccepted }, target.commit, integration));
+    });
+  }
+  return closed;
+}
