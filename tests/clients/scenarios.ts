@@ -59,6 +59,7 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     assert.deepEqual([health.ready, health.warning], [true, null]);
     repo.git("worktree", "add", "-q", "trees/nested");
     const folders = [
+      repo.path,
       join(repo.path, "src"),
       join(repo.path, "trees/nested"),
       join(repo.worktree("outside").path, "src"),
@@ -75,9 +76,26 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
       const [work] = repo.fmg("work query --limit 1");
       assert.equal(work.intent.summary, `Plan ${index}`);
       assert.equal(work.intent.agent_id.slice(0, 12), briefedAs(requests[0]));
-      if (index > 0) assert.match(requests[0], /plans \\"Plan 0\\"/);
+      if (index === 0) assert.match(requests[0], /Coordinate with the other coding agents|fmg\/SKILL\.md/);
+      else assert.match(requests[0], /plans \\"Plan 0\\"/);
     }
     assert.equal(repo.fmg("agent list").length, folders.length);
+  });
+
+  scenario(`${name} hears of a plan when it edits, and of a message after a command that fails`, async (sandbox) => {
+    const repo = sandbox.repo(SHOP), ben = repo.worktree("ben");
+    await setUp(repo, name);
+    repo.fmg("work begin --name ana --summary Rework --scope symbol:total=replace");
+    const send = () =>
+      repo.fmg(`coordinate send --from ana --to ${repo.fmg("agent list")[1].id} --message Wait-for-me`);
+    const requests = await run(name, ben, [
+      driver.write(join(ben.path, "src/checkout.ts"), NEW_USE),
+      () => (send(), driver.shell("test -e missing")),
+      driver.mcp("status", {}),
+    ]);
+    assert.equal(ben.read("src/checkout.ts"), NEW_USE);
+    assert.deepEqual(requests.map((request) => times(request, "will replace in int_")), [0, 1, 1, 1]);
+    assert.deepEqual(requests.map((request) => times(request, "Wait-for-me")), [0, 0, 1, 1]);
   });
 
   scenario(`${name} sees nothing of fmg in a repository that was not set up`, async (sandbox) => {

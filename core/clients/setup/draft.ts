@@ -63,13 +63,16 @@ export class Draft {
     return client === this.user.client && repository === this.user.repository;
   }
 
-  /** Puts an entry in place. What setup did not write is replaced only by force, and comes back with the removal. */
-  install(entry: Entry): Status {
+  /**
+   * Puts an entry in place. What setup did not write is replaced only by force, and comes back with the removal. With
+   * `wasSetUp`, an entry that is right but has no receipt counts as setup's own: the repository has moved since.
+   */
+  install(entry: Entry, wasSetUp: boolean): Status {
     const { value, ...address } = entry, file = this.#open(entry), found = this.find(entry);
     const earlier = this.receiptFor(entry), isCurrent = found && satisfies(found.value, entry);
     const receipt = earlier ?? { ...address, hash: "", users: [] };
     if (found && !isCurrent) this.#requireChangeable(entry, found, earlier);
-    if (found && !earlier) receipt.displaced = file.text!.slice(found.start, found.end);
+    if (found && !earlier && !(isCurrent && wasSetUp)) receipt.displaced = file.text!.slice(found.start, found.end);
     if (!found) this.#add(file, entry);
     else if (!isCurrent) {
       file.text = splice(file.text!, found.start, found.end, FORMATS[entry.format].render(file.text!, entry, found));
@@ -87,14 +90,15 @@ export class Draft {
     if (receipt?.users.length) return "kept";
     const file = this.#open(address), found = this.find(address), { entries, files } = this.receipts;
     if (found && !receipt && !this.force) return "kept";
-    if (found && receipt?.displaced !== file.text!.slice(found.start, found.end)) {
+    const wasThereBefore = found && receipt?.displaced === file.text!.slice(found.start, found.end);
+    if (found && !wasThereBefore) {
       this.#requireChangeable(address, found, receipt);
       if (receipt?.displaced) file.text = splice(file.text!, found.start, found.end, receipt.displaced);
       else this.#remove(file, address);
     }
     this.receipts.entries = entries.filter((other) => other !== receipt);
     if (!this.receipts.entries.some(({ path }) => path === address.path)) delete files[address.path];
-    return found ? "removed" : "absent";
+    return wasThereBefore ? "kept" : found ? "removed" : "absent";
   }
 
   /** Writes the changed files. If one cannot be written, those before it are put back. */
@@ -134,12 +138,13 @@ export class Draft {
     file.text = this.#parsing(entry, () => format.add(text, entry, notes.blanks));
   }
 
+  /** A file that is left with no settings goes back to what it was. With no notes on it, it is taken to be setup's. */
   #remove(file: OpenFile, address: Address): void {
-    const format = FORMATS[address.format], { before, blanks = {} } = this.receipts.files[address.path] ?? {};
-    const text = format.remove(file.text!, address, blanks), start = before ?? "";
+    const format = FORMATS[address.format], notes = this.receipts.files[address.path] ?? { before: null, blanks: {} };
+    const text = format.remove(file.text!, address, notes.blanks), start = notes.before ?? "";
     const bare = format === jsonEntry ? start + newJson(start, address) : "";
     const isBare = text.replace(/\s/g, "") === bare.replace(/\s/g, "");
-    file.text = isBare && (before !== undefined || format === wholeFile) ? before ?? null : text;
+    file.text = isBare && notes.before !== undefined ? notes.before : text;
   }
 
   #requireChangeable({ path, at }: Address, found: Found, receipt: Receipt | undefined): void {

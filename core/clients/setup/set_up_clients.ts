@@ -3,7 +3,7 @@ import { type ErrorCode, toFmgError } from "../../fmg_error.ts";
 import { makePrivateFolder } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import type { Client, Part } from "../client.ts";
-import { switchPath } from "../switches.ts";
+import { isSetUp, switchPath } from "../switches.ts";
 import { Draft, sameAddress, type Status } from "./draft.ts";
 import type { Address } from "./format.ts";
 import { readReceipts, type Receipts, withReceipts } from "./receipts.ts";
@@ -66,7 +66,8 @@ function install(site: SetupSite, client: Client, draft: Draft, options: SetupOp
   for (const old of usedEntries(draft, options)) {
     if (!entries.some((entry) => sameAddress(entry, old))) draft.uninstall(old);
   }
-  const parts = byPart(entries.map((entry) => [entry, draft.install(entry)])), path = skillPath(site, client);
+  const wasSetUp = isSetUp(site.repository, client.name, "hooks");
+  const parts = byPart(entries.map((entry) => [entry, draft.install(entry, wasSetUp)])), path = skillPath(site, client);
   // A skill that is committed is the team's.
   const skill = parts.skill ?? (path && fs.existsSync(path) ? { path, status: "kept" as const } : null);
   const warning = skill ? null : `The skill was left out: ${client.skills} is not a folder of a checkout's own.`;
@@ -74,16 +75,20 @@ function install(site: SetupSite, client: Client, draft: Draft, options: SetupOp
 }
 
 function uninstall(site: SetupSite, client: Client, draft: Draft, options: SetupOptions): Partial<ClientReport> {
+  const isGone = (repository: string) => !fs.existsSync(repository);
+  // By force, this repository takes over from those that were moved or deleted, and so removes their entries too.
+  for (const { users } of options.force ? draft.receipts.entries : []) {
+    for (const user of users) {
+      if (user.client === client.name && isGone(user.repository)) Object.assign(user, draft.user);
+    }
+  }
   const used = usedEntries(draft, options);
   const unrecorded = entriesFor(site, client).filter((entry) =>
     isAsked(entry, options) && !used.some((other) => sameAddress(other, entry))
   );
-  const isGone = (repository: string) => !fs.existsSync(repository);
-  const results = [...used.reverse(), ...unrecorded].map((address): [Address, Status] => {
-    const receipt = draft.receiptFor(address);
-    if (receipt && options.force) receipt.users = receipt.users.filter(({ repository }) => !isGone(repository));
-    return [address, draft.uninstall(address)];
-  });
+  const results = [...used.reverse(), ...unrecorded].map((
+    address,
+  ): [Address, Status] => [address, draft.uninstall(address)]);
 
   const kept = results.filter(([, status]) => status === "kept").map(([address]) => draft.receiptFor(address));
   const repositories = kept.flatMap((receipt) => receipt?.users.map(({ repository }) => repository) ?? []);
@@ -91,7 +96,8 @@ function uninstall(site: SetupSite, client: Client, draft: Draft, options: Setup
   const warnings = [
     others.length > 0 && `Some entries stay for ${others.join(", ")}, and do nothing here.`,
     others.some(isGone) && "Add --force to forget the repositories that no longer exist.",
-    kept.includes(undefined) && "Entries that setup has no record of were kept. Add --force to remove them.",
+    kept.includes(undefined) &&
+    "Entries that setup has no record of writing were kept. Run this again with --force to remove them.",
   ];
   return { ...byPart(results), warning: warnings.filter(Boolean).join(" ") || null };
 }

@@ -157,3 +157,14 @@ scenario(
     assert.ok(!fs.existsSync(join(home.path, ".gemini")));
   },
 );
+
+scenario("a repository that has moved is set up again, and still leaves nothing behind", (sandbox) => {
+  const { repo, home } = begin(sandbox), moved = sandbox.folder("moved");
+  repo.fmg("setup");
+  fs.renameSync(repo.path, moved.path);
+  assert.equal(moved.json("doctor --client claude").data.next_step, "fmg setup claude");
+  moved.fmg("setup");
+  assert.match(moved.fmg("setup codex --remove").clients[0].warning, /Add --force to forget/);
+  moved.fmg("setup --remove --force");
+  assert.deepEqual([fs.readdirSync(home.path), moved.git("status", "--porcelain", "--ignored")], [[], ""]);
+});
