@@ -18,8 +18,9 @@ const referencesByKey = new WeakMap<SourceFile, Map<string, Reference[]>>();
 
 /** Whether `other` changed anything that the new references of `user` depend on. It never forms the merge. */
 export async function mayBeAffected(user: SideAnalysis, other: SideAnalysis): Promise<boolean> {
+  const isShared = other.files.keys().some((path) => user.files.has(path));
+  if (isShared && other.canBreakNeighbours) return true;
   if (!other.canBreakOthers || user.newReferences.length === 0) return false;
-  if (other.files.keys().some((path) => user.files.has(path))) return true;
   const unresolved = await memo(footprints, user, () => traceFootprint(user));
   const { consulted } = user.project;
   const touchesFootprint = other.side.changes.some(({ path, before, after }) =>

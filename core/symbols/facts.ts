@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 4;
+export const FACTS_VERSION = 5;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -145,6 +145,8 @@ export interface Definition {
   /** Called through its type, it takes the receiver as the first argument. */
   receiver?: boolean;
   async?: boolean;
+  /** Declared to give nothing at times, in a language that makes callers check. */
+  nullable?: boolean;
   /** A type that can have members which the source does not list. */
   open?: boolean;
   /** A member whose name belongs to the scope around its owner, as a C enumerator's does. */
@@ -173,6 +175,8 @@ export type Use =
   | { use: "flow"; expected: TermId }
   /** The term's value is taken apart into exactly this many. */
   | { use: "unpack"; count: number }
+  /** A member is taken from what the term, a call, gives, with no check that it gave anything. */
+  | { use: "unchecked" }
   /** The term's value is computed with, indexed or looped over, so it cannot be a promise or nothing. */
   | { use: "operand" };
 
@@ -225,6 +229,14 @@ export interface FileFacts {
 /** The facts of a file that holds nothing. */
 export function emptyFacts(): FileFacts {
   return { definitions: [], references: [], terms: [{ op: "unknown" }], wildcards: [], opaqueWords: [], errors: [] };
+}
+
+/** The terms that a term is made of. */
+export function partsOfTerm(term: Term): TermId[] {
+  if (term.op === "signature") return [term.returns, ...term.parameters];
+  if (term.op === "typeVariable") return [term.bound];
+  const listed = "arguments" in term ? term.arguments : "items" in term ? term.items : [];
+  return "of" in term ? [term.of, ...listed] : listed;
 }
 
 /** Whether a definition has members of its own. */

@@ -102,7 +102,7 @@ function* partsOf(evaluator: Evaluator, type: CodeSymbol, member: string | undef
     const file = project.file(path);
     // A file that cannot be read may add any member.
     if (file?.facts.open || file?.facts.unreadable) {
-      yield { ...type, file, definition: { ...type.definition, open: true } };
+      yield { ...type, definition: { ...type.definition, open: true } };
     } else yield* partsIn(file);
   }
 }

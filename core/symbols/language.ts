@@ -43,6 +43,8 @@ export interface External {
   name: string;
   /** Whether it is in the standard library, so that `Language.library` may describe its members. */
   standard?: boolean;
+  /** Set if it is a part of the project that is not source code in view, such as a compiled module. */
+  inProject?: boolean;
   /** Every name that it has, where that is known. */
   provides?: ReadonlySet<string>;
 }

@@ -39,10 +39,13 @@ export class Lookup {
     if (found) return found;
     const global = language.findGlobal?.(this.name, this.from, this.evaluator.project);
     if (global) return resolvedTo(global);
-    if (language.library.globals.has(this.name)) return { ...this.inLibrary() ?? UNRESOLVED, status: "unknown" };
+    if (language.library.globals.has(this.name)) {
+      this.doubts.push({ source: "global", name: this.name });
+      this.hidden = [];
+    }
     const failure = this.failure();
-    // A wildcard import of the standard library is the likely source, which is enough to follow the value further.
-    const guess = this.doubts.some(({ source }) => source === "wildcard") && this.inLibrary();
+    // The standard library is then the likely source, which is enough to follow the value further.
+    const guess = this.doubts.some(({ source }) => source === "wildcard" || source === "global") && this.inLibrary();
     return guess ? { ...failure, value: guess.value } : failure;
   }
 

@@ -1,7 +1,8 @@
 import { nameOf, ownerOf } from "./code_symbols.ts";
 import { referencesNotIn } from "./diff_references.ts";
 import { diffSymbols, type FileVersions, shapeOf, type SymbolDiff } from "./diff_symbols.ts";
-import { isCallable, type Reference, TOP_LEVEL } from "./facts.ts";
+import { type Reference, TOP_LEVEL } from "./facts.ts";
+import { facesOutward } from "./faces_outward.ts";
 import type { FactsSource } from "./facts_source.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import { LANGUAGES } from "./languages/index.ts";
@@ -42,6 +43,7 @@ export class SideAnalysis {
   readonly baseProject: TreeProject;
   private readonly diffsByOrigin: Map<string, SymbolDiff[]>;
   private addedOrigins?: Set<string>;
+  private breaking?: boolean;
   private added?: PlacedReference[];
 
   constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[]) {
@@ -95,10 +97,16 @@ export class SideAnalysis {
     return this.side.changes.some(({ path }) => LANGUAGES.some(({ manifests }) => manifests?.test(fileNameOf(path))));
   }
 
-  /** Whether anything it did could break code that it has not seen. New functions and new bodies cannot. */
+  /** Whether anything it did could break new code in files that it did not touch. New functions and new bodies cannot. */
   get canBreakOthers(): boolean {
-    return this.changesManifest || this.side.changes.some(({ after }) => !after) || this.diffs.some(isBreaking) ||
+    return this.breaking ??= this.changesManifest || this.side.changes.some(({ after }) => !after) ||
+      this.diffs.some((diff) => isBreaking(diff) && facesOutward(diff.before ?? diff.after!)) ||
       this.files.values().some(({ before, after }) => before && visibleNames(before) !== visibleNames(after));
+  }
+
+  /** Whether anything it did could break new code in the files that it changed. */
+  get canBreakNeighbours(): boolean {
+    return this.canBreakOthers || this.diffs.some(isBreaking);
   }
 
   /** Where this side moved a file that it removed. */
@@ -162,7 +170,8 @@ function isBreaking({ before, after, relocated }: SymbolDiff): boolean {
   if (before) return !after || !!relocated || shapeOf(before) !== shapeOf(after);
   const { definition } = after!;
   if (!ownerOf(after!)) return false;
-  return !!definition.required || definition.kind === "constructor" || !isCallable(definition);
+  return !!definition.required || definition.kind === "constructor" || definition.kind === "variant" ||
+    (definition.kind === "field" && after!.file.language.typing !== "structural");
 }
 
 /** What, besides its definitions, decides the names that a file sees and offers. */

@@ -1,4 +1,4 @@
-import type { FileFacts, Term, TermId } from "./facts.ts";
+import { type FileFacts, partsOfTerm, type Term, type TermId } from "./facts.ts";
 import { hashText } from "./hash_text.ts";
 import { memo } from "./memo.ts";
 
@@ -9,12 +9,8 @@ export function termHash(facts: FileFacts, id: TermId = 0): number {
   return memo(hashesByFile, facts, () => {
     const hashes: number[] = [];
     for (const term of facts.terms) {
-      let hash = hashText(label(term, facts));
-      if ("of" in term) hash = Math.imul(hash, 31) + hashes[term.of]! | 0;
-      for (const part of "arguments" in term ? term.arguments : "items" in term ? term.items : []) {
-        hash = Math.imul(hash, 31) + hashes[part]! | 0;
-      }
-      hashes.push(hash);
+      const own = hashText(label(term, facts));
+      hashes.push(partsOfTerm(term).reduce((hash, part) => Math.imul(hash, 31) + hashes[part]! | 0, own));
     }
     return hashes;
   })[id]!;

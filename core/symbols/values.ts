@@ -38,8 +38,8 @@ export type Value =
 
 /** Something out of view that might supply a name which was not found. */
 export interface Doubt {
-  /** An `interface` adds no members to a type that implements it in full. */
-  source: "superclass" | "interface" | "wildcard";
+  /** An `interface` adds no members to a type that implements it in full. A `global` is a built-in of that name. */
+  source: "superclass" | "interface" | "wildcard" | "global";
   name: string;
   /** Whether it is a supertype that was not found at all, and not one from a library. */
   unresolved?: boolean;

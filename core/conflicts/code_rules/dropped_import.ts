@@ -53,7 +53,7 @@ function droppedName(use: NewUse): Dropped | undefined {
 function narrowedWildcard(use: NewUse): Dropped | undefined {
   const [was, now] = [resolve(use.own), resolve(use.merged)];
   const isLost = was.status === "missing" && was.value.kind === "type" && now.status === "missing" &&
-    !now.doubts.some(({ source }) => source === "wildcard");
+    !now.doubts.some(({ source }) => source === "wildcard" || source === "global");
   return isLost ? { name: use.own.reference.name, change: droppedWildcard(use) } : undefined;
 }
 

@@ -60,9 +60,13 @@ function refusalAt(site: Site, termsFrom: Site = site): Refusal | undefined {
     const ownTerm = termOf(termsFrom);
     if (ownTerm.op !== "member") return undefined;
     // If the owner is the same as before, the member is what changed.
-    const ownerBefore = resolve(termsFrom, ownTerm.of).value;
-    if (termsFrom !== site && (ownerBefore.kind === "unknown" || owner === describe(ownerBefore))) return undefined;
+    if (termsFrom !== site && owner === describe(resolve(termsFrom, ownTerm.of).value)) return undefined;
     return { uses: `takes \`${term.name}\` from what is now \`${owner}\``, terms: [ownTerm.of] };
+  }
+  if (reference.use === "unchecked") {
+    const callees = term.op === "call" ? resolve(site, term.of).targets : [];
+    const mayBeAbsent = callees.length > 0 && callees.every(({ definition }) => definition.nullable);
+    return mayBeAbsent ? { uses: "uses the result with no check that there is one", terms } : undefined;
   }
   if (reference.use === "unpack" || reference.use === "operand") {
     const { value } = resolve(site);

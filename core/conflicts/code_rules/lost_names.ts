@@ -24,13 +24,17 @@ export function lostName(use: NewUse): LostName | undefined {
   const sources = doubts.filter((doubt) => maySupply(doubt, was, use));
   // Trading an import for a wildcard is routine, and a supertype that was lost is reported where it is named.
   const isNewlyUnknown = ({ name, unresolved }: Doubt) => unresolved && !doubtsAt(own).some((old) => old.name === name);
-  if (sources.some((doubt) => doubt.source === "wildcard" || isNewlyUnknown(doubt))) return undefined;
+  if (sources.some((doubt) => doubt.source === "wildcard" || doubt.source === "global" || isNewlyUnknown(doubt))) {
+    return undefined;
+  }
   return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) && !mayBePatchedIn(use, was) };
 }
 
 function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boolean {
   if (doubt.source === "interface") return false;
   const [target] = was.targets;
+  // A stand-in is removed because the built-in takes over, but losing an import or a rename leaves the wrong one.
+  if (doubt.source === "global") return !target || (!!other.diffOf(target) && !other.diffOf(target)!.after);
   const external = was.external ?? (was.value.kind === "external" ? was.value.name : undefined);
   if (doubt.source === "wildcard" && external) return own.file.language.mayProvide?.(doubt.name, external) ?? true;
   if (!doubtsAt(own).some(({ name }) => name === doubt.name)) return true;

@@ -28,7 +28,9 @@ function lostLocals({ left, right }: Pair, resolver: Resolver, path: string): Br
     [left, right].flatMap((side) => freeNames(side.files.get(path)!.after!)).map(({ name }) => name),
   );
   return freeNames(merged).flatMap(({ name, term, line, scope }): Break[] => {
-    if (known.has(name) || resolver.resolve(merged, term).status !== "missing") return [];
+    if (known.has(name)) return [];
+    const { status, doubts } = resolver.resolve(merged, term);
+    if (status !== "missing" || doubts.some(({ source }) => source === "global")) return [];
     const text = hashText(resolver.project.text(path)!.split("\n")[line - 1]!);
     const lineOn = (side: SideAnalysis) =>
       side.project.text(path)!.split("\n").findIndex((one) => hashText(one) === text) + 1;

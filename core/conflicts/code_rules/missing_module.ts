@@ -22,6 +22,7 @@ export const missingModule: UseRule = {
     if (!removed && termOf(own).op !== "module") return undefined;
     // The other side may have turned the module into an installed package.
     if (!cause || (isNowExternal && !moved && other.changesManifest)) return undefined;
+    if (now.value.kind === "external" && now.value.inProject) return undefined;
     const name = own.reference.name;
     return breakAt(use, {
       scope: { kind: "file", key: module.name },

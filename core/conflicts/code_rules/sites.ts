@@ -2,13 +2,16 @@
 import { misfit, overloadsOf, parameterAt, placeOfArgument } from "../../symbols/calls.ts";
 import { nameOf } from "../../symbols/code_symbols.ts";
 import type { SymbolDiff } from "../../symbols/diff_symbols.ts";
-import type { Term, TermId } from "../../symbols/facts.ts";
+import { partsOfTerm, type Term, type TermId } from "../../symbols/facts.ts";
 import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
 import { type Resolution, substitute, type Value } from "../../symbols/values.ts";
 import type { Scope } from "../scope.ts";
 import type { Break, NewUse, Site, Spot } from "./code_rule.ts";
+
+/** How many terms are searched for the change behind a use. Inferred values can refer to each other. */
+const TRAIL_LENGTH = 60;
 
 /** A value, and the types of which its place accepts any. */
 export interface Flow {
@@ -64,17 +67,22 @@ export function changeBehind(
   terms: TermId[],
   matters: (before: CodeSymbol, after: CodeSymbol) => boolean,
 ): Required<Pick<SymbolDiff, "before" | "after">> | undefined {
-  const { resolver, file } = own;
-  const pending = [...terms];
-  for (const id of pending) {
+  const { resolver } = own;
+  const pending = terms.map((id) => ({ file: own.file, id }));
+  for (const { file, id } of pending.values().take(TRAIL_LENGTH)) {
     const term = file.facts.terms[id]!;
     const { targets, value } = resolver.resolve(file, id);
     const constructors = value.kind === "type" ? overloadsOf(resolver, value).map(({ symbol }) => symbol) : [];
     for (const symbol of [...targets, ...constructors]) {
       const { before, after } = other.diffOf(symbol) ?? {};
       if (before && after && matters(before, after)) return { before, after };
+      // What declares no type has that of its value.
+      const { typeText, value: inferred, kind } = symbol.definition;
+      if (inferred && (!typeText || kind === "alias") && !symbol.file.builtIn) {
+        pending.push({ file: symbol.file, id: inferred });
+      }
     }
-    if ("of" in term) pending.push(term.of);
+    for (const part of "of" in term ? [term.of] : partsOfTerm(term)) pending.push({ file, id: part });
   }
 }
 

@@ -1,5 +1,5 @@
 import { enclosingSymbols, nameOf, ownerOf, symbolsNamed } from "../../symbols/code_symbols.ts";
-import { isCallable, isForwarding, isType, type Reference } from "../../symbols/facts.ts";
+import { isCallable, isForwarding, isType, qualifiedName, type Reference } from "../../symbols/facts.ts";
 import { typeOwning } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol, SourceFile } from "../../symbols/language.ts";
 import { memo } from "../../symbols/memo.ts";
@@ -127,8 +127,12 @@ function successorOf(
     file.path === before.path && !known.has(reference.name) && usesIn(file).includes(reference)
   );
   const isReplacement = ({ file, reference }: PlacedReference) => {
-    const [target] = resolver.resolve(file, reference.term).targets;
-    return !!target && !target.file.builtIn && !ownerOf(target);
+    const { targets: [target], symbols: [binding], value } = resolver.resolve(file, reference.term);
+    return target
+      ? !target.file.builtIn && !ownerOf(target)
+      : !!binding && value.kind === "external" && !value.standard &&
+        qualifiedName(file.facts, reference.scope) === qualifiedName(before.facts, old.scope) &&
+        /^[A-Z]/.test(reference.name);
   };
   return fresh.toSorted((a, b) => Math.abs(a.reference.line - old.line) - Math.abs(b.reference.line - old.line)).find(
     isReplacement,

@@ -10,10 +10,13 @@ export const unhandledVariant: UseRule = {
   kind: "unhandled_variant",
   check(use) {
     const { reference } = use.own;
-    const missed = casesAt(use.merged).filter(({ covered }) => !covered);
+    const now = casesAt(use.merged);
+    const missed = now.filter(({ covered }) => !covered);
     if (missed.length === 0) return undefined;
     const before = casesAt(use.own);
     if (before.length === 0 || before.some(({ covered }) => !covered)) return undefined;
+    // A case that it lists has gone, so the new one may be that under another name.
+    if (before.some(({ name }) => !now.some((one) => one.name === name))) return undefined;
     const symbol = missed[0]!.symbol ?? changedUnion(use, missed[0]!.name);
     if (!symbol) return undefined;
     const names = missed.map(({ name }) => `\`${name}\``).join(", ");

@@ -26,7 +26,8 @@ export const STANDARD_HEADERS = new Map(
     "math.h":
       `sqrt sqrtf cbrt pow powf exp expf log logf log2 log10 sin sinf cos cosf tan asin acos atan atan2 sinh cosh
       tanh hypot floor floorf ceil ceilf round roundf lround trunc fabs fabsf fmod fmin fminf fmax fmaxf isnan isinf
-      isfinite NAN INFINITY HUGE_VAL M_PI M_E`,
+      isfinite sinhf tanf tanhf atan2f logb log1p log2f log10f exp2 expm1 hypotf truncf fmodf lrint rint llround
+      nearbyint copysign frexp ldexp modf remainder signbit NAN INFINITY HUGE_VAL M_PI M_E`,
     "setjmp.h": "jmp_buf setjmp longjmp",
     "stdarg.h": "va_list va_start va_arg va_end va_copy",
     "stdbool.h": "bool true false",

@@ -14,7 +14,6 @@ const declaration: Handler = (node, out) => {
 /** Handlers for statements. */
 export const STATEMENTS: Handlers = {
   block,
-  if_statement: block,
   for_statement: block,
   expression_switch_statement: block,
   expression_case: block,
@@ -22,6 +21,15 @@ export const STATEMENTS: Handlers = {
   communication_case: block,
   short_var_declaration: declaration,
   receive_statement: declaration,
+
+  if_statement: (node, out) =>
+    out.inBlock(() => {
+      for (const part of node.children) part.role === "condition" ? out.operand(part) : out.visit(part);
+    }),
+
+  send_statement(node, out) {
+    out.flow(node.field("value"), out.part(out.visit(node.field("channel")), OPERATOR.result));
+  },
 
   assignment_statement(node, out) {
     const targets = node.field("left")?.children.map((target) => target.text === "_" ? UNKNOWN : out.visit(target)) ??

@@ -91,7 +91,9 @@ export const EXPRESSIONS: Handlers = {
   binary_expression(node, out) {
     // Anything can be compared, or added to a string.
     if (node.has("+") || node.has("==") || node.has("!=")) out.visitChildren(node);
-    else for (const operand of node.children) out.operand(operand);
+    else if (/^[-*/%<>]=?$/.test(node.tokens[0] ?? "")) {
+      for (const operand of node.children) out.flow(operand, out.builtIn("Double"));
+    } else for (const operand of node.children) out.operand(operand);
   },
 
   ternary_expression(node, out, expected) {

@@ -9,6 +9,9 @@ const THROWABLE = words(
   `getMessage getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace
   setStackTrace addSuppressed getSuppressed`,
 );
+const BOX_METHODS = words(
+  "byteValue shortValue intValue longValue floatValue doubleValue booleanValue isNaN isInfinite",
+);
 const MAPS = ["HashMap", "TreeMap", "LinkedHashMap", "EnumMap", "ConcurrentMap", "ConcurrentHashMap"];
 
 /** Java's standard types. A primitive goes by the name of its box. */
@@ -65,6 +68,7 @@ export const LIBRARY: Library = {
   universalMembers: words("toString equals hashCode getClass clone finalize wait notify notifyAll compareTo ordinal"),
   allMembers: {
     ...Object.fromEntries(ERRORS.map((name) => [name, THROWABLE])),
+    ...Object.fromEntries(["Integer", "Long", "Double", "Boolean"].map((name) => [name, BOX_METHODS])),
     NoResult: new Set(),
     Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
   },

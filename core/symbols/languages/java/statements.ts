@@ -24,6 +24,10 @@ export const STATEMENTS: Handlers = {
   for_statement: block,
   catch_clause: block,
   try_with_resources_statement: block,
+  if_statement(node, out) {
+    out.flow(node.field("condition"), out.builtIn("Boolean"));
+    for (const branch of node.children.slice(1)) out.visit(branch);
+  },
   break_statement: jump,
   continue_statement: jump,
   labeled_statement: (node, out) => void out.visit(node.children[1]),
@@ -63,6 +67,11 @@ function declare(declarator: SyntaxNode, type: TermId, out: FactsBuilder): void 
 
 function visitSwitch(node: SyntaxNode, out: FactsBuilder): void {
   const subject = out.visit(node.field("condition"));
+  const isPlain = [
+    out.builtIn("Integer"),
+    out.builtIn("Character"),
+    out.instance(out.nameIn(out.scope, "String", SPACE.type)),
+  ].includes(subject);
   const covered: string[] = [];
   let hasCatchAll = false;
   for (const part of node.field("body")?.children.flatMap(({ children }) => children) ?? []) {
@@ -73,7 +82,7 @@ function visitSwitch(node: SyntaxNode, out: FactsBuilder): void {
     hasCatchAll ||= /\bdefault\b/.test(part.text) || !!part.child("pattern");
     for (const label of part.children) {
       // An enum's constants are written bare, and so look like any other constant.
-      if (label.type === "identifier") out.useMember(subject, label, SPACE.value);
+      if (label.type === "identifier" && !isPlain) out.useMember(subject, label, SPACE.value);
       else out.visit(label);
       covered.push((label.field("field") ?? label).text);
     }

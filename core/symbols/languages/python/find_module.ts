@@ -47,7 +47,7 @@ function moduleIn(folder: string, name: string, project: Project): Module | Exte
   }
   const isOutOfView = [`${name}.pyx`, `${name}.pyi`].some((other) => entries.has(other)) ||
     entries.get(name)?.type === "symlink" || entries.get(name)?.type === "submodule";
-  return isOutOfView ? { kind: "external", name: path } : undefined;
+  return isOutOfView ? { kind: "external", name: path, inProject: true } : undefined;
 }
 
 function packageAt(folder: string, project: Project): Module {
@@ -56,6 +56,11 @@ function packageAt(folder: string, project: Project): Module {
     kind: "module",
     name: initial[0] ?? folder,
     filesFor: () => initial,
-    submodule: (name) => moduleIn(folder, name, project),
+    // A package may register a module that has no file.
+    submodule: (name) =>
+      moduleIn(folder, name, project) ??
+        (initial.some((path) => project.text(path)?.includes("sys.modules["))
+          ? { kind: "external", name, inProject: true }
+          : undefined),
   };
 }

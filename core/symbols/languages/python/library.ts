@@ -1,5 +1,10 @@
 import { type Library, words } from "../../language.ts";
 
+const NUMBER_MEMBERS = words(
+  `real imag numerator denominator conjugate bit_length bit_count to_bytes from_bytes is_integer
+  as_integer_ratio hex fromhex`,
+);
+
 /** Python's built-in types, with their spellings in `typing` and `collections`. */
 export const LIBRARY: Library = {
   source: `
@@ -52,6 +57,14 @@ deepcopy = replace
   universalMembers: words(
     "__init__ __new__ __class__ __dict__ __name__ __doc__ __eq__ __ne__ __hash__ __str__ __repr__",
   ),
-  allMembers: { Coroutine: words("send throw close"), Exception: words("args with_traceback add_note") },
+  allMembers: {
+    Coroutine: words("send throw close"),
+    Exception: words("args with_traceback add_note"),
+    ...Object.fromEntries(["int", "float", "bool"].map((name) => [name, NUMBER_MEMBERS])),
+    str: words(`capitalize casefold center count encode endswith expandtabs find format format_map index isalnum isalpha
+      isascii isdecimal isdigit isidentifier islower isnumeric isprintable isspace istitle isupper join ljust lower lstrip
+      maketrans partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split splitlines
+      startswith strip swapcase title translate upper zfill`),
+  },
   families: { str: "text", int: "number", float: "number", bool: "boolean", list: "list", Coroutine: "pending" },
 };

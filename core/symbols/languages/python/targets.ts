@@ -25,12 +25,14 @@ export function assignTo(target: SyntaxNode | undefined, value: TermId, out: Fac
   if (!target) return;
   if (target.type === "identifier") {
     const owner = out.current?.kind;
-    const isVariant = owner === "enum" && !target.text.startsWith("_");
+    const isVariant = owner === "enum" && !target.text.startsWith("_") && out.termAt(value).op !== "name";
+    // A plain variable of a module may be meant to change.
+    const isConstant = owner ? !target.text.startsWith("__") : /^_?[A-Z]/.test(target.text);
     return declare(target.parent!, target, {
       kind: isVariant ? "variant" : owner ? "field" : "variable",
       value: isVariant ? out.instance(out.definition(out.scope)) : value,
       typeText,
-      redefinition: isVariant ? "fails" : target.text.startsWith("__") || target.text === "_" ? undefined : "replaces",
+      redefinition: isVariant ? "fails" : isConstant ? "replaces" : undefined,
     }, out);
   }
   if (target.type === "attribute") {
@@ -45,6 +47,7 @@ export function assignTo(target: SyntaxNode | undefined, value: TermId, out: Fac
   } else if (/splat|as_pattern_target|parenthesized/.test(target.type)) assignTo(target.children[0], value, out);
   else if (target.type === "subscript") {
     const collection = target.field("value")!;
+    if (collection.text === "sys.modules") out.facts.open = true;
     const filled = out.builtIn("dict", out.visit(target.field("subscript")), value);
     out.fill(collection, out.visit(collection), out.builtIn("dict", UNKNOWN, UNKNOWN), filled);
   } else out.visit(target);

@@ -64,7 +64,7 @@ export const EXPRESSIONS: Handlers = {
 
   if_expression(node, out, expected) {
     const chosen = out.inBlock(() => {
-      out.visit(node.field("condition"));
+      out.flow(node.field("condition"), out.builtIn("bool"));
       return out.visit(node.field("consequence"), expected);
     });
     return out.first(chosen, out.visit(node.field("alternative"), expected));

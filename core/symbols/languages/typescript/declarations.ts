@@ -45,7 +45,9 @@ export const DECLARATIONS: Handlers = {
       const value = out.instance(out.definition(index));
       for (const member of node.field("body")?.children ?? []) {
         const name = member.field("name") ?? member;
-        out.define(member, name, { kind: "variant", name: unquoted(name), value, redefinition: "fails" });
+        // A member that equals another is no further case.
+        const kind = /^(identifier|member_expression)$/.test(member.field("value")?.type ?? "") ? "field" : "variant";
+        out.define(member, name, { kind, name: unquoted(name), value, redefinition: "fails" });
         out.bind(name.text, value);
         out.visit(member.field("value"));
       }

@@ -3,6 +3,7 @@ import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { functionValue } from "./functions.ts";
+import { memo } from "../../memo.ts";
 import { defineObject } from "./declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { isFunction, isTyped, propertyName, requiredSpecifier, unquoted } from "./syntax.ts";
@@ -11,12 +12,14 @@ import { typeArguments } from "./types.ts";
 const ARITHMETIC = /^([-+*/%]|\*\*|[<>]=?)$/;
 const EQUALITY = /^[!=]==?$/;
 
+/** The calls whose results a variable held when it was used. */
+const usedResults = new WeakMap<FactsBuilder, Set<TermId>>();
+
 const boolean: Handler = (_, out) => out.builtIn("Boolean");
 const anonymousFunction: Handler = (node, out, expected) => functionValue(node, out, expected);
 
 /** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
-  identifier: (node, out) => out.useName(node, SPACE.value),
   this: (_, out) => out.local("this"),
   super: (_, out) => out.local("this") && out.term({ op: "super", of: out.local("this")! }),
   number: (_, out) => out.builtIn("Number"),
@@ -26,15 +29,30 @@ export const EXPRESSIONS: Handlers = {
   function_expression: anonymousFunction,
   generator_function: anonymousFunction,
   parenthesized_expression: (node, out, expected) => out.visit(node.children[0], expected),
-  non_null_expression: (node, out) => out.visit(node.children[0]),
+  // Wrapping the value hides that it came straight from a call.
+  non_null_expression: (node, out) => out.part(out.tuple([out.visit(node.children[0])]), 0),
   jsx_expression: (node, out, expected) => out.visit(node.children[0], expected),
   await_expression: (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result),
-  member_expression: (node, out) => out.useMember(out.visit(node.field("object")), node.field("property"), SPACE.value),
   satisfies_expression: ({ children: [value, type] }, out) => out.flow(value, out.visit(type)),
   jsx_opening_element: visitElement,
   jsx_self_closing_element: visitElement,
   jsx_closing_element: () => {},
   object: visitObject,
+
+  identifier(node, out) {
+    const term = out.useName(node, SPACE.value);
+    // After its first use, a variable may have been checked.
+    const isFirstUse = out.termAt(term).op === "call" && !memo(usedResults, out, () => new Set()).has(term);
+    if (isFirstUse) usedResults.get(out)!.add(noteUnchecked(node, term, out));
+    return term;
+  },
+
+  member_expression(node, out) {
+    const object = node.field("object");
+    const of = out.visit(object);
+    if (object?.type === "call_expression") noteUnchecked(object, of, out);
+    return out.useMember(of, node.field("property"), SPACE.value);
+  },
 
   string(node, out) {
     // Only word-like strings are likely to be members of a union.
@@ -79,6 +97,9 @@ export const EXPRESSIONS: Handlers = {
 
   binary_expression(node, out, expected) {
     const [left, right, operator = ""] = [node.field("left"), node.field("right"), node.tokens[0]];
+    if (isTyped(out) && /^([-*/%]|\*\*)$/.test(operator)) {
+      return void [left, right].map((side) => out.flow(side, out.builtIn("Number")));
+    }
     if (ARITHMETIC.test(operator)) return void [out.operand(left), out.operand(right)];
     if (EQUALITY.test(operator) && (right?.type === "string" || right?.type === "number")) {
       const compared = out.operand(left);
@@ -113,6 +134,9 @@ export const EXPRESSIONS: Handlers = {
     }
     const call = out.useCall(method ?? callee, term, values);
     const [member, made] = [out.termAt(term), out.termAt(call)];
+    if (made.op === "call" && /^assert\.((deep)?(strict)?equal|match)$/i.test(callee.text)) {
+      out.refer(node, made.arguments[0] ?? UNKNOWN, { use: "operand" });
+    }
     if (method?.text === "push" && member.op === "member" && made.op === "call") {
       out.fill(
         callee.field("object")!,
@@ -164,6 +188,12 @@ export const EXPRESSIONS: Handlers = {
     else out.visit(node.field("right"));
   },
 };
+
+function noteUnchecked(node: SyntaxNode, result: TermId, out: FactsBuilder): TermId {
+  const isUnchecked = isTyped(out) && node.role === "object" && !node.parent!.child("optional_chain") &&
+    !node.parent!.has("?.");
+  return isUnchecked ? out.refer(node, result, { use: "unchecked" }) : result;
+}
 
 function argumentsOf(list: SyntaxNode | undefined): Argument[] {
   return list?.children.map((node) => ({

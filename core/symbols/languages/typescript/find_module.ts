@@ -18,7 +18,7 @@ export function findModule(specifier: string, from: SourceFile, project: Project
     : candidatesFor(specifier, from.path, project);
   for (const candidate of candidates.paths) {
     const path = fileAt(candidate, project);
-    if (path) return CODE.test(path) ? fileModule(path) : external;
+    if (path) return CODE.test(path) ? fileModule(path) : { ...external, inProject: true };
   }
   return candidates.certain ? undefined : external;
 }

@@ -78,10 +78,12 @@ function visitFunction(
   }, async);
   const inferred = out.union(seen);
   const value = annotation || node.has("*") ? declared : async ? out.builtIn("Promise", inferred) : inferred;
+  const nullable = /\|\s*(null|undefined)$/.test(annotation?.child("union_type")?.text ?? "") || undefined;
   return {
     parameters,
     typeParameters,
     async,
+    nullable,
     value: out.first(documented(node, /^returns?$/, out)?.type ?? UNKNOWN, value),
     typeText: typeText(annotation),
   };

@@ -42,15 +42,21 @@ export const LIBRARY: Library = {
   globals: words(`
     Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Map ReadonlyMap Record Promise Readonly NonNullable
     Partial Omit Pick Required Object String Number Boolean Symbol Date Error RegExp JSON Math Function Proxy Reflect
-    URL URLSearchParams Buffer process console performance crypto fetch Request Response Headers FormData Blob File
+    URL URLSearchParams Buffer process console performance fetch Request Response Headers FormData Blob File
     Event EventTarget AbortController TextEncoder TextDecoder ReadableStream WritableStream TransformStream WebSocket
     setTimeout clearTimeout setInterval setImmediate structuredClone atob btoa require module exports __dirname
-    __filename window document navigator globalThis React JSX describe it test expect beforeEach afterEach beforeAll
-    afterAll jest vi`),
+    __filename window document navigator globalThis React JSX`),
+  // Chai puts `should` on every object.
   universalMembers: words(`
-    constructor prototype toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable`),
+    constructor prototype toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable should`),
   allMembers: {
     Promise: words("then catch finally resolve reject all allSettled any race try withResolvers"),
+    String: words(`length at charAt charCodeAt codePointAt concat endsWith includes indexOf isWellFormed lastIndexOf
+      localeCompare match matchAll normalize padEnd padStart repeat replace replaceAll search slice split startsWith substr
+      substring toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase toWellFormed trim trimEnd trimLeft trimRight trimStart`),
+    Array: words(`length copyWithin fill findLastIndex flat includes indexOf join keys lastIndexOf reduceRight splice
+      toSpliced with`),
+    Map: words("size has delete clear getOrInsert getOrInsertComputed"),
     Number: words("toFixed toPrecision toExponential"),
     Error: words("name message stack cause captureStackTrace"),
     EventEmitter: words(
@@ -59,6 +65,7 @@ export const LIBRARY: Library = {
     ),
     Boolean: new Set(),
     Void: new Set(),
+    Iterable: words("next return throw map filter take drop flatMap reduce toArray forEach some every find"),
     Partial: new Set(),
     Omit: new Set(),
     Pick: new Set(),
