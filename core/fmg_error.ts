@@ -2,6 +2,8 @@
 export type ErrorCode =
   | "ALREADY_EXISTS"
   | "BLOCKING_CONFLICT"
+  | "BREAKER_OPEN"
+  | "BUDGET_EXHAUSTED"
   | "CHECK_FAILED"
   | "CHECKOUT_BLOCKED"
   | "CORRUPT_STORE"
@@ -17,6 +19,7 @@ export type ErrorCode =
   | "NOT_A_REPOSITORY"
   | "NOT_FOUND"
   | "NOT_INITIALIZED"
+  | "PROVIDER_ERROR"
   | "REPOSITORY_UNREADABLE"
   | "RESOURCE_LIMIT"
   | "STALE_CHANGESET"
@@ -24,7 +27,8 @@ export type ErrorCode =
   | "STORE_UNWRITABLE"
   | "TARGET_DIVERGED"
   | "UNSATISFIED_DEPENDENCY"
-  | "UNSUPPORTED_SCHEMA";
+  | "UNSUPPORTED_SCHEMA"
+  | "WORKER_FAILED";
 
 /** A refusal or failure whose message names the action, quotes the value and gives the next step. */
 export class FmgError extends Error {

@@ -3,6 +3,9 @@ import { RULES } from "../conflicts/rules.ts";
 import { argv, checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
 import { PROTECTED_BRANCHES, READ_ONLY_ROLES } from "../guard/defaults.ts";
 import { GUARD_RULES } from "../guard/denial.ts";
+import { PROVIDER_NAMES } from "../workers/provider_names.ts";
+import { isServerUrl } from "../workers/server_url.ts";
+import { TIERS } from "../workers/worker.ts";
 
 /** One key of the config file. A key that ends in ".*" stands for a family, such as one entry per rule. */
 export interface Setting<Value = unknown> {
@@ -23,6 +26,12 @@ function setting<Value>(definition: Setting<Value>): Setting<Value> {
 export const STRATEGIES = ["merge", "squash", "rebase"] as const;
 
 const TWO_HOURS = 7200;
+
+const BUDGET_USD = 5;
+
+function dollars() {
+  return v.pipe(v.number(), v.check((usd) => usd >= 0 && usd <= 1e6, "must be from 0 to 1000000 US dollars"));
+}
 
 /** Every key of `.sdd/sdd.config.yaml`. */
 export const SETTINGS = {
@@ -111,6 +120,89 @@ export const SETTINGS = {
     description: "The command that makes a new worktree ready to run, such as [npm, ci]",
     schema: argv(),
     needsTrust: () => true,
+  }),
+  "llm.provider": setting<string | undefined>({
+    description: "What carries out the pipeline's jobs, such as anthropic, openai, ollama, claude or codex",
+    schema: word(PROVIDER_NAMES),
+    needsTrust: (provider) => provider !== "stub",
+  }),
+  "llm.base_url": setting<string | undefined>({
+    description: "The provider's address, if it is not the usual one",
+    schema: v.pipe(name(), v.check(isServerUrl, "must be an http:// or https:// address with no password or query")),
+    needsTrust: () => true,
+  }),
+  "llm.api": setting<"chat" | "responses" | undefined>({
+    description: "Which of OpenAI's APIs to use (default: responses at OpenAI itself, and chat elsewhere)",
+    schema: word(["chat", "responses"]),
+  }),
+  "llm.api_version": setting<string | undefined>({
+    description: "Azure's api-version, for a resource that lacks the v1 API",
+    schema: name(64),
+  }),
+  "llm.model": setting<string | undefined>({
+    description: "One model or tier for every role that names only a tier",
+    schema: name(200),
+  }),
+  "llm.models.*": setting({
+    description: "The model that a tier stands for",
+    names: word(TIERS),
+    schema: name(200),
+  }),
+  "llm.context_tokens": setting<number | undefined>({
+    description: "The most tokens in one call, reply included (default: 120000, or 32768 for a local model)",
+    schema: integer(2048, 2_000_000),
+  }),
+  "llm.max_output_tokens": setting({
+    description: "The most tokens in one reply",
+    schema: integer(16, 128_000),
+    default: 16_000,
+  }),
+  "llm.max_steps": setting({
+    description: "The most calls to the model in one job",
+    schema: integer(1, 1000),
+    default: 100,
+  }),
+  "llm.retries": setting({
+    description: "How often a call is repeated after a passing fault",
+    schema: integer(0, 20),
+    default: 5,
+  }),
+  "llm.timeout_seconds": setting({
+    description: "The silence after which a model's reply counts as lost",
+    schema: integer(1, 3600),
+    default: 300,
+  }),
+  "budget.max_usd": setting({
+    description: "The most that one feature may cost, in US dollars",
+    schema: dollars(),
+    default: BUDGET_USD,
+    needsTrust: (usd) => usd > BUDGET_USD,
+  }),
+  "budget.warn_usd": setting({
+    description: "The cost of a feature at which a run mentions it",
+    schema: dollars(),
+    default: 1,
+  }),
+  "prices.*": setting({
+    description: "A model's US dollars per million tokens: input, output and, optionally, cache_read and cache_write",
+    names: name(200),
+    schema: v.strictObject({
+      input: dollars(),
+      output: dollars(),
+      cache_read: v.optional(dollars()),
+      cache_write: v.optional(dollars()),
+    }),
+    needsTrust: () => true,
+  }),
+  "breaker.failures": setting({
+    description: "The calls in a row that must fail, through every retry, to open a provider's breaker",
+    schema: integer(1, 100),
+    default: 2,
+  }),
+  "breaker.open_seconds": setting({
+    description: "How long an open breaker refuses calls",
+    schema: integer(1, 86_400),
+    default: 30,
   }),
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",

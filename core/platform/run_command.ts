@@ -13,24 +13,41 @@ export interface CommandResult {
   duration_ms: number;
 }
 
+/** Where and how a command runs. */
+export interface CommandOptions {
+  cwd: string;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  /** More variables for it. */
+  env?: Record<string, string | undefined>;
+  /** Its standard input, which is otherwise empty. */
+  input?: string;
+  /** Is given its standard output as it comes. */
+  onOutput?(chunk: Buffer): void;
+}
+
 /**
- * Runs `argv` with no shell and no input, and keeps the end of its output. The command gets a process group of its
+ * Runs `argv` with no shell, and keeps the end of its output. The command gets a process group of its
  * own, which is killed when it ends, times out or is aborted, and when fmg dies in any way.
  */
 export function runCommand(
   [program, ...args]: string[],
-  options: { cwd: string; timeoutSeconds: number; signal?: AbortSignal },
+  options: CommandOptions,
 ): Promise<CommandResult> {
   const started = performance.now(), stdout = new Tail(), stderr = new Tail(), watchdog = startWatchdog();
-  const child = spawn(program!, args, { cwd: options.cwd, env: childEnvironment(), detached: true });
+  const child = spawn(program!, args, {
+    cwd: options.cwd,
+    env: { ...childEnvironment(), ...options.env },
+    detached: true,
+  });
   if (child.pid) watchdog.write(`${child.pid}\n`);
   const stop = (why: string) => (stderr.add(Buffer.from(`\nfmg: ${why}\n`)), watchdog.end());
   const abort = () => stop("the command was cancelled");
   let timer = setTimeout(() => stop(`timed out after ${options.timeoutSeconds} s`), options.timeoutSeconds * 1000);
   if (options.signal?.aborted) abort();
   options.signal?.addEventListener("abort", abort);
-  child.stdin?.on("error", () => {}).end();
-  child.stdout?.on("data", (chunk) => stdout.add(chunk));
+  child.stdin?.on("error", () => {}).end(options.input);
+  child.stdout?.on("data", (chunk) => (stdout.add(chunk), options.onOutput?.(chunk)));
   child.stderr?.on("data", (chunk) => stderr.add(chunk));
 
   return new Promise((resolve) => {

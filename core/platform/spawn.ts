@@ -22,9 +22,30 @@ export function spawnSync(
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|PREFIX|\w+_PATHSPECS)$/;
 
+/** The model providers' keys. Children, Git's hooks included, run code that a model wrote. */
+const KEY_VARIABLES = [
+  ...["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"],
+  ...["OPENAI_API_KEY", "CODEX_API_KEY", "AZURE_OPENAI_API_KEY", "AZURE_API_KEY", "GITHUB_MODELS_TOKEN"],
+  ...["OLLAMA_API_KEY", "LLAMA_API_KEY"],
+];
+
+const withheld: Record<string, string> = {};
+
+/** The providers' keys that this process was started with, by variable. It takes them out of the environment. */
+export function providerKeys(): Readonly<Record<string, string>> {
+  for (const name of KEY_VARIABLES) {
+    // A file saved with CRLF leaves a carriage return at the end of each value.
+    const key = process.env[name]?.trim();
+    if (key) withheld[name] = key;
+    if (key !== undefined) delete process.env[name];
+  }
+  return withheld;
+}
+
 /** This process's environment, as its children should see it. */
 export function childEnvironment(): Record<string, string | undefined> {
   // They are deleted rather than left out, because Deno's `spawnSync` passes on the whole environment regardless.
   for (const name of Object.keys(process.env)) if (REPOSITORY_VARIABLES.test(name)) delete process.env[name];
+  providerKeys();
   return { ...process.env };
 }

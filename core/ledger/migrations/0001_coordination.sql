@@ -84,3 +84,8 @@ CREATE TRIGGER validations_insert BEFORE INSERT ON validations WHEN NEW.seq IN (
 -- What the hooks remember: about each client session, and about the scan findings that agents are being told of.
 CREATE TABLE sessions (agent_id TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE clashes (key TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
+
+-- One row for each call to a model, written before the call is sent. `held` is null once the call has ended.
+CREATE TABLE model_calls (seq INTEGER PRIMARY KEY, feature TEXT NOT NULL, cost REAL NOT NULL, held REAL,
+  body TEXT NOT NULL);
+CREATE INDEX model_calls_feature ON model_calls (feature, held, cost);

@@ -1,0 +1,44 @@
+import type { LanguageModelV4, LanguageModelV4CallOptions } from "@ai-sdk/provider";
+import type { Workspace } from "../coordination/workspace.ts";
+import type { Job, Tier, Worker } from "./worker.ts";
+
+/** A source of models. Its code is loaded only once it is chosen. */
+export interface Provider {
+  /** How to use it, for the list of options. */
+  usage: string;
+  /** The variables that may hold its key, the preferred one first. Without any, it needs no key. */
+  keyVariables?: string[];
+  keyIsOptional?: boolean;
+  /** The variable that may hold its base URL. */
+  urlVariable?: string;
+  defaultUrl?: string;
+  /** The variables whose presence chooses it when nothing else does. */
+  detectedBy?: string[];
+  /** Its model for each tier. */
+  models?: Record<Tier, string>;
+  /** Whether this model runs on the user's own hardware, and so is free unless the config prices it. */
+  isLocal?(model: string, url?: string): boolean;
+  load(): Promise<ProviderModule>;
+}
+
+/** The code of a provider whose language model drives fmg's tool loop. Only the model's `doStream` is called. */
+export interface ModelModule {
+  /** Is called once for each job. */
+  languageModel(connection: Connection, model: string, job: Job): LanguageModelV4;
+  /** Adds to a call what only this provider needs. */
+  prepare?(call: LanguageModelV4CallOptions, contextTokens: number): LanguageModelV4CallOptions;
+}
+
+/** A provider's code: a language model, or a whole worker. */
+export type ProviderModule = ModelModule | { worker(connection: Connection): Worker };
+
+/** The chosen provider, with everything that the environment and the config say about it. */
+export interface Connection {
+  workspace: Workspace;
+  name: string;
+  provider: Provider;
+  key?: string;
+  url?: string;
+  /** The id of the model that a role's tier or id stands for. */
+  modelFor(tierOrId: string): string;
+}
