@@ -71,8 +71,8 @@ const WIRES = {
 };
 
 /**
- * Serves one client. Each step of `script` is a tool call, null for a last word, or a function that may wait before it
- * gives one. `requests[n]` is the body that step n answered, so it shows what came of step n - 1.
+ * Serves one client. Each step of `script` is a tool call, null for a last word, or a function of the request that may
+ * wait. `requests[n]` is the body that step n answered, so it shows what came of step n - 1.
  */
 export async function mockModel(wire, script) {
   const requests = [];
@@ -82,7 +82,7 @@ export async function mockModel(wire, script) {
     // Clients also ask for titles and summaries, and offer no tools then.
     const tools = JSON.parse(body).tools ?? [], isTurn = tools.length > 0 && JSON.stringify(tools).length > 100;
     const step = isTurn ? script[requests.push(body) - 1] : null;
-    const call = typeof step === "function" ? await step() : step;
+    const call = typeof step === "function" ? await step(body) : step;
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of WIRES[wire](call, `call_${crypto.randomUUID().slice(0, 8)}`)) {
       const data = typeof event === "string" ? event : JSON.stringify(event);

@@ -150,3 +150,18 @@ scenario("claude keeps its hooks in a worktree that has settings of its own", as
   const requests = await run("claude", ana, [DRIVERS.claude.shell("echo DEBUG=1 > .env")]);
   assert.match(requests[1], /fmg denied this call/);
 });
+
+scenario("a subagent of codex, which runs beside its parent, is an agent of its own", async (sandbox) => {
+  const repo = sandbox.repo(SHOP), childDone = gate(), ids = {};
+  const register = (name) => DRIVERS.codex.mcp("register_agent", { name });
+  await setUp(repo, "codex");
+  function either(request) {
+    if (briefedAs(request) === ids.parent) return childDone.passed.then(() => register("parent"));
+    if (ids.child) return childDone.open();
+    ids.child = briefedAs(request);
+    return register("child");
+  }
+  const spawn = { name: "spawn_agent", namespace: "multi_agent_v1", input: { message: "Register." } };
+  await run("codex", repo, [(request) => (ids.parent = briefedAs(request), spawn), either, either, either]);
+  assert.deepEqual(Object.fromEntries(repo.fmg("agent list").map(({ id, name }) => [name, id.slice(0, 12)])), ids);
+});

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { isUnlocked, waitUntil } from "../../../wasm/sqlite/file_lock.ts";
 import { Config } from "../../config/config.ts";
 import { stateFolder } from "../../config/locations.ts";
-import { type Agent, placementOf } from "../../coordination/agents.ts";
+import { type Agent, agents, placementOf } from "../../coordination/agents.ts";
 import { takeNotices } from "../../coordination/messages.ts";
 import { transact, type Transaction, type Workspace } from "../../coordination/workspace.ts";
 import { FmgError, toFmgError } from "../../fmg_error.ts";
@@ -18,7 +18,7 @@ import { warnOfDoomedScopes } from "./doomed_scopes.ts";
 import type { HookEvent } from "./hook_event.ts";
 import { Page, quote } from "./notice_text.ts";
 import { type Observation, observe, writtenFiles } from "./observe.ts";
-import { attendingAgent, findSession, follow, type HookSession, remember, withSession } from "./sessions.ts";
+import { attendingAgent, findSession, type HookSession, remember, withSession } from "./sessions.ts";
 
 /** What is skipped because the ledger stays locked for longer is made up for by a later hook. */
 const PATIENCE_MS = { "pre-tool": 100, "post-tool": 1000, "session-start": 1000, "stop": 1000 };
@@ -28,9 +28,20 @@ const ECHO_MS = 3000;
 
 const MOST_RECORDED_CHANGES = 200;
 
+type SessionEvent = HookEvent & { agentId: string };
+
+/** What a hook has found out, outside any transaction. */
+interface Survey {
+  observations: Observation[];
+  /** Those in which the agent has changed files. */
+  edited: Observation[];
+  /** Present if the agent is to be briefed. */
+  busy?: BusyWorktree[];
+}
+
 /** Registers the event's agent, scans what it changed, and gives the text that it should now be told, if any. */
 export async function attend(
-  event: HookEvent & { agentId: string },
+  event: SessionEvent,
   home: Repository,
   config: Config,
   warn: (problem: string) => void,
@@ -42,45 +53,54 @@ export async function attend(
     return transact(workspace, work);
   };
 
-  const isBriefDue = (tx: Transaction) => {
-    const last = findSession(tx, agentId)?.briefed_at;
-    return !last || event.isFreshContext && Date.parse(tx.now) - Date.parse(last) > ECHO_MS;
-  };
-  const mayBrief = phase === "session-start" && inLedger(isBriefDue);
-  const mayHaveEdited = phase === "stop" || phase === "post-tool" && ["shell", "write"].includes(event.tool!.call.kind);
-  let observations: Observation[] = [], busy: BusyWorktree[] = [];
-  try {
-    if (mayBrief || mayHaveEdited) observations = await observe(event, home, workspace);
-    if (mayBrief && observations[0]?.scan) busy = await busyWorktrees(observations[0].scan.report);
-  } catch (error) {
+  const [known, mayBrief] = inLedger((tx) => [agents.find(tx.db, agentId), isBriefDue(tx, event)] as const);
+  const found = await survey(event, home, workspace, mayBrief).catch((error): Survey => {
     warn(`fmg could not scan "${home.root}": ${toFmgError(error).message}`);
-  }
+    return { observations: [], edited: [], busy: mayBrief ? [] : undefined };
+  });
+  const folder = found.edited.at(-1)?.worktree.root ?? (known ? null : home.root);
+  const placement = folder && folder !== known?.worktree ? await placementOf(workspace, folder) : undefined;
 
-  // What changed before a session began is not its doing.
-  const edited = mayHaveEdited ? observations.filter(({ changes }) => changes.length > 0) : [];
-  const placement = await placementOf(workspace, (edited.at(-1)?.worktree ?? home).root);
   const text = inLedger((tx) =>
     withSession(tx, agentId, (session) => {
-      const agent = attendingAgent(tx, event, agentId, placement), page = new Page();
+      const agent = attendingAgent(tx, event, agentId, placement);
       if (session.worktrees.length === 0 || phase === "session-start") remember(session, "worktrees", [home.root]);
-      for (const { worktree, changes } of edited) {
+      for (const { worktree, changes } of found.edited) {
         remember(session, "worktrees", [worktree.root]);
         remember(session, "changed", changes.slice(0, MOST_RECORDED_CHANGES).map(({ path }) => path));
       }
-      if (edited.length > 0) follow(tx, agent, placement);
-      for (const { scan } of observations) if (scan) storeClashes(tx, scan, agent);
+      for (const { scan } of found.observations) if (scan) storeClashes(tx, scan, agent);
       if (phase === "pre-tool") warnOfDoomedScopes(tx, agent, session, writtenFiles(event, home));
       if (!event.tellsAs) return;
 
-      if (mayBrief && isBriefDue(tx) && page.add(writeBrief(tx, agent, busy))) session.briefed_at = tx.now;
+      const page = new Page();
+      if (found.busy && isBriefDue(tx, event) && page.add(writeBrief(tx, agent, found.busy))) {
+        session.briefed_at = tx.now;
+      }
       tellClashes(tx, agent, [...session.worktrees, ...agent.worktree ? [agent.worktree] : []], page);
       tellBacklog(tx, agent, session, page);
       return page.text();
     })
   );
-  for (const observation of observations) observation.keep();
-  for (const observation of edited) recordChanges(event, observation);
+  for (const observation of found.observations) observation.keep();
+  for (const observation of found.edited) recordChanges(event, observation);
   return text;
+}
+
+async function survey(event: HookEvent, home: Repository, workspace: Workspace, mayBrief: boolean): Promise<Survey> {
+  const { phase, tool } = event;
+  const mayHaveEdited = phase === "stop" || phase === "post-tool" && ["shell", "write"].includes(tool!.call.kind);
+  const observations = mayBrief || mayHaveEdited ? await observe(event, home, workspace) : [];
+  if (!mayBrief) return { observations, edited: observations.filter(({ changes }) => changes.length > 0) };
+  // What changed before a session began is not its doing.
+  const report = observations[0]?.scan?.report;
+  return { observations, edited: [], busy: report ? await busyWorktrees(report) : [] };
+}
+
+function isBriefDue(tx: Transaction, { phase, agentId, isFreshContext }: SessionEvent): boolean {
+  if (phase !== "session-start") return false;
+  const last = findSession(tx, agentId)?.briefed_at;
+  return !last || isFreshContext && Date.parse(tx.now) - Date.parse(last) > ECHO_MS;
 }
 
 function workspaceOf(repository: Repository, config: Config): Workspace {

@@ -1,13 +1,12 @@
 import { formatScope } from "../../conflicts/scope.ts";
 import type { Agent } from "../../coordination/agents.ts";
-import { intents, LIVE_STATUSES } from "../../coordination/intents.ts";
 import type { Transaction } from "../../coordination/workspace.ts";
 import { findRepository } from "../../git/repository.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { statusOf } from "../../scan/remembered_status.ts";
 import type { ScanReport } from "../../scan/scan_report.ts";
 import { quote, weigh } from "./notice_text.ts";
-import { activeAgents, findSession } from "./sessions.ts";
+import { activeAgents, findSession, liveIntentOf } from "./sessions.ts";
 
 /** A worktree that has work of its own, with the files that are uncommitted there. */
 export interface BusyWorktree {
@@ -50,8 +49,7 @@ export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[]): 
 }
 
 function describe(tx: Transaction, agent: Agent, place: BusyWorktree | undefined): string[] {
-  const intent = intents.select(tx.db, "WHERE agent_id = ? ORDER BY seq DESC", agent.id)
-    .find(({ status }) => LIVE_STATUSES.includes(status));
+  const intent = liveIntentOf(tx, agent);
   const files = place ? findSession(tx, agent.id)?.changed.toReversed() ?? place.files : [];
   const scopes = intent?.scopes.map((scope) => `${formatScope(scope)}=${scope.operation}`).join(", ");
   const doings = [

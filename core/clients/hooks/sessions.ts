@@ -1,6 +1,6 @@
 import { actingAgent } from "../../coordination/acting_agent.ts";
 import { type Agent, agents, type Placement } from "../../coordination/agents.ts";
-import { intents, LIVE_STATUSES } from "../../coordination/intents.ts";
+import { type Intent, intents, LIVE_STATUSES } from "../../coordination/intents.ts";
 import { record, secondsFromNow, type Transaction } from "../../coordination/workspace.ts";
 import type { HookEvent } from "./hook_event.ts";
 
@@ -42,21 +42,21 @@ export function remember(session: HookSession, list: keyof typeof KEPT, items: s
   session[list] = [...session[list].filter((item) => !items.includes(item)), ...items].slice(-KEPT[list]);
 }
 
-/** The agent behind an event, registered if it is new, and noted as alive. */
-export function attendingAgent(tx: Transaction, event: HookEvent, id: string, placement: Placement): Agent {
-  const agent = agents.find(tx.db, id) ?? register(tx, event, id, placement);
+/** The agent behind an event, noted as alive. `placement` is given if it is new, or has edited another worktree. */
+export function attendingAgent(tx: Transaction, event: HookEvent, id: string, placement?: Placement): Agent {
+  const found = agents.find(tx.db, id);
+  if (!found) return register(tx, event, id, placement ?? { worktree: null, git_branch: null, git_head: null });
+  const agent = placement ? move(tx, found, placement) : found;
   const staleAfter = tx.workspace.config.get("coordination.stale_after_seconds");
   const isDue = agent.last_seen_at <= secondsFromNow(tx, -Math.min(HEARTBEAT_SECONDS, staleAfter / 10));
-  return isDue ? actingAgent(tx, id) : agent;
+  // The tool is waiting, and the hook after it is soon enough.
+  return isDue && event.phase !== "pre-tool" ? actingAgent(tx, id) : agent;
 }
 
-/** Moves an agent to the worktree that it edits, unless it has declared work, which is finished where it began. */
-export function follow(tx: Transaction, agent: Agent, placement: Placement): void {
-  if (agent.worktree === placement.worktree) return;
-  const isAtWork = intents.select(tx.db, "WHERE agent_id = ?", agent.id).some(({ status }) =>
-    LIVE_STATUSES.includes(status)
-  );
-  if (!isAtWork) record(tx, "agent.moved", agent.id, agent.id, agents.update(tx.db, { ...agent, ...placement }));
+/** The newest of an agent's intents that has neither landed nor been given up. */
+export function liveIntentOf({ db }: Transaction, agent: Agent): Intent | undefined {
+  return intents.select(db, "WHERE agent_id = ? ORDER BY seq DESC", agent.id)
+    .find(({ status }) => LIVE_STATUSES.includes(status));
 }
 
 /** The agents that are not stale, the one seen last first. */
@@ -79,4 +79,12 @@ function register(tx: Transaction, { client, role, model }: HookEvent, id: strin
   });
   record(tx, "agent.registered", id, id, agent);
   return agent;
+}
+
+/** An agent with declared work stays where it is, because that is where the work will be finished. */
+function move(tx: Transaction, agent: Agent, placement: Placement): Agent {
+  if (agent.worktree === placement.worktree || liveIntentOf(tx, agent)) return agent;
+  const moved = agents.update(tx.db, { ...agent, ...placement });
+  record(tx, "agent.moved", agent.id, agent.id, moved);
+  return moved;
 }
