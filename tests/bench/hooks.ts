@@ -5,7 +5,7 @@ import { FMG, locate, Sandbox } from "../harness.ts";
 import { modulePath, moduleText, projectFiles, workOn } from "./generated_project.ts";
 import { medians, printTable } from "./measure.ts";
 
-const FILES = 5000, WORKTREES = 8, ROUNDS = 41;
+const FILES = 5000, WORKTREES = 8, ROUNDS = 21;
 
 function hook(place, phase, tool_name, tool_input) {
   const input = JSON.stringify({ session_id: place.path, cwd: place.path, tool_name, tool_input });
@@ -23,10 +23,7 @@ export async function run(sandbox) {
   repo.fmg("setup claude");
   const first = (index) => 500 + (index % WORKTREES) * 500;
   const places = Array.from({ length: WORKTREES }, (_, index) => repo.worktree(`agent${index}`));
-  // Git rereads every file that is as new as its index, as all are just after a checkout.
-  await new Promise((resolve) => setTimeout(resolve, 1100));
   for (const [index, place] of places.entries()) {
-    place.git("status");
     hook(place, "session-start");
     place.write(workOn(first(index), first(index + 1)));
     hook(place, "post-tool", "Bash", { command: "edit" });
@@ -35,9 +32,9 @@ export async function run(sandbox) {
   assert.match(hook(own, "post-tool", "Read", { file_path }), /HIGH missing_/);
 
   let edits = 0;
-  const times = await medians(ROUNDS, {
+  const actions = {
     "`node -e 0`": () => own.exec(node, ["-e", "0"]),
-    "`git status`": () => own.git("status", "--porcelain"),
+    "`git status`": () => own.git("--no-optional-locks", "status", "--porcelain"),
     "pre-tool, shell": () => hook(own, "pre-tool", "Bash", { command: "git add -A && npm test -- --run | tail -20" }),
     "pre-tool, read": () => hook(own, "pre-tool", "Read", { file_path }),
     "pre-tool, edit": () => hook(own, "pre-tool", "Edit", { file_path, old_string: "a", new_string: "b" }),
@@ -48,9 +45,16 @@ export async function run(sandbox) {
       hook(own, "post-tool", "Edit", { file_path });
     },
     "stop": () => hook(own, "stop"),
-  });
-  const rows = Object.entries(times).map(([name, time]) => [name, time, time / times["`node -e 0`"]]);
-  printTable([`${WORKTREES} worktrees of ${FILES} files`, "ms", "x node"], rows);
+  };
+  // Until a Git command rewrites a new worktree's index, Git reads every file that is as young as the index.
+  const fresh = await medians(ROUNDS, actions);
+  for (const place of [repo, ...places]) place.git("status");
+  const settled = await medians(ROUNDS, actions),
+    cells = (times, name) => [times[name], times[name] / times["`node -e 0`"]];
+  printTable(
+    [`${WORKTREES} worktrees of ${FILES} files`, "ms", "x node", "ms, new worktrees", "x node"],
+    Object.keys(actions).map((name) => [name, ...cells(settled, name), ...cells(fresh, name)]),
+  );
 }
 
 if (import.meta.main) {

@@ -53,11 +53,12 @@ export async function attend(
     return transact(workspace, work);
   };
 
-  const [known, mayBrief] = inLedger((tx) => [agents.find(tx.db, agentId), isBriefDue(tx, event)] as const);
+  const mayBrief = phase === "session-start" && inLedger((tx) => isBriefDue(tx, event));
   const found = await survey(event, home, workspace, mayBrief).catch((error): Survey => {
     warn(`fmg could not scan "${home.root}": ${toFmgError(error).message}`);
     return { observations: [], edited: [], busy: mayBrief ? [] : undefined };
   });
+  const known = inLedger(({ db }) => agents.find(db, agentId));
   const folder = found.edited.at(-1)?.worktree.root ?? (known ? null : home.root);
   const placement = folder && folder !== known?.worktree ? await placementOf(workspace, folder) : undefined;
 
@@ -97,8 +98,7 @@ async function survey(event: HookEvent, home: Repository, workspace: Workspace, 
   return { observations, edited: [], busy: report ? await busyWorktrees(report) : [] };
 }
 
-function isBriefDue(tx: Transaction, { phase, agentId, isFreshContext }: SessionEvent): boolean {
-  if (phase !== "session-start") return false;
+function isBriefDue(tx: Transaction, { agentId, isFreshContext }: SessionEvent): boolean {
   const last = findSession(tx, agentId)?.briefed_at;
   return !last || isFreshContext && Date.parse(tx.now) - Date.parse(last) > ECHO_MS;
 }
