@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from "yaml";
 import { describeIssue } from "../describe_issue.ts";
 import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
 
@@ -47,10 +47,26 @@ export function unknownKey(key: string): string {
   return `"${key}" is not a setting. Known keys: ${(siblings.length ? siblings : Object.keys(SETTINGS)).join(", ")}`;
 }
 
+/** Parses YAML in which every list is one of words, so that `[sleep, 1.0]` and `[true]` are commands as typed. */
+export function readYaml(text: string, lineCounter?: LineCounter): Document {
+  // The parser would take a lone CR for part of a comment, and with it the rest of the file.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: "silent",
+  });
+  visit(document, {
+    Scalar(place, scalar) {
+      if (typeof place === "number" && typeof scalar.value !== "string") scalar.value = scalar.source;
+    },
+  });
+  return document;
+}
+
 /** Reads a config file's text. Each key becomes an entry or a problem. */
 export function parseConfig(text: string): ParsedConfig {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "silent" });
+  const document = readYaml(text, lineCounter);
   const parsed: ParsedConfig = { entries: [], problems: [], document, pairs: new Map() };
   const lineOf = (node: unknown) => lineCounter.linePos(isNode(node) ? node.range?.[0] ?? 0 : 0).line;
   const report = (level: Problem["level"], line: number, message: string) =>

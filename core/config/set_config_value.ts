@@ -1,16 +1,16 @@
 import { dirname, join } from "node:path";
-import { isMap, isNode, isScalar, Pair, parseDocument, YAMLMap } from "yaml";
+import { isMap, isNode, isScalar, Pair, YAMLMap } from "yaml";
 import { FmgError } from "../fmg_error.ts";
 import { readTextFile, refuseSymlink, replaceFile, withFileLock } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
-import { checkEntry, type Entry, parseConfig, type ParsedConfig } from "./parse_config.ts";
+import { checkEntry, type Entry, parseConfig, type ParsedConfig, readYaml } from "./parse_config.ts";
 import { settingFor } from "./settings.ts";
 import { recordTrust } from "./trust.ts";
 
 /** Sets one key from its value in YAML, keeping the file's comments and order. What the operator sets is trusted. */
 export function setConfigValue(path: string, stateFolder: string, key: string, yaml: string): Omit<Entry, "line"> {
   const refusal = (why: string) => new FmgError("INVALID_INPUT", `Cannot set "${key}": ${why}.`);
-  const value = parseDocument(yaml, { prettyErrors: false });
+  const value = readYaml(yaml);
   if (value.errors[0]) throw refusal(value.errors[0].message);
   const entry = checkEntry(key, value.toJS());
   if (typeof entry === "string") throw refusal(entry.replace(`${key}: `, ""));

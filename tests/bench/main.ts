@@ -7,6 +7,7 @@ const SUITES = {
   coordination: () => import("./coordination.ts"),
   compatibility: () => import("./compatibility.ts"),
   scan: () => import("./scan.ts"),
+  landing: () => import("./landing.ts"),
 };
 
 const { values: options, positionals } = parseArgs({

@@ -16,6 +16,7 @@ scenario("the config is optional, and reads alike however it was saved", (sandbo
     const text of [
       clean,
       `\ufeff${clean.replaceAll("\n", "\r\n")}`,
+      `# ours\n${clean}`.replaceAll("\n", "\r"),
       clean.toUpperCase(),
       clean.toLowerCase(),
       `---\n# ours\n\n${clean.replaceAll("\n", "  # why\n\n")}checks:\n`,
@@ -76,6 +77,7 @@ scenario("set keeps comments, order and line endings, and refuses what would not
   assert.equal(repo.read(FILE), written);
   assert.deepEqual(repo.fmg("config get conflicts").value, { "severity.FM-C003": "HIGH" });
   repo.refuses("NOT_FOUND", "config get nope");
+  assert.deepEqual(repo.fmg("config set worktrees.setup [sleep,1.0,true]").value, ["sleep", "1.0", "true"]);
 
   new Worker(repo, "ana", ["symbol:Cart=add"]);
   const severities = (name, scope) => new Worker(repo, name, [scope]).high.length;
