@@ -10,7 +10,9 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
   if (expected.kind === "union") {
     return expected.items.every((option) => isRefused(evaluator, language, actual, option));
   }
-  if (expected.kind === "constant" && actual.kind === "constant") return actual.name !== expected.name;
+  if (expected.kind === "constant" && actual.kind === "constant") {
+    return !expected.widens && actual.name !== expected.name;
+  }
   if (typing !== "structural" && (actual.kind === "tuple" || expected.kind === "tuple")) {
     if (actual.kind !== "tuple" || expected.kind !== "tuple") return [actual, expected].some(isConcrete);
     return actual.items.length !== expected.items.length ||

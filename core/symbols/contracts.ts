@@ -47,7 +47,7 @@ export function requiredMembers(evaluator: Evaluator, type: Instance): Member[] 
 
 /** The cases that a match on a value must cover, if they are a closed set. */
 export function casesOf(evaluator: Evaluator, value: Value): { name: string; symbol?: CodeSymbol }[] {
-  if (value.kind === "constant") return [{ name: value.name }];
+  if (value.kind === "constant") return value.widens ? [] : [{ name: value.name }];
   if (value.kind === "union") {
     const cases = value.items.map((item) => casesOf(evaluator, item));
     return cases.some(({ length }) => length === 0) ? [] : cases.flat();

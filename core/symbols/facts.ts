@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 5;
+export const FACTS_VERSION = 7;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -46,8 +46,8 @@ export type Term =
   | { op: "first"; items: TermId[] }
   /** An object literal. A field is "" where its name is computed or spread. */
   | { op: "record"; fields: string[]; items: TermId[] }
-  /** A type with one value, such as "draft". */
-  | { op: "constant"; name: string };
+  /** A type with one value, such as "draft". A literal `widens`: what it is stored in takes any text. */
+  | { op: "constant"; name: string; widens?: true };
 
 /** A call, or a construction if the callee is a type. */
 export interface CallTerm {

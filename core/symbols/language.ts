@@ -56,6 +56,8 @@ export interface Project {
   text(path: string): string | undefined;
   /** The file at `path`, if it is in a known language. */
   file(path: string): SourceFile | undefined;
+  /** Those of several files that are in a known language, loaded together. */
+  files(paths: string[]): SourceFile[];
   /** Those of `paths` that may hold `word`. It is much cheaper than parsing them. */
   mentioning(paths: string[], word: string): string[];
   /** Every file's path. It costs in proportion to the repository, so it is a last resort. */

@@ -1,11 +1,11 @@
-import { expectedBy, instantiate, overloadsOf, placeOfArgument, resultOf } from "./calls.ts";
+import { expectedBy, instantiate, resultOf } from "./calls.ts";
 import { enclosingSymbols, ownerOf, symbolsOf } from "./code_symbols.ts";
 import { isType, OPERATOR, SPACE, type Term, type TermId } from "./facts.ts";
 import { inheritsFrom } from "./hierarchy.ts";
 import type { CodeSymbol, Place, SourceFile } from "./language.ts";
-import { languageOf } from "./languages/index.ts";
 import { Lookup, resolveSymbols } from "./lookup.ts";
 import { memo } from "./memo.ts";
+import { passedTo } from "./passed_values.ts";
 import type { TreeProject } from "./tree_project.ts";
 import {
   type Evaluator,
@@ -120,7 +120,7 @@ export class Resolver implements Evaluator {
       case "expected":
         return expectedBy(this, file, term);
       case "passed":
-        return this.passedTo(symbolsOf(file)[term.index]!, term.at);
+        return passedTo(this, symbolsOf(file)[term.index]!, term.at);
       case "signature":
         return { kind: "signature", parameters: each(term.parameters), returns: this.evaluate(file, term.returns) };
       case "tuple":
@@ -136,32 +136,9 @@ export class Resolver implements Evaluator {
       case "record":
         return { kind: "record", fields: term.fields, items: each(term.items) };
       case "constant":
-        return { kind: "constant", name: term.name };
+        return { kind: "constant", name: term.name, widens: term.widens };
       default:
         return UNKNOWN_VALUE;
     }
-  }
-
-  /** The first instance that a call passes for a parameter, in the function's own file or else in a changed one. */
-  private passedTo(callee: CodeSymbol, at: number): Value {
-    const { file: home, definition } = callee;
-    const calledAs = definition.kind === "constructor" ? ownerOf(callee)!.definition.name : definition.name;
-    const places = [at, definition.parameters?.[at]?.name];
-    const passedIn = (file: SourceFile | undefined) => {
-      for (const { use, name, term } of file?.language === home.language ? file.facts.references : []) {
-        const call = file!.facts.terms[term]!;
-        if (use !== "call" || name !== calledAs || call.op !== "call" || call.spread) continue;
-        const overload = overloadsOf(this, this.evaluate(file!, call.of)).find(({ symbol }) => symbol === callee);
-        if (overload?.parameters?.length !== definition.parameters?.length) continue;
-        const value = this.evaluate(
-          file!,
-          call.arguments.find((_, index) => places.includes(placeOfArgument(call, index))),
-        );
-        if (value.kind === "instance" || value.kind === "module") return value;
-      }
-    };
-    const elsewhere = () => this.project.mentioning(this.project.changed.filter(languageOf), calledAs).values();
-    return passedIn(home) ?? elsewhere().map((path) => passedIn(this.project.file(path))).find(Boolean) ??
-      UNKNOWN_VALUE;
   }
 }

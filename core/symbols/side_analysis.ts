@@ -44,6 +44,7 @@ export class SideAnalysis {
   private readonly diffsByOrigin: Map<string, SymbolDiff[]>;
   private addedOrigins?: Set<string>;
   private breaking?: boolean;
+  private readonly newPaths = new Map<string, string | undefined>();
   private added?: PlacedReference[];
 
   constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[]) {
@@ -111,6 +112,10 @@ export class SideAnalysis {
 
   /** Where this side moved a file that it removed. */
   newPathOf(path: string): string | undefined {
+    return memo(this.newPaths, path, () => this.findNewPath(path));
+  }
+
+  private findNewPath(path: string): string | undefined {
     const { changes } = this.side;
     const removal = changes.find((change) => change.path === path && !change.after);
     if (!removal) return undefined;

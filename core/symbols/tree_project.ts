@@ -64,6 +64,11 @@ export class TreeProject implements Project {
     return this.untrusted.has(path) ? opaqueFile(path) : this.loaded.files.get(path);
   }
 
+  files(paths: string[]): SourceFile[] {
+    this.loaded.files.getAll(paths.filter((path) => !this.untrusted.has(path)));
+    return paths.flatMap((path) => this.file(path) ?? []);
+  }
+
   mentioning(paths: string[], word: string): string[] {
     const texts = this.loaded.texts.getAll(paths);
     return paths.filter((path, at) => this.untrusted.has(path) || (texts[at]?.includes(word) ?? !!this.entry(path)));

@@ -34,7 +34,7 @@ export type Value =
   | { kind: "typeVariable"; name: string; bound: Value }
   | { kind: "tuple" | "union"; items: Value[] }
   | { kind: "record"; fields: string[]; items: Value[] }
-  | { kind: "constant"; name: string };
+  | { kind: "constant"; name: string; widens?: true };
 
 /** Something out of view that might supply a name which was not found. */
 export interface Doubt {

@@ -7,7 +7,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { findBreaks } from "../../core/conflicts/find_breaks.ts";
-import { type Definition, isForwarding, isType } from "../../core/symbols/facts.ts";
+import { type Definition, isCallable, isForwarding } from "../../core/symbols/facts.ts";
 import { FactsSource, parseSource } from "../../core/symbols/facts_source.ts";
 import { hashText } from "../../core/symbols/hash_text.ts";
 import { languageOf } from "../../core/symbols/languages/index.ts";
@@ -118,11 +118,11 @@ for (const repository of repositories) {
   const files = readFiles(repository);
   const seeds = await findSeeds(files);
   const facts = new FactsSource();
-  const isMember = ({ definition }: Seed) => /method|field|variant/.test(definition.kind) && !isType(definition);
+  const isMember = ({ definition }: Seed) => /method|field|variant/.test(definition.kind);
   const groups = {
     "renamed symbol": [seeds.filter((seed) => !isMember(seed)), renamed],
     "renamed member": [seeds.filter(isMember), renamed],
-    "new parameter": [seeds.filter(({ definition }) => !isType(definition)), withExtraParameter],
+    "new parameter": [seeds.filter(({ definition }) => isCallable(definition)), withExtraParameter],
   } as const;
   for (const [group, [chosen, change]] of Object.entries(groups)) {
     let [tried, found] = [0, 0];

@@ -1,33 +1,27 @@
 import { isRefused } from "../../symbols/assignability.ts";
 import { resultShapeOf } from "../../symbols/diff_symbols.ts";
 import type { TermId } from "../../symbols/facts.ts";
-import type { CodeSymbol } from "../../symbols/language.ts";
-import { describe, familyOf } from "../../symbols/values.ts";
+import type { CodeSymbol, Language } from "../../symbols/language.ts";
+import { describe, familyOf, type Value } from "../../symbols/values.ts";
 import type { NewUse, Site, UseRule } from "./code_rule.ts";
 import { breakAt, changeBehind, flowsAt, listsConstant, quoted, resolve, scopeOf, spotOf, termOf } from "./sites.ts";
-
-/** Why a site cannot take a value, and the terms whose types decide that. */
-interface Refusal {
-  uses: string;
-  terms: TermId[];
-}
 
 /** One side changes a type, a result count or sync to async, and the other adds a use that cannot take the new one. */
 export const incompatibleType: UseRule = {
   id: "FM-S010",
   kind: "incompatible_type",
   check(use) {
-    const now = refusalAt(use.merged);
-    const refusal = now && !refusalAt(use.own) && refusalAt(use.merged, use.own);
-    const change = refusal && (changeBehind(use, refusal.terms, isRetyped) ?? changedUnion(use));
-    if (!refusal || !change) return undefined;
+    const refusal = refusalAt(use.merged);
+    if (!refusal || refusalAt(use.own) || !isAboutType(use)) return undefined;
+    const change = changeBehind(use, typedTerms(use.own), isRetyped) ?? changedUnion(use);
+    if (!change) return undefined;
     const { before, after } = change;
     const becameAsync = after.definition.async && !before.definition.async;
     return breakAt(use, {
       scope: scopeOf(after),
       change: spotOf(use.other, after),
       did: becameAsync ? `makes ${quoted(after)} async` : `changes the type of ${quoted(after)}`,
-      uses: refusal.uses,
+      uses: refusal,
       fix: becameAsync ? `await ${quoted(after)} there` : `adapt that line to \`${after.definition.header}\``,
     });
   },
@@ -47,50 +41,69 @@ export function hasOtherParameterTypes({ definition: before }: CodeSymbol, { def
   });
 }
 
-/** Judges `site`, and gives the terms as `termsFrom` numbers them, since ids differ between versions of a file. */
-function refusalAt(site: Site, termsFrom: Site = site): Refusal | undefined {
+/** What a site does with a value that cannot take it, in words. */
+function refusalAt(site: Site): string | undefined {
   const { resolver, file, reference } = site;
   const term = termOf(site);
-  const terms = [termsFrom.reference.term];
-  if (reference.use === "name") {
-    if (term.op !== "member") return undefined;
-    const { status, doubts } = resolve(site);
-    if (status !== "missing" || doubts.length > 0) return undefined;
-    const owner = describe(resolve(site, term.of).value);
-    const ownTerm = termOf(termsFrom);
-    if (ownTerm.op !== "member") return undefined;
-    // If the owner is the same as before, the member is what changed.
-    if (termsFrom !== site && owner === describe(resolve(termsFrom, ownTerm.of).value)) return undefined;
-    return { uses: `takes \`${term.name}\` from what is now \`${owner}\``, terms: [ownTerm.of] };
+  switch (reference.use) {
+    case "name": {
+      const { status, doubts } = resolve(site);
+      const isAbsent = term.op === "member" && status === "missing" && doubts.length === 0;
+      return isAbsent ? `takes \`${term.name}\` from what is now \`${ownerAt(site)}\`` : undefined;
+    }
+    case "unchecked": {
+      const callees = term.op === "call" ? resolve(site, term.of).targets : [];
+      const mayBeAbsent = callees.length > 0 && callees.every(({ definition }) => definition.nullable);
+      return mayBeAbsent ? "uses the result with no check that there is one" : undefined;
+    }
+    case "unpack":
+    case "operand": {
+      const { value } = resolve(site);
+      const [verb, count] = reference.use === "unpack"
+        ? [`unpacks ${reference.count} from`, reference.count]
+        : ["computes with"];
+      return isUnusable(value, count, file.language) ? `${verb} what is now \`${describe(value)}\`` : undefined;
+    }
+    default: {
+      const refused = flowsAt(site).find(({ actual, expected }) =>
+        expected.every((one) => isRefused(resolver, file.language, actual, one))
+      );
+      return refused && `gives \`${describe(refused.actual)}\` where \`${describe(refused.expected[0]!)}\` belongs`;
+    }
   }
-  if (reference.use === "unchecked") {
-    const callees = term.op === "call" ? resolve(site, term.of).targets : [];
-    const mayBeAbsent = callees.length > 0 && callees.every(({ definition }) => definition.nullable);
-    return mayBeAbsent ? { uses: "uses the result with no check that there is one", terms } : undefined;
-  }
-  if (reference.use === "unpack" || reference.use === "operand") {
-    const { value } = resolve(site);
-    const family = familyOf(value);
-    const isCounted = file.language.typing === "implicit";
-    const count = reference.use === "unpack" ? reference.count : isCounted ? 1 : undefined;
-    const refused = value.kind === "tuple"
-      ? count !== undefined && value.items.length !== count
-      : family === "pending" || family === "nothing" || family === "wrapper" ||
-        (count !== undefined && count > 1 && (isCounted ? value.kind !== "unknown" : family === "number"));
-    const uses = reference.use === "unpack" ? `unpacks ${count} from` : "computes with";
-    return refused ? { uses: `${uses} what is now \`${describe(value)}\``, terms } : undefined;
-  }
-  const flows = flowsAt(site);
-  const at = flows.findIndex(({ actual, expected }) =>
-    expected.every((one) => isRefused(resolver, file.language, actual, one))
-  );
-  if (at < 0) return undefined;
-  const { actual, expected } = flows[at]!;
-  const own = termsFrom.reference;
-  return {
-    uses: `gives \`${describe(actual)}\` where \`${describe(expected[0]!)}\` belongs`,
-    terms: [...terms, flowsAt(termsFrom)[at]?.term ?? 0, own.use === "flow" ? own.expected : 0],
-  };
+}
+
+/** Whether a value cannot be computed with or, given a count, taken apart into that many. */
+function isUnusable(value: Value, count: number | undefined, { typing }: Language): boolean {
+  // Where several results are not a value of their own, every use takes an exact number of them.
+  const isCounted = typing === "implicit";
+  const wanted = count ?? (isCounted ? 1 : undefined);
+  if (value.kind === "tuple") return wanted !== undefined && value.items.length !== wanted;
+  const family = familyOf(value);
+  if (family === "pending" || family === "nothing" || family === "wrapper") return true;
+  return (wanted ?? 1) > 1 && (isCounted ? value.kind !== "unknown" : family === "number");
+}
+
+/** If a member's owner has the same type as before, the member is what changed, and that is another rule's. */
+function isAboutType({ own, merged }: NewUse): boolean {
+  return own.reference.use !== "name" || ownerAt(own) !== ownerAt(merged);
+}
+
+function ownerAt(site: Site): string | undefined {
+  const term = termOf(site);
+  return term.op === "member" ? describe(resolve(site, term.of).value) : undefined;
+}
+
+/** The terms whose types decide whether a site is right. */
+function typedTerms(site: Site): TermId[] {
+  const { reference } = site;
+  const term = termOf(site);
+  if (reference.use === "name") return term.op === "member" ? [term.of] : [];
+  return [
+    reference.term,
+    ...flowsAt(site).map((flow) => flow.term),
+    ...reference.use === "flow" ? [reference.expected] : [],
+  ];
 }
 
 /** A string that a union no longer lists is refused although nothing that the use names has changed. */

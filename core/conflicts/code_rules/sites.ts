@@ -5,7 +5,7 @@ import type { SymbolDiff } from "../../symbols/diff_symbols.ts";
 import { partsOfTerm, type Term, type TermId } from "../../symbols/facts.ts";
 import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
-import type { SideAnalysis } from "../../symbols/side_analysis.ts";
+import type { PlacedReference, SideAnalysis } from "../../symbols/side_analysis.ts";
 import { type Resolution, substitute, type Value } from "../../symbols/values.ts";
 import type { Scope } from "../scope.ts";
 import type { Break, NewUse, Site, Spot } from "./code_rule.ts";
@@ -107,6 +107,11 @@ export function spotOf(side: SideAnalysis, { file, definition }: CodeSymbol): Sp
   return { side, project: side.project, path: file.path, line: definition.line };
 }
 
+/** Where a side's own reference is. */
+export function useSpot(side: SideAnalysis, { file, reference }: PlacedReference): Spot {
+  return { side, project: side.project, path: file.path, line: reference.line };
+}
+
 /** Where the other side changed a symbol of the user's side or of the merge. */
 export function changeSpot({ own, merged, other }: NewUse, symbol: CodeSymbol): Spot {
   const isSame = (one: CodeSymbol | undefined) => one?.file.path === symbol.file.path && nameOf(one) === nameOf(symbol);
@@ -127,7 +132,7 @@ export function breakAt(
   return {
     severity: proved ? "HIGH" : "MEDIUM",
     scope,
-    spots: [{ side: user, project: user.project, path: own.file.path, line: own.reference.line }, change],
+    spots: [useSpot(user, own), change],
     explanation: `${other.name} ${did}, and ${user.name} ${uses} at ${place}.`,
     suggestion: `${user.name} should ${fix}.`,
     newName,

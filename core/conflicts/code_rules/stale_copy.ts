@@ -5,7 +5,7 @@ import { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
 import type { Break, PairRule } from "./code_rule.ts";
-import { quoted, scopeOf, spotOf } from "./sites.ts";
+import { quoted, scopeOf, spotOf, useSpot } from "./sites.ts";
 
 /** One side adds a stand-in with a type's full name, and the other adds and uses a member that the stand-in lacks. */
 export const staleCopy: PairRule = {
@@ -38,12 +38,7 @@ async function staleCopies(copier: SideAnalysis, builder: SideAnalysis): Promise
     return [{
       severity: "HIGH",
       scope: scopeOf(member),
-      spots: [spotOf(copier, copy), {
-        side: builder,
-        project: builder.project,
-        path: use.file.path,
-        line: use.reference.line,
-      }],
+      spots: [spotOf(copier, copy), useSpot(builder, use)],
       explanation:
         `${copier.name} adds a stand-in for ${quoted(type)} in ${copy.file.path}, and ${builder.name} adds and uses ` +
         `${quoted(member)}, which the stand-in lacks.`,

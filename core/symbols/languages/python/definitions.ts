@@ -1,7 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import { OPERATOR, type Parameter, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { annotated, lastName } from "./annotations.ts";
+import { CONFTEST } from "./find_module.ts";
 import { bindLocals, isConditional } from "./targets.ts";
 
 const PROPERTY = /^(property|cached_property|abstractproperty|setter|getter|deleter)$/;
@@ -73,8 +74,15 @@ function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
     parameters.forEach((parameter, at) => out.bind(parameter.name, values[at]!));
     const seen = out.inFunction(UNKNOWN, () => out.visit(body));
 
-    const result = definition.wrappers ? UNKNOWN : declared || out.union(seen);
-    const isCoroutine = definition.async && !definition.wrappers && !/\byield\b/.test(body?.text ?? "");
+    const written = declared || out.union(seen);
+    const yields = /\byield\b/.test(body?.text ?? "");
+    // Only tests ask for a fixture's result, and they get what it returns or yields.
+    const result = decorators.includes("fixture")
+      ? yields ? out.part(written, OPERATOR.element) : written
+      : definition.wrappers
+      ? UNKNOWN
+      : written;
+    const isCoroutine = definition.async && !definition.wrappers && !yields;
     definition.value = isCoroutine ? out.builtIn("Coroutine", result) : result;
     if (decorators.some((decorator) => PROPERTY.test(decorator))) definition.kind = "field";
     else definition.parameters = parameters;
@@ -90,6 +98,9 @@ function visitParameters(
 ): [Parameter[], TermId[]] {
   const parameters: Parameter[] = [];
   const values: TermId[] = [];
+  const decorators = decoratorsOf(node).map(lastName);
+  const takesFixtures = !decorators.includes("parametrize") &&
+    (decorators.includes("fixture") || node.field("name")!.text.startsWith("test_"));
   let only: Parameter["only"];
   for (const item of node.field("parameters")?.children ?? []) {
     if (item.type === "positional_separator") { for (const earlier of parameters) earlier.only = "position"; }
@@ -100,11 +111,20 @@ function visitParameters(
     out.visit(item.field("value"));
     const need = stars === 2 ? "restByName" : stars ? "rest" : item.field("value") ? "optional" : "required";
     const name = /[^*:=\s]+/.exec(item.text)?.[0] ?? "";
-    const passed = item.field("type") ? type : out.term({ op: "passed", index, at: parameters.length });
+    const passed = item.field("type")
+      ? type
+      : takesFixtures
+      ? fixture(name, out)
+      : out.term({ op: "passed", index, at: parameters.length });
     values.push(stars === 2 ? UNKNOWN : stars ? out.builtIn("list", type) : passed);
     parameters.push({ name, type, typeText: item.field("type")?.text, need, only });
   }
   return [parameters, values];
+}
+
+/** pytest fills a parameter from the fixture of that name, in the same file or in a conftest.py above it. */
+function fixture(name: string, out: FactsBuilder): TermId {
+  return out.resultOf(out.first(out.nameIn(TOP_LEVEL, name), out.member(out.module(CONFTEST), name)));
 }
 
 function visitClass(node: SyntaxNode, out: FactsBuilder): void {

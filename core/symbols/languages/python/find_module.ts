@@ -3,8 +3,21 @@ import { folderOf, foldersAbove, joinPath } from "../../paths.ts";
 
 const DESCRIBED_MODULES = /^(typing|typing_extensions|collections(\.abc)?|dataclasses|copy)$/;
 
+/** The specifier of the nearest conftest.py that mentions a name. */
+export const CONFTEST = "<conftest>";
+
 /** Resolves a dotted name, with its leading dots if it is relative. */
 export function findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined {
+  if (specifier === CONFTEST) {
+    const paths = foldersAbove(from.path).map((folder) => joinPath(folder, "conftest.py")).filter((path) =>
+      project.entry(path)
+    );
+    return {
+      kind: "module",
+      name: CONFTEST,
+      filesFor: (name) => project.mentioning(paths, `def ${name}(`).slice(0, 1),
+    };
+  }
   const dots = /^\.*/.exec(specifier)![0].length;
   const names = specifier.slice(dots).split(".").filter(Boolean);
   let module: Module | External | undefined;

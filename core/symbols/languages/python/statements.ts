@@ -7,6 +7,8 @@ import { assignTo, declare, elementOf } from "./targets.ts";
 /** Catching one of these says that the code copes with a name or module being absent. */
 const ABSENCE = /\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b/;
 
+const PLAIN_TYPES = ["int", "float", "str"];
+
 /** Handlers for statements other than `def` and `class`. */
 export const STATEMENTS: Handlers = {
   future_import_statement: () => {},
@@ -47,7 +49,12 @@ export const STATEMENTS: Handlers = {
 
   augmented_assignment(node, out) {
     if (node.field("left")?.text === "__all__") out.facts.listedExports = undefined;
-    for (const operand of node.children) out.operand(operand);
+    const [, added] = node.children.map((operand) => out.operand(operand));
+    // What a number or a text becomes depends on what is added to it.
+    const target = node.field("left")!.text;
+    if (out.local(target) !== added && PLAIN_TYPES.some((name) => out.local(target) === out.builtIn(name))) {
+      out.assign(target, UNKNOWN);
+    }
   },
 
   return_statement({ children: [value] }, out) {

@@ -27,7 +27,8 @@ export function findModule(specifier: string, from: SourceFile, project: Project
     return {
       kind: "module",
       name: "<macros>",
-      filesFor: (name) => [...project.mentioning(sources, `macro_rules! ${name}`), ...manifests],
+      filesFor: (name) =>
+        project.remember(`macro ${name}`, () => [...project.mentioning(sources, `macro_rules! ${name}`), ...manifests]),
     };
   }
   let path: string | undefined = from.path;

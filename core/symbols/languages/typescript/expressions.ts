@@ -57,7 +57,7 @@ export const EXPRESSIONS: Handlers = {
   string(node, out) {
     // Only word-like strings are likely to be members of a union.
     const isWord = isTyped(out) && /^.[\w-]{1,40}.$/.test(node.text);
-    return isWord ? out.term({ op: "constant", name: unquoted(node) }) : out.builtIn("String");
+    return isWord ? out.term({ op: "constant", name: unquoted(node), widens: true }) : out.builtIn("String");
   },
 
   template_string(node, out) {
@@ -184,6 +184,7 @@ export const EXPRESSIONS: Handlers = {
 
   augmented_assignment_expression(node, out) {
     out.visit(node.field("left"));
+    if (!isTyped(out)) out.assign(node.field("left")!.text, UNKNOWN);
     if (node.has("+=") || node.has("-=")) out.operand(node.field("right"));
     else out.visit(node.field("right"));
   },
