@@ -60,8 +60,8 @@ function excludes({ definition: one }: CodeSymbol, { definition: other }: CodeSy
 
 function clashInMerge(rivals: Rivals, pair: Pair, resolver: Resolver): boolean {
   const paths = [...new Set(rivals.map(({ file }) => file.path))];
-  const inMerge = paths.map((path) => definitionsLike(rivals[0], path, resolver.project)[0]);
-  if (inMerge.includes(undefined) || (paths.length > 1 && !shareScope(inMerge as Rivals, pair, resolver))) return false;
+  const [one, other] = rivals.map(({ file }) => definitionsLike(rivals[0], file.path, resolver.project)[0]);
+  if (!one || !other || (paths.length > 1 && !shareScope([one, other], pair, resolver))) return false;
   const isTwice = (version: Project) => {
     const definitions = paths.flatMap((path) => definitionsLike(rivals[0], path, version));
     return Map.groupBy(definitions, unnamedOwner).values().some(({ length }) => length > 1);
