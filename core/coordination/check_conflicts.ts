@@ -51,6 +51,8 @@ export function subjectOf(tx: Transaction, input: CheckInput): Subject & { store
     id: intent?.id ?? null,
     agentName: (intent ? ownerOf(tx, intent) : agent)?.name ?? "this plan",
     summary,
+    target: intent?.target,
+    collects: intent?.collects,
     scopes: input.scopes?.length ? readDeclarations(tx, input.scopes, summary) : intent?.scopes ?? [],
     stored: !input.scopes?.length && input.intent === undefined,
   };

@@ -61,5 +61,5 @@ export function requiredChecks(workspace: Workspace): Check[] {
     );
   }
   const all = { ...config.family("checks.*"), ...readRegistry(workspace).checks };
-  return Object.entries(all).map(([name, check]) => ({ name, ...check }));
+  return [...workspace.ownChecks ?? [], ...Object.entries(all).map(([name, check]) => ({ name, ...check }))];
 }

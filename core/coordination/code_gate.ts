@@ -16,7 +16,7 @@ import {
   recordSighting,
   type StoredConflict,
 } from "./conflicts.ts";
-import { type Intent, intents, ownerOf } from "./intents.ts";
+import { type Intent, intents, isPartOrWhole, ownerOf } from "./intents.ts";
 import { transact, type Transaction, type Workspace } from "./workspace.ts";
 
 /** Others' unaccepted work only warns, so only the newest of it is looked at. */
@@ -52,8 +52,8 @@ export async function reviewCode(
   changeset: ChangeSet,
   work: { ref: string } | { worktree: string },
 ): Promise<CodeReview> {
-  const { own, sides, comparedWith } = transact(workspace, (tx) => sidesBeside(tx, changeset));
-  const configured = workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
+  const { own, ownTarget, sides, comparedWith } = transact(workspace, (tx) => sidesBeside(tx, changeset));
+  const configured = ownTarget ?? workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
   const target = configured ? await landingBranch(worktree, configured) : await findDefaultBranch(worktree);
   const isRelated = target && candidate &&
     (await runGit(worktree.root, ["merge-base", target.commit, candidate], { allowExit: [1] })).code === 0;
@@ -95,17 +95,19 @@ function sidesBeside(tx: Transaction, changeset: ChangeSet) {
   const sides: (Work & { intentId: string })[] = accepted.map(({ intent_id, accepted_commit }) => (
     { name: nameOf(intents.get(tx.db, intent_id)), ref: accepted_commit!, intentId: intent_id }
   ));
-  const seen = new Set([changeset.provenance.git.worktree]);
+  const own = intents.get(tx.db, changeset.intent_id), seen = new Set([changeset.provenance.git.worktree]);
   const underWay = ["VALIDATED", "PROVISIONAL", "IN_PROGRESS", "CLAIMED", "INTENT"]
     .flatMap((status) => intents.select(tx.db, "WHERE status = ? ORDER BY seq DESC LIMIT ?", status, MOST_UNACCEPTED));
   for (const intent of underWay) {
     const { worktree } = ownerOf(tx, intent);
+    if (isPartOrWhole(own, intent)) continue;
     if (!worktree || seen.has(worktree) || intent.id === changeset.intent_id || seen.size > MOST_UNACCEPTED) continue;
     seen.add(worktree);
     sides.push({ name: nameOf(intent), worktree, intentId: intent.id });
   }
   return {
-    own: nameOf(intents.get(tx.db, changeset.intent_id)),
+    own: nameOf(own),
+    ownTarget: own.target,
     sides,
     comparedWith: new Set(accepted.map(({ id }) => id)),
   };

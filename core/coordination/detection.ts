@@ -19,7 +19,7 @@ import {
 import { orderedWith } from "./dependencies.ts";
 import { effectiveScopes } from "./effective_scopes.ts";
 import { findCandidates } from "./intent_index.ts";
-import { type Intent, intents, LIVE_STATUSES, ownerOf } from "./intents.ts";
+import { type Intent, intents, isPartOrWhole, LIVE_STATUSES, ownerOf } from "./intents.ts";
 import { post } from "./messages.ts";
 import type { Transaction } from "./workspace.ts";
 
@@ -32,7 +32,7 @@ export interface Encounter extends Comparison {
 }
 
 /** Work to compare: an intent, or a plan that has no id yet. */
-export interface Subject extends Pick<Intent, "summary" | "scopes"> {
+export interface Subject extends Pick<Intent, "summary" | "scopes" | "target" | "collects"> {
   id: string | null;
   agentName: string;
 }
@@ -42,7 +42,7 @@ export function meetLiveWork(tx: Transaction, subject: Subject): Encounter[] {
   const severities = tx.workspace.config.family("conflicts.severity.*");
   let ordered: Set<string> | undefined;
   return findCandidates(tx.db, subject).flatMap((other) => {
-    if (other.id === subject.id) return [];
+    if (other.id === subject.id || isPartOrWhole(subject, other)) return [];
     const owner = ownerOf(tx, other);
     const comparison = compareIntents(subject, { ...other, agentName: owner.name, scopes: effectiveScopes(tx, other) });
     if (comparison.findings.length === 0) return [];

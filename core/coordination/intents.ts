@@ -39,6 +39,10 @@ export interface Intent {
   scopes: DeclaredScope[];
   depends_on: string[];
   metadata: Record<string, unknown>;
+  /** The branch that it is gated against and lands on, if it has its own. Such work lands only when it is named. */
+  target?: string;
+  /** The branch on which its parts land. It stands for them in every comparison, and is never compared with them. */
+  collects?: string;
   status: IntentStatus;
   created_at: string;
   updated_at: string;
@@ -87,4 +91,23 @@ export function transition(tx: Transaction, intent: Intent, to: IntentStatus): I
   if (intent.status === to) return intent;
   record(tx, "lifecycle.transitioned", intent.id, intent.agent_id, { from: intent.status, to });
   return intents.update(tx.db, { ...intent, status: to, updated_at: tx.now });
+}
+
+/** Whether one of the two is a part of the other. */
+export function isPartOrWhole(one: Pick<Intent, "target" | "collects">, other: typeof one): boolean {
+  return !!one.target && one.target === other.collects || !!other.target && other.target === one.collects;
+}
+
+/** Gives the test for work that may land on `branch`. A branch that collects parts takes nothing else. */
+export function headedFor({ db }: Transaction, branch: string): (intentId: string) => boolean {
+  const isCollecting = intents.count(
+    db,
+    "WHERE status IN (SELECT value FROM json_each(?)) AND body ->> 'collects' = ?",
+    JSON.stringify(LIVE_STATUSES),
+    branch,
+  ) > 0;
+  return (intentId) => {
+    const { target } = intents.get(db, intentId);
+    return target ? target === branch : !isCollecting;
+  };
 }

@@ -41,13 +41,13 @@ export interface Capture {
 
 /** Reads the worktree that a ChangeSet would be published from: the one given, else the agent's, else the caller's. */
 export async function captureWork(workspace: Workspace, input: ChangeSetInput): Promise<Capture> {
-  const { agent, published } = transact(workspace, (tx) => {
+  const { agent, intent, published } = transact(workspace, (tx) => {
     const { agent, intent } = publishable(tx, getAgent(tx, input.agent_id), input);
     const published = tx.db.column<string>(
       "SELECT body ->> 'git_ref' FROM changesets WHERE status IN ('PROVISIONAL', 'VALIDATED', 'ACCEPTED') AND intent_id != ?",
       intent.id,
     );
-    return { agent, published };
+    return { agent, intent, published };
   });
   const worktree = requireWorktree(workspace, input.worktree ?? agent.worktree ?? ".", "publish a ChangeSet");
   const exclusions = readExclusions(workspace), state = await fingerprintWorktree(worktree, exclusions);
@@ -70,7 +70,8 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
     symbol_inference: { source: "git_diff", truncated: false },
   };
   const { observeChangeset } = await import("./observe_changeset.ts");
-  const around = { target: workspace.config.get("landing.branch"), startedAt: agent.git_head, published };
+  const target = intent.target ?? workspace.config.get("landing.branch");
+  const around = { target, startedAt: agent.git_head, published };
   const observation = await observeChangeset(worktree, git, around);
   git.symbol_inference.truncated = observation.truncated;
   return { state, git, observation };

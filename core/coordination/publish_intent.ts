@@ -23,7 +23,7 @@ import { readDeclarations } from "./read_scopes.ts";
 import { record, type Transaction } from "./workspace.ts";
 
 /** What an agent says of its intent; an amendment gives only the parts that change. */
-export interface IntentInput {
+export interface IntentInput extends Pick<Intent, "target" | "collects"> {
   agent_id: string;
   task: string;
   summary: string;
@@ -80,6 +80,8 @@ export function publishIntent(tx: Transaction, input: IntentInput): PublishOutco
     scopes: readDeclarations(tx, input.scopes ?? [], input.summary),
     depends_on: resolveDependencies(tx, id, input.depends_on ?? []),
     metadata: input.metadata ?? {},
+    ...input.target && { target: input.target },
+    ...input.collects && { collects: input.collects },
     status: "INTENT",
     created_at: tx.now,
     updated_at: tx.now,

@@ -18,6 +18,8 @@ export interface Workspace {
   caller: Caller;
   /** Ties a declaration to the code, once the code's names have been opened. */
   resolveScope?(scope: DeclaredScope): DeclaredScope;
+  /** Checks that the operator confirmed for the work at hand alone. They run before the registered ones. */
+  ownChecks?: { name: string; command: string[]; timeout_seconds: number }[];
   /** Tells a person who is waiting what a long operation is doing. */
   progress?(text: string): void;
   /** Aborted when the caller no longer waits for the answer. */
@@ -46,6 +48,7 @@ const ENTITY_TYPES: Record<string, string> = {
   chg: "ChangeSet",
   val: "Result",
   msg: "CoordinationMessage",
+  fea: "Feature",
 };
 
 /** Logs that something happened to the entity with that id. */

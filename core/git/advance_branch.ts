@@ -15,6 +15,8 @@ export interface Advance {
   branch: string;
   from: string;
   to: string;
+  /** A folder in which a file that already is as `to` has it does not count as uncommitted work. */
+  brings?: string;
 }
 
 const REF_MOVED = 20, FILES_REFUSED = 21, INDEX_WAIT_MS = 5000;
@@ -23,9 +25,12 @@ const REF_MOVED = 20, FILES_REFUSED = 21, INDEX_WAIT_MS = 5000;
 const SCRIPT = `
 git update-ref -m "fmg land" "$1" "$3" "$2" || exit ${REF_MOVED}
 [ -z "$4" ] && exit
+ref=$1 from=$2 to=$3
+shift 4
 git update-index -q --refresh >/dev/null
-git read-tree -m -u "$2" "$3" && exit
-git update-ref -m "fmg land: undone" "$1" "$2" "$3"
+git update-index --add -- "$@" && git read-tree -m -u "$from" "$to" && exit
+git update-ref -m "fmg land: undone" "$ref" "$from" "$to"
+[ $# = 0 ] || git --literal-pathspecs reset -q -- "$@"
 exit ${FILES_REFUSED}`;
 
 /** Refuses an advance that would overwrite anything uncommitted where the branch is checked out, and gives that checkout. */
@@ -43,7 +48,9 @@ export async function requireRoomToAdvance(repository: Repository, advance: Adva
   const ignored = changes.filter(({ path, isNew }) =>
     isNew && !touchedFolders.has(path) && isFile(join(checkout.root, path))
   );
-  const paths = [...new Set([...clashes, ...ignored.map(({ path }) => path)])].sort();
+  const brought = await broughtAlong(checkout, advance);
+  const paths = [...new Set([...clashes, ...ignored.map(({ path }) => path)])].filter((path) => !brought.includes(path))
+    .sort();
   if (paths.length === 0) return checkout;
   const named = paths.slice(0, 20).join(", ") + (paths.length > 20 ? ` and ${paths.length - 20} more` : "");
   throw refusal(
@@ -60,7 +67,8 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   if (checkout) await awaitIndex(checkout, branch);
   // One detached process does both steps, so that killing fmg does not leave a checkout behind its branch.
   const options = { cwd: (checkout ?? repository).root, env: childEnvironment(), detached: true };
-  const child = spawn("/bin/sh", ["-c", SCRIPT, "sh", ref, from, to, checkout ? "files" : ""], options);
+  const files = checkout ? ["files", ...await broughtAlong(checkout, advance)] : [""];
+  const child = spawn("/bin/sh", ["-c", SCRIPT, "sh", ref, from, to, ...files], options);
   let stderr = "";
   child.stderr.on("data", (chunk) => stderr += chunk);
   const code = await gitExit(child, [REF_MOVED, FILES_REFUSED]);
@@ -89,6 +97,15 @@ export async function settleAdvance(repository: Repository, advance: Advance): P
   if ((await runGit(root, ["read-tree", "-m", "-u", from, to], { allowExit: [128] })).code === 0) return true;
   await runGit(root, ["update-ref", "-m", "fmg land: undone", ref, from, to]);
   return false;
+}
+
+/** The files that the advance brings, and that the checkout already has byte for byte. */
+async function broughtAlong(checkout: Repository, advance: Advance): Promise<string[]> {
+  if (!advance.brings) return [];
+  const present = (await changesOf(checkout, advance))
+    .filter(({ path }) => path.startsWith(`${advance.brings}/`) && isFile(join(checkout.root, path)));
+  const hashes = await mapHashes(checkout.root, present.map(({ path }) => path));
+  return present.filter(({ path, blob }) => hashes.get(path) === blob).map(({ path }) => path);
 }
 
 function refusal(branch: string, why: string): FmgError {

@@ -16,18 +16,19 @@ export interface Worktree {
 const LANDING_WORKTREE = /\/fmg\/landing\/[0-9a-f]{16}\/[^/]+$/;
 
 /**
- * Where the queue checks merged trees. It is outside the checkout, because test runners skip what lies under `.git`,
- * and Node and Cargo would find the checkout's own files above it.
+ * Where fmg keeps one kind of its own worktrees for a repository. It is outside the checkout, because test runners skip
+ * what lies under `.git`, and Node and Cargo would find the checkout's own files above it.
  */
-export function landingWorktreePath({ commonDir }: Repository): string {
+export function cacheFolder({ commonDir }: Repository, kind: string): string {
   const { XDG_CACHE_HOME, HOME } = process.env;
   const cache = XDG_CACHE_HOME || join(HOME || process.getBuiltinModule("node:os").homedir(), ".cache");
-  return resolve(
-    cache,
-    "fmg/landing",
-    sha256(commonDir).slice(0, 16),
-    basename(commonDir.replace(/\/?\.git$/, "")) || "repository",
-  );
+  return resolve(cache, "fmg", kind, sha256(commonDir).slice(0, 16));
+}
+
+/** Where the queue checks merged trees. */
+export function landingWorktreePath(repository: Repository): string {
+  const name = basename(repository.commonDir.replace(/\/?\.git$/, "")) || "repository";
+  return join(cacheFolder(repository, "landing"), name);
 }
 
 /** The worktrees that people and agents use, the main one first. A bare repository is not one; a deleted one may be. */

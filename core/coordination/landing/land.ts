@@ -8,14 +8,14 @@ import { shortId } from "../../ledger/ids.ts";
 import { announceUse } from "../../ledger/users.ts";
 import { type ChangeSet, changesets, currentChangesets, type Return } from "../changesets.ts";
 import { readRegistry, requiredChecks } from "../check_registry.ts";
-import { intents, ownerOf, requireStatus } from "../intents.ts";
+import { headedFor, intents, ownerOf, requireStatus } from "../intents.ts";
 import { post } from "../messages.ts";
 import { markLanded } from "../record_commit.ts";
+import { takeTurn } from "../take_turn.ts";
 import { returnToOwner } from "../withdraw.ts";
 import { transact, type Transaction, type Workspace } from "../workspace.ts";
 import { formBatch, type Link, type Merging } from "./batch.ts";
 import { readStep, type Step, writeStep } from "./journal.ts";
-import { asOnlyLander } from "./landing_lock.ts";
 import { longestPassing, planQueue } from "./plan_queue.ts";
 import { type LandingRun, ProvingGround } from "./proving_ground.ts";
 import { type Candidate, readQueue } from "./queue.ts";
@@ -27,6 +27,8 @@ export interface LandInput {
   into?: string;
   strategy?: Strategy;
   dry_run?: boolean;
+  /** A folder whose uncommitted files the work brings along, so that those that it has unchanged are not in the way. */
+  brings?: string;
 }
 
 /** A ChangeSet, as a landing's report names it. */
@@ -74,14 +76,10 @@ export async function land(workspace: Workspace, input: LandInput): Promise<Land
     committer: await Committer.for(repository),
     strategy: input.strategy ?? config.get("landing.strategy"),
   };
-  const landing = new Landing(merging, name, new ProvingGround(workspace, repository, checks), input.changeset_ids);
+  const landing = new Landing(merging, name, new ProvingGround(workspace, repository, checks), input);
   if (input.dry_run) return await landing.rehearse();
   announceUse(workspace.ledger.place.path);
-  return await asOnlyLander(
-    workspace,
-    () => workspace.progress?.("Waiting for another landing to end"),
-    () => landing.run(),
-  );
+  return await takeTurn(workspace, "landing", "another landing", () => landing.run());
 }
 
 /** One run of the queue. Each round looks at the branch and the ledger afresh, and lands or returns something. */
@@ -97,7 +95,7 @@ class Landing {
     readonly merging: Merging,
     readonly branch: string,
     readonly ground: ProvingGround,
-    readonly named?: string[],
+    readonly input: LandInput,
   ) {
     this.#workspace = merging.workspace;
     this.#repository = merging.committer.repository;
@@ -114,7 +112,7 @@ class Landing {
     for (let isDone = false; !isDone; target = await this.#target()) {
       const closed = await closeMergedOutside(this.#workspace, this.#repository, target);
       this.#report.already_landed.push(...closed.map((changeset) => this.#entry(changeset)));
-      const order = this.#plan(await readQueue(this.#workspace, this.#repository, target.commit), wanted);
+      const order = this.#plan(await readQueue(this.#workspace, this.#repository, target), wanted);
       isDone = order.length === 0;
       if (!isDone) await this.#round(target, order);
     }
@@ -125,9 +123,7 @@ class Landing {
     const target = await this.#target(), wanted = this.#wantedIntents();
     const merged = await findMergedOutside(this.#workspace, this.#repository, target),
       gone = merged.map(({ intent_id }) => intent_id);
-    const queue = (await readQueue(this.#workspace, this.#repository, target.commit)).filter(({ id }) =>
-      !gone.includes(id)
-    )
+    const queue = (await readQueue(this.#workspace, this.#repository, target)).filter(({ id }) => !gone.includes(id))
       .map((candidate) => ({ ...candidate, after: candidate.after.filter((id) => !gone.includes(id)) }));
     const planned = this.#plan(queue, wanted), { misfits } = await formBatch(this.merging, target, planned);
     const order = planned.map((candidate) => {
@@ -153,11 +149,16 @@ class Landing {
   /** Fixed at the start, so that a stream of new acceptances cannot keep one run going for ever. */
   #wantedIntents(): string[] {
     const named = transact(this.#workspace, (tx) => {
-      if (!this.named?.length) return currentChangesets(tx, ["ACCEPTED"]);
-      return this.named.map((given) => {
+      const { changeset_ids } = this.input, belongs = headedFor(tx, this.branch);
+      if (!changeset_ids?.length) {
+        return currentChangesets(tx, ["ACCEPTED"]).filter(({ intent_id }) => !intents.get(tx.db, intent_id).target);
+      }
+      return changeset_ids.map((given) => {
         const changeset = changesets.get(tx.db, given), intent = intents.get(tx.db, changeset.intent_id);
         for (const work of [changeset, intent]) requireStatus(work, ["ACCEPTED", "COMMITTED"], "land");
-        return changeset;
+        if (belongs(intent.id)) return changeset;
+        const why = intent.target ? `it belongs on ${intent.target}` : "that branch takes only its own parts";
+        throw new FmgError("INVALID_INPUT", `Cannot land ${shortId(changeset.id)} on ${this.branch}: ${why}.`);
       });
     });
     const earlier = named.filter(({ id, status }) =>
@@ -190,6 +191,7 @@ class Landing {
       branch: this.branch,
       from: target.commit,
       to: links.at(-1)!.commit,
+      brings: this.input.brings,
     });
 
     const failureOf = (count: number) =>
@@ -221,6 +223,7 @@ class Landing {
       branch: this.branch,
       from: target.commit,
       to: links.at(-1)!.commit,
+      brings: this.input.brings,
       changesets: links.map(({ candidate, commit, strategy }) => ({ id: candidate.changeset.id, commit, strategy })),
     };
     const isCurrent = transact(this.#workspace, (tx) => {

@@ -1,8 +1,9 @@
+import type { NamedCommit } from "../../git/default_branch.ts";
 import type { Repository } from "../../git/repository.ts";
 import { gitText } from "../../git/run_git.ts";
 import { mapLimited } from "../../platform/map_limited.ts";
 import { type ChangeSet, currentChangesets } from "../changesets.ts";
-import { intents, ownerOf } from "../intents.ts";
+import { headedFor, intents, ownerOf } from "../intents.ts";
 import { transact, type Workspace } from "../workspace.ts";
 import type { Waiting } from "./plan_queue.ts";
 
@@ -15,8 +16,12 @@ export interface Candidate extends Waiting {
   history: Set<string>;
 }
 
-/** All accepted work, each with what it comes after: its declared dependencies, and other work that its commits hold. */
-export async function readQueue(workspace: Workspace, repository: Repository, tip: string): Promise<Candidate[]> {
+/** The branch's accepted work, each with what it comes after: its declared dependencies, and other work that its commits hold. */
+export async function readQueue(
+  workspace: Workspace,
+  repository: Repository,
+  target: NamedCommit,
+): Promise<Candidate[]> {
   const { accepted, returned } = transact(workspace, (tx) => ({
     accepted: currentChangesets(tx, ["ACCEPTED"]).map((changeset) => {
       const intent = intents.get(tx.db, changeset.intent_id);
@@ -27,10 +32,14 @@ export async function readQueue(workspace: Workspace, repository: Repository, ti
     }),
     returned: currentChangesets(tx, ["PROVISIONAL", "VALIDATED"]).filter(({ returned }) => returned),
   }));
+  const queued = transact(workspace, (tx) => {
+    const belongs = headedFor(tx, target.name);
+    return accepted.filter(({ id }) => belongs(id));
+  });
   const others = [...accepted, ...returned.map(({ intent_id, git_ref }) => ({ id: intent_id, commit: git_ref! }))];
-  return await mapLimited(accepted, 8, async (candidate) => {
+  return await mapLimited(queued, 8, async (candidate) => {
     const history = new Set(
-      (await gitText(repository.root, ["rev-list", candidate.commit, `^${tip}`, "--"])).split("\n"),
+      (await gitText(repository.root, ["rev-list", candidate.commit, `^${target.commit}`, "--"])).split("\n"),
     );
     const stackedOn = others.filter(({ commit }) => commit !== candidate.commit && history.has(commit)).map(({ id }) =>
       id

@@ -4,7 +4,7 @@ import { type Integration, proveIntegration } from "../../git/integration.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findLandedWork } from "../../scan/landed_work.ts";
 import { type ChangeSet, changesets, currentChangesets } from "../changesets.ts";
-import { intents, LIVE_STATUSES } from "../intents.ts";
+import { headedFor, intents, LIVE_STATUSES } from "../intents.ts";
 import { markLanded } from "../record_commit.ts";
 import { transact, type Workspace } from "../workspace.ts";
 
@@ -14,10 +14,14 @@ export async function findMergedOutside(
   repository: Repository,
   target: NamedCommit,
 ): Promise<ChangeSet[]> {
-  const published = transact(workspace, (tx) => currentChangesets(tx, ["PROVISIONAL", "VALIDATED", "ACCEPTED"]));
+  const published = transact(workspace, (tx) => {
+    const belongs = headedFor(tx, target.name);
+    return currentChangesets(tx, ["PROVISIONAL", "VALIDATED", "ACCEPTED"]).filter(({ intent_id }) => belongs(intent_id))
+      .map((changeset) => ({ changeset, collects: intents.get(tx.db, changeset.intent_id).collects }));
+  });
   const finished: ChangeSet[] = [];
-  for (const changeset of published) {
-    const { dirty, branch } = changeset.provenance.git;
+  for (const { changeset, collects } of published) {
+    const { dirty } = changeset.provenance.git, branch = collects ?? changeset.provenance.git.branch;
     if (changeset.status === "ACCEPTED") finished.push(changeset);
     // Unaccepted work counts as finished only if it has a diff of its own and its branch has not gone on since.
     else if (!dirty && branch && branch !== target.name && changeset.files.length > 0) {
