@@ -30,6 +30,8 @@ export interface Command<Output = unknown> {
   flags?: Record<string, Flag>;
   /** Turns what was typed into the operation's input, where the two differ. */
   adapt?(typed: Typed): Typed;
+  /** It takes long, so its progress goes to standard error even where that is no terminal. */
+  showsProgress?: boolean;
   /** Shows the answer to people. Its text has been made harmless to terminals; warnings and notices are added. */
   render?(data: Output): Lines;
   /** Takes over from the usual single `perform`, and gives the exit code; or null, to leave the process running. */

@@ -9,11 +9,12 @@ export interface CommandGroup {
 }
 
 const EVERY_DAY = "Every day:", STEPS = "Step by step:", SETTING_UP = "Setting up:", RECORDS = "Records:";
+const FEATURES = "From idea to code:";
 
 const overview = () => import("./commands/overview.ts"), upkeep = () => import("./commands/upkeep.ts");
 const agents = () => import("./commands/agents.ts"), intents = () => import("./commands/intents.ts");
 const checks = () => import("./commands/checks.ts"), config = () => import("./commands/config.ts");
-const symbols = () => import("./commands/symbols.ts");
+const symbols = () => import("./commands/symbols.ts"), pipeline = () => import("./commands/pipeline.ts");
 
 /** Every top-level command, in the order of the help. */
 export const GROUPS: Record<string, CommandGroup> = {
@@ -38,6 +39,13 @@ export const GROUPS: Record<string, CommandGroup> = {
   },
   "symbols": { section: EVERY_DAY, summary: "Find definitions, their uses and their dependents", load: symbols },
   "map": { section: EVERY_DAY, load: symbols },
+  "run": { section: FEATURES, load: pipeline },
+  "approve": { section: FEATURES, load: pipeline },
+  "aprobar": { section: FEATURES, load: pipeline },
+  "reject": { section: FEATURES, load: pipeline },
+  "resume": { section: FEATURES, load: pipeline },
+  "pause": { section: FEATURES, load: pipeline },
+  "cancel": { section: FEATURES, load: pipeline },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },
@@ -62,6 +70,7 @@ export const GROUPS: Record<string, CommandGroup> = {
     load: () => import("./commands/hook.ts"),
   },
   "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
+  "logs": { section: RECORDS, load: pipeline },
   "activity": { section: RECORDS, load: () => import("./commands/setup.ts") },
   "events": { section: RECORDS, summary: "Read and audit the event log", load: overview },
   "graph": { section: RECORDS, load: overview },

@@ -1,6 +1,8 @@
 import { outputWidth } from "./output.ts";
 import { paint, unpainted } from "./style.ts";
 
+export { commandLine } from "../core/command_line.ts";
+
 /** A piece of output. Nested lists are flattened, and anything false or null is left out. */
 export type Lines = string | false | null | undefined | Lines[];
 
@@ -46,11 +48,6 @@ export function relativeTime(time: string): string {
     ([["d", 86_400], ["h", 3600], ["min", 60]] as const).find(([, length]) => size >= length * 1.5) ?? ["s", 1];
   const amount = `${Math.round(size / length)} ${unit}`;
   return seconds > 0 ? `${amount} ago` : `in ${amount}`;
-}
-
-/** A command as it would be typed into a shell. */
-export function commandLine(argv: string[]): string {
-  return argv.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
 }
 
 function aligned(rows: string[][], width: number): string[] {

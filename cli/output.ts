@@ -27,8 +27,15 @@ export function printError(text: string): void {
 }
 
 /** Whether a person is looking at that stream. */
-export function isTerminal(fd: 1 | 2): boolean {
+export function isTerminal(fd: 0 | 1 | 2): boolean {
   return fs.fstatSync(fd).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(fd);
+}
+
+/** Shows a question on the terminal, and waits for one line in answer. */
+export function readAnswer(question: string[]): string {
+  printError(`\n${question.join("\n")}\n> `);
+  const line = Buffer.alloc(4096);
+  return line.toString("utf8", 0, fs.readSync(0, line));
 }
 
 /** The terminal's width, or infinity when output goes elsewhere. */

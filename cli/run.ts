@@ -5,7 +5,7 @@ import { Session } from "../core/operations/session.ts";
 import type { Command, Typed } from "./command.ts";
 import { GROUPS } from "./commands.ts";
 import { flatten, paragraphs } from "./layout.ts";
-import { envelope, isTerminal, print, printError } from "./output.ts";
+import { envelope, isTerminal, print, printError, readAnswer } from "./output.ts";
 import { buildProgram, type Globals } from "./program.ts";
 import { harmless, harmlessCopy, paint } from "./style.ts";
 
@@ -34,7 +34,12 @@ async function execute(command: Command, typed: Typed, globals: Globals): Promis
 
   async function performAndPrint(given: Typed): Promise<number> {
     const operation = command.operation!, workspace = await session.workspace(), { config } = workspace;
-    if (!json) workspace.progress = (text) => isTerminal(2) && printError(`${paint("dim", harmless(text))}\n`);
+    if (!json) {
+      workspace.progress = (text) =>
+        (command.showsProgress || isTerminal(2)) && printError(`${paint("dim", harmless(text))}\n`);
+      workspace.ask = (question) =>
+        isTerminal(0) && isTerminal(2) ? readAnswer(question.split("\n").map(harmless)) : "";
+    }
     const flagOf = (field: string) => command.flags?.[field]?.[0].split(" ")[0] ?? field;
     const input = command.adapt?.(given) ?? given;
     const known = Object.fromEntries(Object.entries(input).filter(([field]) => field in operation.input));

@@ -10,10 +10,15 @@ export const commands = [
   command({
     name: "land",
     summary: "Merge accepted work into the branch, if every check passes on the result",
-    examples: ["fmg land --dry-run", "fmg land", "fmg land chg_5d10 --into develop --strategy squash"],
+    examples: [
+      "fmg land --dry-run",
+      "fmg land",
+      "fmg land 001-notes-api",
+      "fmg land chg_5d10 --into develop --strategy squash",
+    ],
     operation: land,
     flags: {
-      changeset_ids: ["[changesets...]", "What to land, with what it builds on (default: all accepted work)"],
+      changeset_ids: ["[work...]", "A feature, or ChangeSets with what they build on (default: all accepted work)"],
       into: ["--into <branch>", "The branch (default: landing.branch, or the default branch)"],
       strategy: ["--strategy <how>", "merge, squash or rebase (default: landing.strategy, or merge)"],
       dry_run: ["--dry-run", "Only show the order, and why"],
@@ -25,7 +30,7 @@ export const commands = [
 function landView(report: LandReport): Lines {
   const { target, order, landed, returned, waiting, already_landed, target_failure, check_runs } = report;
   const heading = (verdict: string, entry: Entry) =>
-    `${verdict}  ${id(entry.changeset_id)}  ${entry.agent}: ${entry.summary}`;
+    `${verdict}  ${id(entry.changeset_id || entry.intent_id)}  ${entry.agent}: ${entry.summary}`;
   const isIdle = [order ?? [], landed, returned, waiting].every((entries) => entries.length === 0);
   return paragraphs(
     [

@@ -2,6 +2,7 @@ import { formatScope } from "../../core/conflicts/scope.ts";
 import type { readStatus } from "../../core/coordination/status.ts";
 import { auditEvents, graph, listEvents, status } from "../../core/operations/overview.ts";
 import { command } from "../command.ts";
+import { pipelineView } from "../feature_view.ts";
 import { count, type Lines, paragraphs, relativeTime, table } from "../layout.ts";
 import { paint } from "../style.ts";
 import { eventRow, id, next, severity } from "../views.ts";
@@ -14,7 +15,10 @@ export const commands = [
     examples: ["fmg status"],
     operation: status,
     flags: { limit: ["--limit <n>", "Entries per list (default: 25)"] },
-    render: statusView,
+    render: (status) =>
+      status.features
+        ? paragraphs(pipelineView(status), status.totals.agents > 0 && statusView(status))
+        : statusView(status),
   }),
   command({
     name: "events list",

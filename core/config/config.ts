@@ -1,6 +1,7 @@
 import { FmgError, toFmgError } from "../fmg_error.ts";
 import { readTextFile } from "../platform/files.ts";
 import type { Entry, Problem } from "./parse_config.ts";
+import { PRESETS } from "./presets.ts";
 import { type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
 import { untrustedEntries } from "./trust.ts";
 
@@ -17,7 +18,9 @@ export class Config {
   ) {}
 
   get<Key extends Exclude<SettingKey, FamilyKey>>(key: Key): SettingValue<Key> {
-    return (this.#inForce().find((entry) => entry.key === key)?.value ?? SETTINGS[key].default) as SettingValue<Key>;
+    const entries = this.#inForce(), valueOf = (key: string) => entries.find((entry) => entry.key === key)?.value;
+    const preset = PRESETS[valueOf("preset") as keyof typeof PRESETS ?? "lean"];
+    return (valueOf(key) ?? preset[key] ?? SETTINGS[key].default) as SettingValue<Key>;
   }
 
   /** The members of a family such as "checks.*", by name. */

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from "yaml";
 import { describeIssue } from "../describe_issue.ts";
 import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
+import { keyInEnglish } from "./spanish_aliases.ts";
 
 /** A valid value, under its key's own spelling. */
 export interface Entry {
@@ -28,7 +29,7 @@ export interface ParsedConfig {
 
 /** Checks one key and value. It gives the reason, as text, if the value cannot be used or the key is unknown. */
 export function checkEntry(key: string, raw: unknown): Omit<Entry, "line"> | string {
-  const found = settingFor(key);
+  const found = settingFor(keyInEnglish(key));
   if (!found) return unknownKey(key);
   const { pattern, setting } = found;
   const name = v.safeParse(setting.names ?? v.string(), found.name), value = v.safeParse(setting.schema, raw);
@@ -43,8 +44,10 @@ export function checkEntry(key: string, raw: unknown): Omit<Entry, "line"> | str
 
 /** Says that a key is unknown, and lists those of the nearest section. */
 export function unknownKey(key: string): string {
-  const siblings = keysBelow(key.split(".")[0]!);
-  return `"${key}" is not a setting. Known keys: ${(siblings.length ? siblings : Object.keys(SETTINGS)).join(", ")}`;
+  const [section, part] = key.split(".");
+  const siblings = [keysBelow(`${section}.${part}`), keysBelow(section!)].find((keys) => keys.length > 0);
+  const known = siblings ?? new Set(Object.keys(SETTINGS).map((key) => key.replace(/^roles\..*/, "roles.*")));
+  return `"${key}" is not a setting. Known keys: ${[...known].join(", ")}`;
 }
 
 /** Parses YAML in which every list is one of words, so that `[sleep, 1.0]` and `[true]` are commands as typed. */
@@ -76,7 +79,7 @@ export function parseConfig(text: string): ParsedConfig {
     if (node === null || isScalar(node) && node.value === null) return;
     if (!isMap(node)) return report("error", lineOf(node), `${section || "The file"} must hold "key: value" lines`);
     for (const pair of node.items) {
-      const key = (section && `${section}.`) + String(pair.key), line = lineOf(pair.key);
+      const key = keyInEnglish((section && `${section}.`) + String(pair.key)), line = lineOf(pair.key);
       if (settingFor(key)) readValue(key, pair, line);
       else if (keysBelow(key).length === 0) report("unknown", line, unknownKey(key));
       else {

@@ -3,9 +3,12 @@ import { RULES } from "../conflicts/rules.ts";
 import { argv, checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
 import { PROTECTED_BRANCHES, READ_ONLY_ROLES } from "../guard/defaults.ts";
 import { GUARD_RULES } from "../guard/denial.ts";
+import { ROLE_NAMES, type RoleName, ROLES } from "../pipeline/roles.ts";
 import { PROVIDER_NAMES } from "../workers/provider_names.ts";
 import { isServerUrl } from "../workers/server_url.ts";
 import { TIERS } from "../workers/worker.ts";
+import { PRESETS } from "./presets.ts";
+import { inEnglish } from "./spanish_aliases.ts";
 
 /** One key of the config file. A key that ends in ".*" stands for a family, such as one entry per rule. */
 export interface Setting<Value = unknown> {
@@ -32,6 +35,13 @@ const BUDGET_USD = 5;
 function dollars() {
   return v.pipe(v.number(), v.check((usd) => usd >= 0 && usd <= 1e6, "must be from 0 to 1000000 US dollars"));
 }
+
+const roleActive = v.boolean(), roleModel = name(200);
+
+const ROLE_SETTINGS = Object.fromEntries(ROLE_NAMES.flatMap((role) => [
+  [`roles.${role}.active`, { description: ROLES[role].job, schema: roleActive, default: false }],
+  [`roles.${role}.model`, { description: "A tier, or a model's id", schema: roleModel, default: ROLES[role].tier }],
+])) as Record<`roles.${RoleName}.active`, Setting<boolean>> & Record<`roles.${RoleName}.model`, Setting<string>>;
 
 /** Every key of `.sdd/sdd.config.yaml`. */
 export const SETTINGS = {
@@ -204,6 +214,54 @@ export const SETTINGS = {
     schema: integer(1, 86_400),
     default: 30,
   }),
+  "preset": setting({
+    description: "The defaults of the pipeline, quality and roles sections: lean, startup or enterprise",
+    schema: word(Object.keys(PRESETS) as (keyof typeof PRESETS)[]),
+    default: "lean",
+  }),
+  "pipeline.jobs": setting({ description: "How many tasks run at once", schema: integer(1, 64), default: 4 }),
+  "pipeline.attempts": setting({
+    description: "How often a task is given to its worker in one run",
+    schema: integer(1, 10),
+    default: 3,
+  }),
+  "pipeline.repairs": setting({
+    description: "How often an invalid artifact, or a feature that fails verification, is sent back in one run",
+    schema: integer(0, 10),
+    default: 2,
+  }),
+  "pipeline.approve_plan": setting({
+    description: "Whether the plan needs approval, as the spec always does",
+    schema: v.boolean(),
+    default: false,
+  }),
+  "pipeline.approve_tasks": setting({
+    description: "Whether the tasks need approval",
+    schema: v.boolean(),
+    default: false,
+  }),
+  "pipeline.allow_quick": setting({ description: "Whether --quick may be used", schema: v.boolean(), default: true }),
+  "pipeline.numbering": setting({
+    description: "What a feature's id starts with: sequential, date or both",
+    schema: v.pipe(v.string(), v.transform(inEnglish), word(["sequential", "date", "both"])),
+    default: "sequential",
+  }),
+  "quality.coverage_minimum": setting({
+    description: "The least coverage in percent, where a check prints its total",
+    schema: integer(0, 100),
+    default: 60,
+  }),
+  "quality.max_function_lines": setting({
+    description: "The length that builders are told to keep functions within",
+    schema: integer(1, 100_000),
+    default: 80,
+  }),
+  "quality.max_file_lines": setting({
+    description: "The length that builders are told to keep files within",
+    schema: integer(1, 100_000),
+    default: 600,
+  }),
+  ...ROLE_SETTINGS,
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",
     names: checkName(),

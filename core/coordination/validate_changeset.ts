@@ -70,7 +70,8 @@ export async function validateChangeset(workspace: Workspace, input: ValidateInp
   let outcome!: ReturnType<typeof recordRun>;
   for (const check of chosen) {
     const timeoutSeconds = input.timeout_seconds ?? check.timeout_seconds;
-    const result = await runCommand(check.command, { cwd: worktree.root, timeoutSeconds, signal: workspace.signal });
+    const { signal, checkEnvironment: env } = workspace;
+    const result = await runCommand(check.command, { cwd: worktree.root, timeoutSeconds, signal, env });
     const after = await fingerprintWorktree(worktree, readExclusions(workspace));
     outcome = transact(
       workspace,

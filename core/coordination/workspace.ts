@@ -20,6 +20,10 @@ export interface Workspace {
   resolveScope?(scope: DeclaredScope): DeclaredScope;
   /** Checks that the operator confirmed for the work at hand alone. They run before the registered ones. */
   ownChecks?: { name: string; command: string[]; timeout_seconds: number }[];
+  /** More variables for the checks that are run. */
+  checkEnvironment?: Record<string, string>;
+  /** Puts a question to a person, if one is there to answer. */
+  ask?(question: string): string;
   /** Tells a person who is waiting what a long operation is doing. */
   progress?(text: string): void;
   /** Aborted when the caller no longer waits for the answer. */

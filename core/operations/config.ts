@@ -5,6 +5,7 @@ import { CONFIG_FILE } from "../config/locations.ts";
 import { unknownKey } from "../config/parse_config.ts";
 import { setConfigValue } from "../config/set_config_value.ts";
 import { keysBelow, type Setting, settingFor, SETTINGS } from "../config/settings.ts";
+import { keyInEnglish } from "../config/spanish_aliases.ts";
 import { recordTrust } from "../config/trust.ts";
 import type { Workspace } from "../coordination/workspace.ts";
 import { name, text } from "../fields.ts";
@@ -25,11 +26,12 @@ export interface EffectiveSetting {
 function effectiveSettings(config: Config): EffectiveSetting[] {
   config.requireValid();
   return Object.entries<Setting>(SETTINGS).flatMap(
-    ([pattern, { description, default: fallback }]): EffectiveSetting[] => {
+    ([pattern, { description }]): EffectiveSetting[] => {
       const set = config.entries.filter((entry) =>
         settingFor(entry.key)!.pattern === pattern && !config.untrusted.includes(entry)
       );
       if (set.length === 0) {
+        const fallback = config.get(pattern as Parameters<Config["get"]>[0]);
         return [{ key: pattern, value: fallback ?? null, source: "default", line: null, description }];
       }
       return set.map(({ key, value, line }) => ({ key, value, source: "file", line, description }));
@@ -67,7 +69,8 @@ export const getConfig = defineOperation({
   access: "operator",
   effect: "read",
   input: { key: name() },
-  run({ config }, { key }): { key: string; value: unknown } {
+  run({ config }, input): { key: string; value: unknown } {
+    const key = keyInEnglish(input.key);
     if (!settingFor(key) && keysBelow(key).length === 0) throw new FmgError("NOT_FOUND", `${unknownKey(key)}.`);
     const all = effectiveSettings(config).filter((setting) => !setting.key.endsWith("*")), wanted = key.toLowerCase();
     if (settingFor(key)) return all.find((setting) => setting.key.toLowerCase() === wanted) ?? { key, value: null };

@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import { STRATEGIES } from "../config/settings.ts";
+import { transact } from "../coordination/workspace.ts";
 import { list, name, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { findFeature } from "../pipeline/features.ts";
 import { Id } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -25,7 +27,13 @@ export const land = defineOperation({
         'Agents may not land here. Ask the operator to run "fmg land", or to set landing.agents_may_land.',
       );
     }
-    return await (await import("../coordination/landing/land.ts")).land(workspace, input);
+    const [first, ...rest] = input.changeset_ids ?? [];
+    const feature = first && transact(workspace, (tx) => findFeature(tx, first));
+    if (!feature) return await (await import("../coordination/landing/land.ts")).land(workspace, input);
+    if (rest.length > 0) {
+      throw new FmgError("INVALID_INPUT", `Cannot land ${feature.name} with other work. Name it alone.`);
+    }
+    return await (await import("../pipeline/land_feature.ts")).landFeature(workspace, feature, input);
   },
   failed: ({ dry_run, returned, waiting }) => !dry_run && returned.length + waiting.length > 0,
 });

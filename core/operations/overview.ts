@@ -4,7 +4,14 @@ import { readStatus } from "../coordination/status.ts";
 import { transact } from "../coordination/workspace.ts";
 import { clamped, integer } from "../fields.ts";
 import { auditEvents as audit, listEvents as list } from "../ledger/events.ts";
+import { latestFeature } from "../pipeline/features.ts";
+import type { pipelineStatus } from "../pipeline/report.ts";
 import { defineOperation } from "./operation.ts";
+
+/** The pipeline's part is there once a feature has been started. */
+export type Status =
+  & ReturnType<typeof readStatus>
+  & (Awaited<ReturnType<typeof pipelineStatus>> | { features?: undefined });
 
 /** Shows who is doing what. */
 export const status = defineOperation({
@@ -14,7 +21,11 @@ export const status = defineOperation({
   effect: "read",
   input: { limit: v.optional(clamped(1, 10_000), 25) },
   operatorFields: ["limit"],
-  run: (workspace, { limit }) => transact(workspace, (tx) => readStatus(tx, limit)),
+  async run(workspace, { limit }): Promise<Status> {
+    const [status, feature] = transact(workspace, (tx) => [readStatus(tx, limit), latestFeature(tx)] as const);
+    if (!feature || !workspace.repository) return status;
+    return { ...status, ...await (await import("../pipeline/report.ts")).pipelineStatus(workspace, limit) };
+  },
 });
 
 /** Exports the graph. */

@@ -61,4 +61,10 @@ export const PROVIDERS: Record<string, Provider> = {
     isLocal: () => true,
     load: openai,
   },
+  "stub": {
+    usage: "offline placeholders, to try the pipeline",
+    models: { opus: "stub", sonnet: "stub", haiku: "stub" },
+    isLocal: () => true,
+    load: () => import("./stub/stub.ts"),
+  },
 };

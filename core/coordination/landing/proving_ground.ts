@@ -46,8 +46,9 @@ export class ProvingGround {
   }
 
   async #runChecks(commit: string): Promise<LandingRun | null> {
+    const { signal, checkEnvironment: env } = this.workspace;
     for (const { name, command, timeout_seconds: timeoutSeconds } of this.checks) {
-      const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal: this.workspace.signal });
+      const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal, env });
       const run = { name: name!, command, passed: false, ...result };
       if (result.exit_code !== 0) return run;
       const changed = await gitRecords(this.#path, ["diff", "--name-only", "-z", "--no-ext-diff", commit, "--"]);

@@ -89,3 +89,7 @@ CREATE TABLE clashes (key TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE model_calls (seq INTEGER PRIMARY KEY, feature TEXT NOT NULL, cost REAL NOT NULL, held REAL,
   body TEXT NOT NULL);
 CREATE INDEX model_calls_feature ON model_calls (feature, held, cost);
+
+-- The pipeline's features. Their tasks are intents, found by the branch that they land on.
+CREATE TABLE features (seq INTEGER PRIMARY KEY, body TEXT NOT NULL, id TEXT AS (json_extract(body, '$.id')));
+CREATE INDEX intents_target ON intents (json_extract(body, '$.target')) WHERE json_extract(body, '$.target') NOTNULL;

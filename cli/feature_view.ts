@@ -1,0 +1,75 @@
+import { commandLine } from "../core/command_line.ts";
+import { STAGES } from "../core/pipeline/features.ts";
+import type { FeatureReport, pipelineStatus, TaskState } from "../core/pipeline/report.ts";
+import { count, fields, indent, type Lines, paragraphs, relativeTime, table } from "./layout.ts";
+import { paint, type Style } from "./style.ts";
+import { next } from "./views.ts";
+
+const STYLES: Partial<Record<TaskState | FeatureReport["state"], Style>> = {
+  done: "green",
+  landed: "green",
+  running: "cyan",
+  waiting: "yellow",
+  paused: "yellow",
+  blocked: "yellow",
+  failed: "red",
+};
+
+const PROBLEM_LINES = 25;
+
+function stateView(state: keyof typeof STYLES): string {
+  return paint(STYLES[state] ?? "dim", state);
+}
+
+/** A feature: its stage, its tasks, and what it needs next. */
+export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<FeatureReport>): Lines {
+  const { stage, state, spend, approval, awaiting, tasks, failure, criteria = [] } = report;
+  const commands = [...report.checks, ...criteria.flatMap(({ id, command }) => command ? { name: id, command } : [])];
+  return paragraphs(
+    [
+      `${paint("cyan", report.feature)}: ${report.title}`,
+      fields({
+        stage: STAGES.map((each) => each === stage ? paint("bold", `[${each}]`) : paint("dim", each)).join(" "),
+        state: stateView(state),
+        branch: report.branch,
+        approved: approval && `by ${approval.by}, ${relativeTime(approval.at)}`,
+        spend: `$${spend.spent_usd.toFixed(2)} of $${spend.budget_usd.toFixed(2)}, in ${
+          count(spend.calls, "call")
+        } to ${report.provider}`,
+        evidence: report.verification,
+      }),
+    ],
+    awaiting?.artifact === "spec" && criteria.map(({ id, text }) => `${paint("dim", id)}  ${text}`),
+    tasks.length > 0 &&
+      table(
+        ["TASK", "STATE", "ROLE", "TITLE"],
+        tasks.map((task) => [task.id, stateView(task.state), task.role, task.title]),
+      ),
+    awaiting && awaiting.artifact !== "tasks" && commands.length > 0 &&
+      ["Approving lets fmg run:", indent(commands.map(({ name, command }) => `${name}: ${commandLine(command)}`))],
+    failure && [
+      problemView(paint("red", "Stopped:"), failure.message),
+      Object.entries(failure.tasks).map(([id, problem]) => problemView(paint("red", `${id}:`), problem)),
+    ],
+    [
+      awaiting && `${awaiting.edited ? "It has changed since it was approved. " : ""}Read or edit ${awaiting.path}`,
+      state !== "running" && next(report.next_step),
+    ],
+  );
+}
+
+/** The pipeline's part of the status. */
+export function pipelineView({ features, breaker }: Awaited<ReturnType<typeof pipelineStatus>>): Lines {
+  return paragraphs(
+    ...features.map(featureView),
+    breaker.state === "closed"
+      ? "The breaker is closed."
+      : `The breaker is ${paint("red", breaker.state)}. "fmg breaker reset" closes it.`,
+  );
+}
+
+/** Replies reach a view with their line breaks spelled out. */
+function problemView(label: string, problem: string): Lines {
+  const [first, ...output] = problem.split("\\n");
+  return [`${label} ${first}`, output.slice(-PROBLEM_LINES).map((line) => `  | ${line}`)];
+}

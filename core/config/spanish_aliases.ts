@@ -1,0 +1,64 @@
+/** FORGE's Spanish words, without their accents, and the English ones that they stand for. */
+const ALIASES = new Map(Object.entries({
+  // Sections and keys of the config
+  "agentes": "roles",
+  "activo": "active",
+  "modelo": "model",
+  "comportamiento": "pipeline",
+  "requerir_aprobacion_plan": "approve_plan",
+  "requerir_aprobacion_tareas": "approve_tasks",
+  "ruta_rapida_micro": "allow_quick",
+  "numeracion_especificaciones": "numbering",
+  "calidad": "quality",
+  "cobertura_tests_minima": "coverage_minimum",
+  "longitud_funcion_maxima": "max_function_lines",
+  "longitud_archivo_maxima": "max_file_lines",
+  "protecciones": "guard",
+  "no_tocar_archivos": "protected_files",
+  "comandos_prohibidos": "denied_commands",
+  "ramas_protegidas": "protected_branches",
+  "session_budget": "budget",
+  "maximo_usd": "max_usd",
+  "alerta_usd": "warn_usd",
+  // Values
+  "fecha": "date",
+  "secuencial": "sequential",
+  "ambos": "both",
+  // Roles
+  "arquitecto": "architect",
+  "asesor-datos": "data-advisor",
+  "disenador-api": "api-designer",
+  "desarrollador-backend": "backend",
+  "desarrollador-frontend": "frontend",
+  "revisor": "reviewer",
+  "seguridad": "security",
+  "critico": "critic",
+  "investigador": "researcher",
+  "architecture-designer": "stack-designer",
+  "operaciones": "ops",
+  "documentador": "docs-writer",
+  // Artifacts, and the headings and fields in them
+  "especificacion": "spec",
+  "tareas": "tasks",
+  "supuestos": "assumptions",
+  "criterios": "criteria",
+  "criterios de aceptacion": "acceptance criteria",
+  "comprobaciones": "checks",
+  "agente": "role",
+  "rol": "role",
+  "depende de": "depends on",
+  "ambitos": "scopes",
+  "tamano": "size",
+  "ninguno": "none",
+  "ninguna": "none",
+}));
+
+/** The English for one of FORGE's Spanish words, in any letter case. Any other word stays as it is. */
+export function inEnglish(word: string): string {
+  return ALIASES.get(word.trim().toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "")) ?? word;
+}
+
+/** A dotted key in English. What follows "checks" or "prices" is the user's own name for something. */
+export function keyInEnglish(key: string): string {
+  return /^(checks|prices)\./i.test(key) ? key : key.split(".").map(inEnglish).join(".");
+}

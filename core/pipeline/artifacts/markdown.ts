@@ -1,0 +1,63 @@
+import { inEnglish } from "../../config/spanish_aliases.ts";
+
+/** What is wrong with an artifact, in words that serve its human editor and a model alike. */
+export class InvalidArtifact extends Error {
+  constructor(problem: string, readonly line?: number) {
+    super(problem);
+  }
+}
+
+/** One line of a Markdown file. Comments are gone. */
+export interface Line {
+  number: number;
+  raw: string;
+  /** Without its indentation, its list marker or its heading's marks. */
+  text: string;
+  kind: "heading" | "item" | "text" | "code" | "blank";
+  /** A heading's level, or how far any other line is indented. */
+  depth: number;
+}
+
+/** Reads Markdown as far as artifacts need it: by lines, which people's edits and error messages are about. */
+export function readLines(markdown: string): Line[] {
+  let fence: string | undefined, inComment = false;
+  return markdown.split("\n").map((whole, index): Line => {
+    const number = index + 1, mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(whole)?.[1];
+    if (fence || mark && !inComment) {
+      fence = fence && mark?.startsWith(fence) ? undefined : fence ?? mark;
+      return { number, raw: whole, text: whole, kind: "code", depth: 0 };
+    }
+    const [before, ...commented] = ((inComment ? "<!--" : "") + whole).split(/(?<!`)<!--/);
+    inComment = commented.length > 0 && !commented.at(-1)!.includes("-->");
+    const raw = (before + commented.map((part) => part.split("-->").slice(1).join("-->")).join("")).trimEnd();
+    const heading = /^\s{0,3}(#{1,6})\s+(.*)$/.exec(raw);
+    if (heading) return { number, raw, text: heading[2]!, kind: "heading", depth: heading[1]!.length };
+    const [, indent, marker, text] = /^(\s*)((?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?(.*)$/s.exec(raw)!;
+    return { number, raw, text: text!, kind: marker ? "item" : text ? "text" : "blank", depth: indent!.length };
+  });
+}
+
+/** A heading or a field's name as it is compared: in English, in lower case, and without numbering or emphasis. */
+export function label(text: string): string {
+  return inEnglish(text.replace(/[*`:#]|^[\d.\s]+/g, "").replace(/[\s_]+/g, " ").trim()).toLowerCase();
+}
+
+/** The lines under every heading that has this label. */
+export function sectionOf(lines: Line[], name: string): Line[] {
+  let level = 0;
+  return lines.filter(({ kind, depth, text }) => {
+    if (kind !== "heading" || level && depth > level) return level > 0;
+    level = label(text) === name ? depth : 0;
+    return false;
+  });
+}
+
+/** Whether a value says that there is nothing to list. */
+export function saysNone(text: string): boolean {
+  return /^(none|n\/a|-|—|)$/.test(label(text.replace(/[.()]/g, "")));
+}
+
+/** Text with each run of white space as one space. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}

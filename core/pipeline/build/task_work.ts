@@ -1,0 +1,170 @@
+import { commandLine } from "../../command_line.ts";
+import { declareAgainstCode } from "../../coordination/against_code.ts";
+import { latestChangeset, namePaths, type Return } from "../../coordination/changesets.ts";
+import { blocks, isAboutCode, openConflictsOf, otherSide } from "../../coordination/conflicts.ts";
+import { type Intent, intents } from "../../coordination/intents.ts";
+import { beginWork, finishWork } from "../../coordination/short_path.ts";
+import { transact, type Workspace } from "../../coordination/workspace.ts";
+import { FmgError } from "../../fmg_error.ts";
+import { isAncestor } from "../../git/commits.ts";
+import { gitRecords } from "../../git/run_git.ts";
+import { shortId } from "../../ledger/ids.ts";
+import { Checkout } from "../checkouts.ts";
+import { castRole } from "../team.ts";
+import type { FeatureBranch } from "./feature_branch.ts";
+import { taskIntents, type TaskRecord } from "./task_records.ts";
+
+/** Why submitted work did not land. With `catchUp`, merging the branch may be all that it needs. */
+interface Refusal {
+  problem: string;
+  catchUp?: boolean;
+}
+
+const OUTPUT_LENGTH = 6000, MOST_CATCH_UPS = 3;
+
+/** One task under way: an intent in a worktree of its own. Whoever changes the files, it is gated in one way. */
+export class TaskWork {
+  readonly #workspace: Workspace;
+
+  private constructor(
+    readonly branch: FeatureBranch,
+    readonly task: TaskRecord,
+    readonly checkout: Checkout,
+    readonly intent: Intent,
+  ) {
+    this.#workspace = { ...branch.workspace };
+  }
+
+  /** Begins a task from the branch as it is now, or takes it up where it was left. */
+  static async open(branch: FeatureBranch, task: TaskRecord, provider: string): Promise<TaskWork> {
+    const workspace = { ...branch.workspace },
+      { feature } = branch,
+      checkout = new Checkout(workspace, feature, task.id);
+    if (!task.intent || !checkout.recover()) {
+      const published = task.intent && transact(workspace, (tx) => latestChangeset(tx, task.intent!.id));
+      await checkout.remove();
+      await checkout.reset(published?.git_ref ?? await branch.tip());
+      await checkout.prepare();
+    }
+    if (task.intent) return new TaskWork(branch, task, checkout, task.intent);
+    const landed = transact(workspace, (tx) => taskIntents(tx, feature)).filter(({ status }) => status === "COMMITTED");
+    const role = castRole(workspace.config, task.role);
+    const { intent } = await declareAgainstCode(workspace, task.scopes, () =>
+      beginWork(workspace, {
+        ...{
+          name: `${role.name} ${feature.name}/${task.id}`,
+          model: `${provider}:${role.model}`,
+          worktree: checkout.path,
+        },
+        ...{ summary: task.title, task: `${feature.name}/${task.id}`, scopes: task.scopes, target: branch.name },
+        depends_on: task.depends_on.flatMap((id) => landed.findLast(({ metadata }) => metadata.task === id)?.id ?? []),
+        metadata: {
+          feature: feature.name,
+          feature_id: feature.id,
+          task: task.id,
+          digest: task.digest,
+          criteria: task.criteria,
+        },
+      }));
+    return new TaskWork(branch, task, checkout, intent);
+  }
+
+  /** The HIGH conflict with work outside the feature, if there is one. No change to the code can settle that. */
+  obstacle(): string | undefined {
+    const { id } = this.intent;
+    const conflict = transact(this.#workspace, (tx) =>
+      openConflictsOf(tx, id).find((conflict) => {
+        const other = intents.get(tx.db, otherSide(conflict, id));
+        return blocks(tx, conflict, id) && !isAboutCode(conflict) && other.target !== this.branch.name;
+      }));
+    return conflict &&
+      `HIGH conflict ${
+        shortId(conflict.id)
+      } with other work is open. ${conflict.explanation} See "fmg conflicts list".`;
+  }
+
+  /** Whether the files are as they were when they were last submitted, so that only the gate was cut short. */
+  async wasSubmitted(): Promise<boolean> {
+    const published = transact(this.#workspace, (tx) => latestChangeset(tx, this.intent.id));
+    return published?.git_ref === await this.checkout.git("rev-parse", "HEAD") &&
+      !await this.checkout.git("status", "--porcelain");
+  }
+
+  /** Commits the files, gates them and lands them. It gives nothing once they have landed, or else what to fix. */
+  async submit(): Promise<string | undefined> {
+    const marked = this.checkout.isMerging ? await this.#withMarkers() : [];
+    if (marked.length > 0) return `Conflict markers are left in ${namePaths(marked)}. Keep what both sides meant.`;
+    await this.checkout.commit(this.task.title);
+    for (let catchUps = 0;; catchUps++) {
+      const refusal = await this.#inspectDiff() ?? await this.#gate() ?? await this.#land();
+      this.#workspace.signal?.throwIfAborted();
+      if (!refusal) return undefined;
+      // What the checks wrote is no part of the work.
+      const hadByproducts = await this.checkout.ignoreByproducts();
+      await this.checkout.reset("HEAD");
+      const tip = await this.branch.tip(), isBehind = !await isAncestor(this.checkout.repository!, tip, "HEAD");
+      const conflicted = isBehind ? await this.checkout.merge(tip) : [];
+      if (conflicted.length > 0) {
+        return `Other tasks have landed, and merging them left conflict markers in ${namePaths(conflicted)}. ` +
+          "Resolve them, and keep what both sides meant.";
+      }
+      if (catchUps === MOST_CATCH_UPS || !hadByproducts && !(refusal.catchUp && isBehind)) return refusal.problem;
+    }
+  }
+
+  async #withMarkers(): Promise<string[]> {
+    const files = await this.checkout.unmergedFiles();
+    const search = ["grep", "-lzE", "^(<{7}|>{7}) ", "--", ...files];
+    return files.length === 0 ? [] : await gitRecords(this.checkout.path, search, { allowExit: [1] });
+  }
+
+  async #inspectDiff(): Promise<Refusal | undefined> {
+    const diff = ["diff", "--name-only", "-z", "--no-renames", `refs/heads/${this.branch.name}...HEAD`, "--"];
+    const files = await gitRecords(this.checkout.path, diff), own = files.filter((path) => /^\.sdd\//i.test(path));
+    if (files.length === 0) {
+      return { problem: "No file was changed. The task is done by changing files, with your tools." };
+    }
+    if (own.length > 0) return { problem: `A task may not change anything in .sdd/. Undo that in ${namePaths(own)}.` };
+  }
+
+  async #gate(): Promise<Refusal | undefined> {
+    const { id: intent_id, agent_id } = this.intent;
+    try {
+      const { checks } = await finishWork(this.#workspace, { agent_id, intent_id, worktree: this.checkout.path });
+      const failed = checks.find(({ passed }) => !passed);
+      return failed && { problem: describeFailure({ ...failed, name: failed.name! }) };
+    } catch (error) {
+      if (
+        !(error instanceof FmgError) ||
+        !/^(BLOCKING_CONFLICT|STALE_CHANGESET|CHECK_FAILED|UNSATISFIED_DEPENDENCY)$/.test(error.code)
+      ) {
+        throw error;
+      }
+      // What it clashes with may be a task that is about to land.
+      await this.branch.landAccepted();
+      return { problem: error.message, catchUp: true };
+    }
+  }
+
+  async #land(): Promise<Refusal | undefined> {
+    const report = await this.branch.landAccepted();
+    const { status, returned } = transact(this.#workspace, (tx) => latestChangeset(tx, this.intent.id)!);
+    if (status === "COMMITTED") return undefined;
+    if (returned) {
+      return { problem: returned.check ? describeFailure(returned.check) : returned.message, catchUp: true };
+    }
+    const before = report?.target_failure ? `\nWithout your change: ${describeFailure(report.target_failure)}` : "";
+    return {
+      problem: `The checks pass in your folder, but not in a clean checkout, which has no ignored files.${before}`,
+    };
+  }
+}
+
+/** A failed check, with the end of its output. */
+export function describeFailure({ name, command, exit_code, stdout, stderr }: NonNullable<Return["check"]>): string {
+  const output = [stdout, stderr].map((text) => text.trim().slice(-OUTPUT_LENGTH)).filter(Boolean).join("\n");
+  return `The check "${name}" (${commandLine(command)}) failed${
+    exit_code === null ? "" : ` with exit code ${exit_code}`
+  }.\n${output}`
+    .trim();
+}

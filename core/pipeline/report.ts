@@ -1,0 +1,105 @@
+import { isTaken } from "../coordination/take_turn.ts";
+import { transact, type Workspace } from "../coordination/workspace.ts";
+import { sha256 } from "../platform/sha256.ts";
+import { readBreakers } from "../workers/breaker.ts";
+import { readSpend } from "../workers/spend.ts";
+import { hasLanded, type TaskRecord } from "./build/task_records.ts";
+import { type Feature, latestFeature, openFeatures, runnerLock } from "./features.ts";
+import { type Survey, surveyFeature } from "./survey.ts";
+
+/** How a feature is doing, beside its stage. A "ready" one has work that "fmg resume" would do. */
+export type FeatureState = "running" | "ready" | "waiting" | "paused" | "failed" | "done" | "landed" | "cancelled";
+
+/** How a task is doing. A "blocked" one depends on one that failed. */
+export type TaskState = "pending" | "running" | "interrupted" | "done" | "failed" | "blocked";
+
+/** A feature as every interface shows it. */
+export type FeatureReport = Awaited<ReturnType<typeof reportFeature>>;
+
+const STUB = "This feature uses the stub, which writes placeholder files and does not implement the idea.";
+
+/** Where a feature stands, and what to do next. */
+export async function reportFeature(workspace: Workspace, given: Feature) {
+  const survey = await surveyFeature(workspace, given), { feature, stage, step, folder, texts } = survey;
+  const isRunning = isTaken(workspace, runnerLock(feature)), state = stateOf(survey, isRunning);
+  const failures = state === "failed" ? feature.failure?.tasks ?? {} : {}, states = new Map<string, TaskState>();
+  function taskState(task: TaskRecord): TaskState {
+    const isStuck = (id: string) =>
+      /failed|blocked/.test(states.get(id) ?? taskState(survey.tasks.find((each) => each.id === id)!));
+    const state = hasLanded(task)
+      ? "done"
+      : task.id in failures
+      ? "failed"
+      : task.intent
+      ? isRunning ? "running" : "interrupted"
+      : task.depends_on.some(isStuck)
+      ? "blocked"
+      : "pending";
+    states.set(task.id, state);
+    return state;
+  }
+  const approval = feature.approvals.spec;
+  return {
+    id: feature.name,
+    feature: feature.name,
+    title: survey.spec?.title ?? feature.idea.split("\n")[0]!.slice(0, 200),
+    stage,
+    state,
+    branch: survey.tip ? feature.branch! : null,
+    target: feature.target,
+    provider: feature.provider,
+    folder: folder.path,
+    approval: approval && approval.sha256 === sha256(texts.spec ?? "") ? approval : null,
+    awaiting: step.kind !== "approve" ? null : {
+      artifact: step.artifact,
+      path: folder.pathOf(step.artifact),
+      sha256: sha256(texts[step.artifact]!),
+      /** An earlier text was approved, and has been edited since. */
+      edited: feature.approvals[step.artifact] !== undefined,
+    },
+    criteria: survey.spec?.criteria ?? [],
+    checks: survey.checks.map(({ name, command }) => ({ name, command })),
+    tasks: survey.tasks.map((task) => {
+      const { id, title, role, depends_on, criteria, intent } = task;
+      return { id, title, role, depends_on, criteria, state: taskState(task), intent_id: intent?.id ?? null };
+    }),
+    verification: stage === "done" ? folder.pathOf("verification") : null,
+    failure: step.kind === "mend"
+      ? { message: step.error.message, tasks: {} }
+      : state === "failed"
+      ? feature.failure!
+      : null,
+    spend: readSpend(workspace, feature.name),
+    next_step: nextStepOf(survey),
+    ...feature.provider === "stub" && { warnings: [STUB] },
+  };
+}
+
+/** The pipeline's part of the status: the open features, or else the last one. The newest also stands at the top. */
+export async function pipelineStatus(workspace: Workspace, limit: number) {
+  const shown = transact(workspace, (tx) => {
+    const open = openFeatures(tx).slice(-limit);
+    return open.length > 0 ? open : [latestFeature(tx)!];
+  });
+  const reports = await Promise.all(shown.map((feature) => reportFeature(workspace, feature)));
+  const { feature, stage, branch, tasks, spend } = reports.at(-1)!, breakers = readBreakers(workspace);
+  const state = (["open", "half-open"] as const).find((state) => breakers.some((each) => each.state === state)) ??
+    "closed";
+  const features = reports.map(({ criteria: _criteria, warnings: _warnings, ...report }) => report);
+  return { feature, stage, branch, tasks, spend, breaker: { state, providers: breakers }, features };
+}
+
+/** The command that takes a feature on. */
+export function nextStepOf({ feature: { name, halt }, step }: Survey): string {
+  if (step.kind === "approve") return `fmg approve ${step.artifact} ${name}`;
+  if (step.kind === "none") return halt === "cancelled" ? 'fmg run "IDEA"' : 'fmg run "NEXT IDEA"';
+  return `fmg ${step.kind === "land" ? "land" : "resume"} ${name}`;
+}
+
+function stateOf({ feature: { halt, failure }, step: { kind }, stage }: Survey, isRunning: boolean): FeatureState {
+  if (halt === "cancelled") return halt;
+  if (stage === "done") return kind === "land" ? "done" : "landed";
+  if (kind === "approve") return "waiting";
+  if (kind === "mend" || failure) return "failed";
+  return halt ?? (isRunning ? "running" : "ready");
+}

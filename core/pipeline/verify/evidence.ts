@@ -1,0 +1,150 @@
+import { join } from "node:path";
+import { type Check, requiredChecks } from "../../coordination/check_registry.ts";
+import { type CheckRun, validateChangeset } from "../../coordination/validate_changeset.ts";
+import type { Workspace } from "../../coordination/workspace.ts";
+import { gitRecords, gitText } from "../../git/run_git.ts";
+import { fs } from "../../platform/fs.ts";
+import { runCommand } from "../../platform/run_command.ts";
+import { memo } from "../../symbols/memo.ts";
+import { isTestPath } from "../../symbols/paths.ts";
+import type { Criterion } from "../artifacts/spec.ts";
+import { describeFailure } from "../build/task_work.ts";
+import type { Checkout } from "../checkouts.ts";
+
+/** A run of fmg's own that shows a criterion to hold. */
+export interface Evidence {
+  /** The criterion's own command passed; a check's output names its test; or a check fails once that test is broken. */
+  proof: "command" | "output" | "broken test";
+  command: string[];
+  /** The run's id in the ledger. */
+  run: string;
+  /** "file:line". */
+  test?: string;
+}
+
+/** A criterion, and what shows it to hold or why nothing does. */
+export interface Finding extends Pick<Criterion, "id" | "text"> {
+  status: "verified" | "unverified";
+  evidence: Evidence | null;
+  problem?: string;
+}
+
+interface TestLine {
+  file: string;
+  line: number;
+  text: string;
+  skipped: boolean;
+}
+
+/** Not a program in any language, and a failure in a shell. */
+const BROKEN = "exit 1\n)]} \"'fmg broke this file to see whether the checks run it\n";
+
+const COMMENT = /^\s*(\/\/|\/?\*|#|--)/;
+const SKIPPED = /#\s*(skip|todo)\b|\.\.\. (skipped|ignored|expected failure)\b|\b(SKIP(PED)?|XFAIL)\b|^\s*[○↓﹣✎]/;
+const SKIPS =
+  /\b(it|test|describe)\.(skip|todo|ignore)\b|\bx(it|test)\(|\b(skip|todo|ignore): true|@(\w+\.)*(skip|xfail|Disabled|Ignore)\b|#\[ignore/;
+
+/** Matches a criterion's id as test names spell it: AC-001, ac_001 or TestAC1, but not AC-0012 or mac1. */
+export function spellingsOf(id: string): RegExp {
+  const [prefix, ...numbers] = id.split("-") as [string, ...string[]];
+  const cases = `(?<![A-Z])${prefix[0]}${
+    prefix[1]!.toLowerCase()
+  }|(?<![A-Z])${prefix}|(?<![A-Za-z])${prefix.toLowerCase()}`;
+  return new RegExp(`(?:${cases})[-_ ]?${numbers.map((number) => `0*${Number(number)}`).join("[-_]")}(?!\\d|-\\d)`);
+}
+
+/** Ties criteria to the checks that have just passed in a checkout. */
+export class EvidenceFinder {
+  readonly #noticed = new Map<string, Promise<CheckRun | undefined>>();
+  #added?: Promise<TestLine[]>;
+  #earlier?: Promise<string>;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly checkout: Checkout,
+    readonly base: string,
+    readonly changesetId: string,
+    readonly runs: CheckRun[],
+  ) {}
+
+  async judge({ id, text, command }: Criterion): Promise<Finding> {
+    const found = command ? await this.#byCommand(command) : await this.#byTest(id);
+    return typeof found === "string"
+      ? { id, text, status: "unverified", evidence: null, problem: found }
+      : { id, text, status: "verified", evidence: found };
+  }
+
+  async #byCommand(command: string[]): Promise<Evidence | string> {
+    const run = await validateChangeset(this.workspace, { changeset_id: this.changesetId, command });
+    return run.passed ? { proof: "command", command, run: run.id } : describeFailure({ ...run, name: "Verify" });
+  }
+
+  async #byTest(id: string): Promise<Evidence | string> {
+    const pattern = spellingsOf(id),
+      tests = (await (this.#added ??= this.#addedTestLines())).filter(({ text }) => pattern.test(text));
+    if (tests.length === 0) return `No new test has ${id} in its name.`;
+    const mentions = this.runs.flatMap((run) =>
+      `${run.stdout}\n${run.stderr}`.split("\n").filter((line) => pattern.test(line)).map((line) => ({ run, line }))
+    );
+    const live = tests.filter(({ skipped }) => !skipped);
+    if (live.length === 0 || mentions.some(({ line }) => SKIPPED.test(line))) return `A test of ${id} is skipped.`;
+    const evidence = (proof: Evidence["proof"], run: CheckRun, { file, line }: TestLine) => (
+      { proof, command: run.command, run: run.id, test: `${file}:${line}` }
+    );
+    // An earlier feature's test may have the same id, and then the output does not say whose it names.
+    if (mentions[0] && !pattern.test(await (this.#earlier ??= this.#earlierIds()))) {
+      return evidence("output", mentions[0].run, live[0]!);
+    }
+    for (const test of live) {
+      const run = await memo(this.#noticed, test.file, () => this.#checkThatNotices(test.file));
+      if (run) return evidence("broken test", run, test);
+    }
+    return `No check runs ${live[0]!.file}, which has the test of ${id}.`;
+  }
+
+  /** The lines of code that the feature adds to test files. Rust keeps tests beside the code. */
+  async #addedTestLines(): Promise<TestLine[]> {
+    const { path } = this.checkout, diff = ["diff-tree", "-r", "--no-renames", "--diff-filter=d", this.base, "HEAD"];
+    const files = (await gitRecords(path, [...diff, "-z", "--name-only"]))
+      .filter((file) =>
+        !/^\.sdd\/|\.(md|txt|rst|json|lock|snap)$/i.test(file) && fs.lstatSync(join(path, file)).isFile()
+      );
+    const added: TestLine[] = [];
+    for (const file of files.filter((file) => isTestPath(file) || /(^|\/)tests?\.\w+$|\.rs$/.test(file))) {
+      const lines = fs.readFileSync(join(path, file), "utf8").split("\n");
+      const patch = await gitText(path, [...diff, "-U0", "--", file]);
+      const touched = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)];
+      for (const [, start, count = 1] of touched) {
+        for (let line = Number(start); line < Number(start) + Number(count); line++) {
+          const text = lines[line - 1]!, above = lines[line - 2] ?? "";
+          if (COMMENT.test(text) || file.endsWith(".rs") && !/\bfn\s/.test(text)) continue;
+          added.push({ file, line, text, skipped: SKIPS.test(text) || /^\s*(@|#\[)/.test(above) && SKIPS.test(above) });
+        }
+      }
+    }
+    return added;
+  }
+
+  #earlierIds(): Promise<string> {
+    const search = ["grep", "-hiIoE", ".?(ac|ca)[-_ ]?[0-9]+([-_][0-9]+)?", this.base, "--", ".", ":!.sdd", ":!*lock*"];
+    return gitText(this.checkout.path, search, { allowExit: [1], env: { GIT_LITERAL_PATHSPECS: "0" } });
+  }
+
+  /** The check that fails while `file` is broken, which shows that it reads the file. Linters would too, so they are not asked. */
+  async #checkThatNotices(file: string): Promise<CheckRun | undefined> {
+    const { checkout, workspace: { signal, checkEnvironment: env } } = this, path = join(checkout.path, file);
+    const isStatic = ({ name }: Check) => /^(lint|format|fmt|type-?check|build|install|setup)\b/.test(name!);
+    fs.writeFileSync(path, BROKEN);
+    try {
+      for (const [index, check] of requiredChecks(this.workspace).entries()) {
+        if (isStatic(check)) continue;
+        const options = { cwd: checkout.path, timeoutSeconds: check.timeout_seconds, signal, env };
+        const { exit_code } = await runCommand(check.command, options);
+        signal?.throwIfAborted();
+        if (exit_code) return this.runs[index];
+      }
+    } finally {
+      await checkout.reset("HEAD");
+    }
+  }
+}
