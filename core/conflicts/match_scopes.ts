@@ -23,7 +23,9 @@ interface ScopeTerms {
 export function matchNames(one: Scope, other: Scope): ScopeMatch | null {
   const a = formsOf(one), b = formsOf(other);
   if (one.resolved && other.resolved) {
-    const isSame = one.resolved.name === other.resolved.name && one.resolved.file === other.resolved.file;
+    // One spelling that named one definition each time still means the same after its file has moved.
+    const hasMoved = a.full === b.full && !("observed" in one || "observed" in other);
+    const isSame = one.resolved.name === other.resolved.name && (one.resolved.file === other.resolved.file || hasMoved);
     return isSame
       ? { overlap: 1, certain: true, how: a.full === b.full ? "the same scope" : "one symbol in the code" }
       : null;

@@ -1,5 +1,5 @@
 import { overlappingClaim } from "../conflicts/intent_rules/overlapping_claim.ts";
-import { rankFindings } from "../conflicts/rules.ts";
+
 import { formatScope, type Scope } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
 import { FmgError } from "../fmg_error.ts";
@@ -7,8 +7,8 @@ import { newId, shortId } from "../ledger/ids.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Claim, claims, claimsOf, giveUpClaims, liveClaimsOf } from "./claims.ts";
 import { dismissConflict, type IntentConflict, openConflictsOf, otherSide } from "./conflicts.ts";
-import { orderedWith } from "./dependencies.ts";
-import { asOrdered, storeFindings } from "./detection.ts";
+
+import { storeFindings, weigh } from "./detection.ts";
 import { findByScope, indexScopes, liveIntents } from "./intent_index.ts";
 import {
   getOwnedIntent,
@@ -36,13 +36,9 @@ export function claimWork(
   const agent = actingAgent(tx, input.agent_id), intent = getOwnedIntent(tx, input.intent_id, agent, "claim for");
   requireStatus(intent, statusesThrough("IN_PROGRESS"), "claim for");
   const scopes = readScopes(tx, input.scopes);
-  const severities = tx.workspace.config.family("conflicts.severity.*");
   const warnings = liveIntents(tx.db, findByScope(tx.db, scopes, "live")).flatMap((other) => {
     if (other.id === intent.id) return [];
-    const findings = rankFindings(claimFindings(tx, intent, scopes, other), severities).map((finding) =>
-      finding.severity === "HIGH" && orderedWith(tx, intent.id).has(other.id) ? asOrdered(finding) : finding
-    );
-    return storeFindings(tx, intent, other, findings);
+    return storeFindings(tx, intent, other, weigh(tx, intent.id, other.id, claimFindings(tx, intent, scopes, other)));
   });
 
   const seconds = input.lease_seconds ?? tx.workspace.config.get("coordination.lease_seconds");

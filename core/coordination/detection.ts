@@ -39,23 +39,29 @@ export interface Subject extends Pick<Intent, "summary" | "scopes" | "target" | 
 
 /** Compares work with every live intent that could relate to it. Nothing is stored. */
 export function meetLiveWork(tx: Transaction, subject: Subject): Encounter[] {
-  const severities = tx.workspace.config.family("conflicts.severity.*");
-  let ordered: Set<string> | undefined;
   return findCandidates(tx.db, subject).flatMap((other) => {
     if (other.id === subject.id || isPartOrWhole(subject, other)) return [];
     const owner = ownerOf(tx, other);
     const comparison = compareIntents(subject, { ...other, agentName: owner.name, scopes: effectiveScopes(tx, other) });
     if (comparison.findings.length === 0) return [];
-    const findings = rankFindings(comparison.findings, severities).map((finding) => {
-      if (finding.severity !== "HIGH" || !subject.id) return finding;
-      return (ordered ??= orderedWith(tx, subject.id)).has(other.id) ? asOrdered(finding) : finding;
-    });
+    const findings = weigh(tx, subject.id, other.id, comparison.findings);
     return { ...comparison, findings, other, owner, stranded: isStranded(tx, other, owner) };
   });
 }
 
-/** A finding between intents that `depends_on` puts in order, which never block each other. */
-export function asOrdered(finding: IntentFinding): IntentFinding {
+/** Gives findings their configured severity, strongest first. Intents that `depends_on` puts in order never block each other. */
+export function weigh(
+  tx: Transaction,
+  intentId: string | null,
+  otherId: string,
+  findings: IntentFinding[],
+): IntentFinding[] {
+  const ranked = rankFindings(findings, tx.workspace.config.family("conflicts.severity.*"));
+  const isOrdered = intentId && ranked[0]?.severity === "HIGH" && orderedWith(tx, intentId).has(otherId);
+  return isOrdered ? ranked.map((finding) => finding.severity === "HIGH" ? asOrdered(finding) : finding) : ranked;
+}
+
+function asOrdered(finding: IntentFinding): IntentFinding {
   return {
     ...finding,
     severity: "MEDIUM",

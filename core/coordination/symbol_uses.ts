@@ -1,11 +1,11 @@
 import { destroyedDependency } from "../conflicts/intent_rules/destroyed_dependency.ts";
 import type { Declaration, IntentFinding } from "../conflicts/intent_rules/overlap.ts";
 import { destroyedTerm, fileTerm } from "../conflicts/match_scopes.ts";
-import { rankFindings } from "../conflicts/rules.ts";
+
 import { isDestructive } from "../conflicts/scope.ts";
 import { isStranded } from "./claims.ts";
 import type { CodeNames } from "./code_names.ts";
-import type { Subject } from "./detection.ts";
+import { type Subject, weigh } from "./detection.ts";
 import { findByTerms, liveIntents } from "./intent_index.ts";
 import { type Intent, ownerOf } from "./intents.ts";
 import { transact, type Workspace } from "./workspace.ts";
@@ -30,16 +30,12 @@ export async function findDestroyedDependencies(
   const { confirmUses } = await import("../symbols/index/confirm_uses.ts");
   const pairs = suspects.map(({ user, destroyer }) => ({ user: user.resolved!, used: destroyer.resolved! }));
   const confirmed = await confirmUses(names.repository, names.commit, pairs);
-  const severities = workspace.config.family("conflicts.severity.*");
-  return [...Map.groupBy(suspects.filter((_, index) => confirmed[index]), ({ other }) => other)].map((
-    [other, found],
-  ) => ({
-    other,
-    findings: rankFindings(
-      found.map(({ destroyer, user, mine }) => destroyedDependency(destroyer, user, mine)),
-      severities,
-    ),
-  }));
+  const byIntent = Map.groupBy(suspects.filter((_, index) => confirmed[index]), ({ other }) => other);
+  return transact(workspace, (tx) =>
+    [...byIntent].map(([other, found]) => {
+      const findings = found.map(({ destroyer, user, mine }) => destroyedDependency(destroyer, user, mine));
+      return { other, findings: weigh(tx, subject.id, other.id, findings) };
+    }));
 }
 
 function findSuspects(workspace: Workspace, { table }: CodeNames, subject: Subject): Suspect[] {

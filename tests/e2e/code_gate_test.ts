@@ -32,6 +32,8 @@ scenario("different spellings of one symbol meet, and one name in two modules do
   assert.deepEqual(against("symbol:Report=modify"), ["FM-C001 MEDIUM"]);
   assert.deepEqual(against("symbol:total=add"), []);
   assert.deepEqual(against("file:billing/cart.py=remove"), ["FM-C002 MEDIUM"]);
+  repo.commit({ "billing/report.py": null, "billing/reports.py": SHOP["billing/report.py"] });
+  assert.deepEqual(against("symbol:billing/Report=modify"), ["FM-C001 HIGH"]);
 });
 
 scenario("an unknown name gets a suggestion, from the code as it is now, whatever became of the cache", (sandbox) => {
