@@ -15,6 +15,7 @@ const overview = () => import("./commands/overview.ts"), upkeep = () => import("
 const agents = () => import("./commands/agents.ts"), intents = () => import("./commands/intents.ts");
 const checks = () => import("./commands/checks.ts"), config = () => import("./commands/config.ts");
 const symbols = () => import("./commands/symbols.ts"), pipeline = () => import("./commands/pipeline.ts");
+const workers = () => import("./commands/workers.ts");
 
 /** Every top-level command, in the order of the help. */
 export const GROUPS: Record<string, CommandGroup> = {
@@ -69,6 +70,8 @@ export const GROUPS: Record<string, CommandGroup> = {
     summary: "Answer an agent client's hook",
     load: () => import("./commands/hook.ts"),
   },
+  "breaker": { section: SETTING_UP, summary: "Show or reset the model providers' breakers", load: workers },
+  "worker": { section: SETTING_UP, summary: "Try out what carries out the pipeline's jobs", load: workers },
   "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
   "logs": { section: RECORDS, load: pipeline },
   "activity": { section: RECORDS, load: () => import("./commands/setup.ts") },

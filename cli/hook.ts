@@ -26,7 +26,8 @@ export async function answerHook(phase: Phase, client: Client, ifSetUp: boolean)
   return 0;
 }
 
-function readInput(): string {
+/** All of standard input, which holds one event. */
+export function readInput(): string {
   const chunks: Buffer[] = [];
   for (let total = 0; total <= LARGEST_EVENT;) {
     const chunk = Buffer.allocUnsafe(1 << 16);

@@ -1,6 +1,7 @@
 import { backupLedger, doctor, init, migrateLedger, resetLedger } from "../../core/operations/upkeep.ts";
 import { command } from "../command.ts";
 import { commandLine, count, fields, type Lines, paragraphs } from "../layout.ts";
+import { providerLine } from "../provider_line.ts";
 import { paint } from "../style.ts";
 import { next } from "../views.ts";
 
@@ -84,6 +85,7 @@ function doctorView(report: Awaited<ReturnType<typeof doctor.run>>): Lines {
           client,
           mark(ready, ready ? "the MCP server answers, and the hook denies" : next_step!),
         ])),
+        provider: report.provider && mark(report.provider.ready, providerLine(report.provider)),
         installed: report.installations.map(({ path }) => path).join(", "),
       }),
     ],

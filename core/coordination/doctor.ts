@@ -10,7 +10,7 @@ import { readRegistry, requiredChecks } from "./check_registry.ts";
 import { tokenPath } from "./initialise.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** What the examination of an agent client adds to the verdict. */
+/** What the examination of an agent client or a model provider adds to the verdict. */
 interface ClientVerdict {
   ready: boolean;
   warning: string | null;
@@ -18,7 +18,11 @@ interface ClientVerdict {
 }
 
 /** Examines the installation, the repository, the ledger and the checks. It writes nothing, and runs only Git. */
-export async function diagnose<Client extends ClientVerdict>(workspace: Workspace, clients?: Client[]) {
+export async function diagnose<Client extends ClientVerdict, Provider extends ClientVerdict>(
+  workspace: Workspace,
+  clients?: Client[],
+  provider?: Provider,
+) {
   const { repository, config } = workspace;
   const { database_error, audit } = examineLedger(workspace);
   const gitProblem = await examineGit(workspace.cwd), checks = repository ? examineChecks(workspace) : undefined;
@@ -33,10 +37,11 @@ export async function diagnose<Client extends ClientVerdict>(workspace: Workspac
     audit?.valid === false && 'The event chain is broken. Restore a backup, or start afresh, with "fmg ledger reset".',
     configError && `Correct ${config.locate(configError)}`,
     clients?.find(({ ready }) => !ready)?.next_step,
+    provider?.next_step,
   ].filter((obstacle) => typeof obstacle === "string");
   const warnings = config.problems.map((problem) => config.locate(problem));
   const clientWarnings = clients?.flatMap(({ warning }) => warning ?? []) ?? [];
-  warnings.push(...clientWarnings);
+  warnings.push(...clientWarnings, ...provider?.warning ? [provider.warning] : []);
   if (installations.length > 1) {
     warnings.push("There is more than one installation. The first on PATH is the one used.");
   }
@@ -64,6 +69,7 @@ export async function diagnose<Client extends ClientVerdict>(workspace: Workspac
     warnings,
     ...checks && { checks },
     ...clients && { clients },
+    ...provider && { provider },
   };
 }
 

@@ -46,7 +46,11 @@ export const doctor = defineOperation({
   effect: "read",
   input: { client: v.optional(ClientChoice) },
   run: async (workspace, { client }) =>
-    diagnose(workspace, client ? await examineClients(workspace, client) : undefined),
+    diagnose(
+      workspace,
+      client ? await examineClients(workspace, client) : undefined,
+      await (await import("../workers/examine_provider.ts")).examineProvider(workspace, false),
+    ),
   failed: ({ ready }) => !ready,
 });
 

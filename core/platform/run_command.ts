@@ -22,6 +22,8 @@ export interface CommandOptions {
   env?: Record<string, string | undefined>;
   /** Its standard input, which is otherwise empty. */
   input?: string;
+  /** Asks it to end a second before it is killed, so that it can stop children that have left its group. */
+  gently?: boolean;
   /** Is given its standard output as it comes. */
   onOutput?(chunk: Buffer): void;
 }
@@ -34,7 +36,7 @@ export function runCommand(
   [program, ...args]: string[],
   options: CommandOptions,
 ): Promise<CommandResult> {
-  const started = performance.now(), stdout = new Tail(), stderr = new Tail(), watchdog = startWatchdog();
+  const started = performance.now(), stdout = new Tail(), stderr = new Tail(), watchdog = startWatchdog(options.gently);
   const child = spawn(program!, args, {
     cwd: options.cwd,
     env: { ...childEnvironment(), ...options.env },
@@ -74,8 +76,9 @@ export function runCommand(
 }
 
 /** A shell that is told a process group, and kills it when its input closes. Even kill -9 of fmg closes that. */
-function startWatchdog(): NodeJS.WritableStream {
-  const script = 'read -r group && { read -r _; kill -s KILL -- "-$group"; }';
+function startWatchdog(gently = false): NodeJS.WritableStream {
+  const ask = gently ? 'kill -s TERM -- "-$group" || exit; sleep 1;' : "";
+  const script = `read -r group && { read -r _; ${ask} kill -s KILL -- "-$group"; }`;
   return spawn("/bin/sh", ["-c", script], { env: {}, detached: true }).stdin.on("error", () => {});
 }
 

@@ -62,18 +62,21 @@ export class Charge {
     }
   }
 
-  /** Stores what the call has cost so far, which is what counts if this process dies. False if the budget is gone. */
-  note(usage: Usage): boolean {
+  /**
+   * Stores what the call has cost so far, which is what counts if this process dies, and holds `ahead` dollars beyond
+   * that. False if the budget does not have them.
+   */
+  note(usage: Usage & { model?: string }, ahead = 0): boolean {
     return transact(this.workspace, ({ db }) => {
-      this.#store(db, usage, Math.max(this.held, usage.cost_usd));
-      if (usage.cost_usd <= this.held) return true;
+      this.#store(db, usage, Math.max(this.held, usage.cost_usd + ahead));
+      if (usage.cost_usd + ahead <= this.held) return true;
       const { spent, held } = standing(this.workspace, db, this.job.feature);
       return spent + held <= budgetOf(this.workspace);
     });
   }
 
   /** Stores how the call ended, and frees what it held. */
-  settle(outcome: Usage & Pick<UsageRecord, "status" | "estimated">): void {
+  settle(outcome: Usage & Pick<UsageRecord, "status" | "estimated"> & { model?: string }): void {
     const { workspace, job } = this, warnAt = workspace.config.get("budget.warn_usd");
     const { spent } = transact(workspace, ({ db }) => {
       this.#store(db, { ...outcome, duration_ms: Math.round(performance.now() - this.#started) }, null);
@@ -120,8 +123,8 @@ function exhausted(workspace: Workspace, job: Job, spent: number, needed?: numbe
   const raise = process.env.FORGE_BUDGET_USD?.trim() ? "in FORGE_BUDGET_USD" : 'with "fmg config set budget.max_usd N"';
   return new BudgetExhausted(
     `Cannot call the model for "${job.feature}": ${dollars(spent)} of its budget of ${dollars(budgetOf(workspace))} ` +
-      `is spent${needed ? `, and the next call needs up to ${dollars(needed)}` : ""}. Raise the budget ${raise}, ` +
-      'then run "fmg resume".',
+      `is spent, and the next call needs ${needed ? `up to ${dollars(needed)}` : "more than is left"}. ` +
+      `Raise the budget ${raise}, then run "fmg resume".`,
   );
 }
 

@@ -11,7 +11,7 @@ export async function chooseWorker(workspace: Workspace, requested?: string): Pr
   const connection = connect(workspace, requested);
   budgetOf(workspace);
   const module = await connection.provider.load();
-  if ("worker" in module) return module.worker(connection);
+  if ("worker" in module) return await module.worker(connection);
   const { runToolLoop } = await import("./loop/run_tool_loop.ts");
   return { name: connection.name, run: (job) => runToolLoop(connection, module, job) };
 }

@@ -51,6 +51,12 @@ export class JobGuard {
     return refusal && `fmg denied this call (${refusal.rule}). ${refusal.reason}`;
   }
 
+  /** Records a call to a tool that the role does not have, and gives the reason. */
+  refuseTool(tool: string): string {
+    this.record([{ kind: "denied", tool, subject: "", detail: "role-tools" }]);
+    return `The role "${this.assignment.role}" has no tool "${tool}".`;
+  }
+
   /** Why a call may not run, if it may not. */
   async judge(call: ToolCall): Promise<Refusal | undefined> {
     const { role, tools } = this.assignment, needed = call.kind === "write" ? "edit" : call.kind;

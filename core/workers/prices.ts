@@ -7,8 +7,8 @@ export interface Price {
   output: number;
   cache_read: number;
   cache_write: number;
-  /** The model's own price is not known, so a high one stands in. */
-  assumed: boolean;
+  /** It is "assumed" if the model's own price is not known, so that a high one stands in. */
+  source: "config" | "known" | "assumed";
 }
 
 /** A call's token counts. */
@@ -19,12 +19,14 @@ export const NO_TOKENS: Tokens = { input_tokens: 0, cache_read_tokens: 0, cache_
 
 type Rates = [input: number, output: number, cacheRead?: number];
 
-/** List prices. A model whose price rises with the prompt's length is not here. */
+/** List prices, for prompts of the default context's size. */
 const LISTED: Record<string, Rates> = {
   "claude-fable-5-1": [10, 50, 0.25],
+  "claude-opus-5-6": [4, 20, 0.2],
   "claude-opus-5-5": [4, 20, 0.2],
   "claude-opus-5": [5, 25],
   "claude-opus-4-8": [5, 25],
+  "claude-sonnet-5-6": [2, 10],
   "claude-sonnet-5-5": [2, 10],
   "claude-sonnet-5": [2, 10],
   "claude-sonnet-4-6": [3, 15],
@@ -32,6 +34,7 @@ const LISTED: Record<string, Rates> = {
   "gpt-5.6-sol": [5, 30],
   "gpt-5.6-terra": [2, 12],
   "gpt-5.6-luna": [0.2, 1.2],
+  "gpt-5.5": [5, 30],
   "gpt-4.1": [2, 8, 0.5],
   "gpt-4.1-mini": [0.4, 1.6, 0.1],
   "gpt-4o": [2.5, 10, 1.25],
@@ -39,7 +42,13 @@ const LISTED: Record<string, Rates> = {
 };
 
 /** For other models: the dearest listed price of their family, or else one above every listed price. */
-const ASSUMED: [RegExp, Rates][] = [[/haiku/, [1, 5]], [/sonnet/, [3, 15]], [/opus/, [5, 25]], [/^/, [15, 75]]];
+const ASSUMED: [RegExp, Rates][] = [
+  [/^(claude-)?haiku/, [1, 5]],
+  [/^(claude-)?sonnet/, [3, 15]],
+  [/^(claude-)?opus(?!-4(-1)?$)/, [5, 25]],
+  [/^gpt-[\d.]+-(sol|terra|luna|mini|nano)$/, [5, 30]],
+  [/^/, [15, 75]],
+];
 
 /** A model's price: the config's, nothing for a local model, the list's, or a high guess. */
 export function priceOf({ workspace, provider, url }: Connection, model: string): Price {
@@ -48,11 +57,11 @@ export function priceOf({ workspace, provider, url }: Connection, model: string)
   const [own] = [id, plain].flatMap((wanted) => configured.filter(([name]) => name.toLowerCase() === wanted));
   if (own) {
     const { input, output, cache_read = input, cache_write = input * 1.25 } = own[1];
-    return { input, output, cache_read, cache_write, assumed: false };
+    return { input, output, cache_read, cache_write, source: "config" };
   }
   const known = provider.isLocal?.(model, url) ? [0, 0] as Rates : Object.hasOwn(LISTED, plain) && LISTED[plain];
-  const [input, output, cache_read = input / 10] = known || ASSUMED.find(([family]) => family.test(id))![1];
-  return { input, output, cache_read, cache_write: input * 1.25, assumed: !known };
+  const [input, output, cache_read = input / 10] = known || ASSUMED.find(([family]) => family.test(plain))![1];
+  return { input, output, cache_read, cache_write: input * 1.25, source: known ? "known" : "assumed" };
 }
 
 /** What those tokens cost, in US dollars. */

@@ -18,7 +18,7 @@ export interface Provider {
   models?: Record<Tier, string>;
   /** Whether this model runs on the user's own hardware, and so is free unless the config prices it. */
   isLocal?(model: string, url?: string): boolean;
-  load(): Promise<ProviderModule>;
+  load(): Promise<ModelModule | ClientModule>;
 }
 
 /** The code of a provider whose language model drives fmg's tool loop. Only the model's `doStream` is called. */
@@ -29,8 +29,11 @@ export interface ModelModule {
   prepare?(call: LanguageModelV4CallOptions, contextTokens: number): LanguageModelV4CallOptions;
 }
 
-/** A provider's code: a language model, or a whole worker. */
-export type ProviderModule = ModelModule | { worker(connection: Connection): Worker };
+/** The code of a provider that is an agent client, with its own loop and tools. */
+export interface ClientModule {
+  /** Fails if the client is missing, or would run without fmg's guard. */
+  worker(connection: Connection): Promise<Worker>;
+}
 
 /** The chosen provider, with everything that the environment and the config say about it. */
 export interface Connection {
@@ -41,4 +44,9 @@ export interface Connection {
   url?: string;
   /** The id of the model that a role's tier or id stands for. */
   modelFor(tierOrId: string): string;
+}
+
+/** The most tokens in one call. A local server sets memory aside for all of them. */
+export function contextTokensOf({ workspace, provider, url }: Connection, model: string): number {
+  return workspace.config.get("llm.context_tokens") ?? (url && provider.isLocal?.(model, url) ? 32_768 : 120_000);
 }

@@ -12,7 +12,7 @@ export const PROVIDERS: Record<string, Provider> = {
     detectedBy: ["ANTHROPIC_API_KEY", "CLAUDE_API_KEY"],
     urlVariable: "ANTHROPIC_BASE_URL",
     defaultUrl: "https://api.anthropic.com",
-    models: { opus: "claude-opus-5-5", sonnet: "claude-sonnet-5-5", haiku: "claude-haiku-5-5" },
+    models: { opus: "claude-opus-5-6", sonnet: "claude-sonnet-5-6", haiku: "claude-haiku-5-5" },
     load: () => import("./models/anthropic.ts"),
   },
   "openai": {
@@ -60,6 +60,16 @@ export const PROVIDERS: Record<string, Provider> = {
     models: { opus: "default", sonnet: "default", haiku: "default" },
     isLocal: () => true,
     load: openai,
+  },
+  "claude": {
+    usage: "your installed Claude Code",
+    models: { opus: "opus", sonnet: "sonnet", haiku: "haiku" },
+    load: () => import("./clients/claude_code.ts"),
+  },
+  "codex": {
+    usage: "your installed Codex",
+    models: { opus: "default", sonnet: "default", haiku: "default" },
+    load: () => import("./clients/codex_cli.ts"),
   },
   "stub": {
     usage: "offline placeholders, to try the pipeline",

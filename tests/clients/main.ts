@@ -1,4 +1,4 @@
-// Installs the pinned clients into a scratch folder, and runs scenarios.ts where only loopback exists. Linux only.
+// Installs the pinned clients into a scratch folder, and runs the scenarios where only loopback exists. Linux only.
 // FMG_CLIENTS_FOLDER keeps the installation between runs. Arguments go to "deno test", such as --filter codex.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -13,6 +13,8 @@ const PINNED = [
   "opencode-ai@1.19.5",
 ];
 
+const FILES = ["tests/clients/scenarios.ts", "tests/clients/worker_scenarios.ts"];
+
 const scratch = fs.mkdtempSync(join(os.tmpdir(), "fmg-clients-"));
 const folder = process.env.FMG_CLIENTS_FOLDER ?? join(scratch, "installed");
 const run = (program, args) => spawnSync(program, args, { cwd: ROOT, stdio: "inherit" }).status ?? 1;
@@ -25,7 +27,7 @@ function install() {
 function test() {
   const path = [dirname(locate("node")), "/usr/bin", "/bin"].join(":");
   const variables = [`PATH=${path}`, `HOME=${scratch}`, `FMG_CLIENTS_FOLDER=${folder}`, "NO_COLOR=1"];
-  const deno = [process.execPath, "test", "-A", "--no-check", "--no-config", "tests/clients/scenarios.ts"];
+  const deno = [process.execPath, "test", "-A", "--no-check", "--no-config", ...FILES];
   return run("unshare", [
     ...process.getuid() === 0 ? [] : ["--map-root-user"],
     ...["--net", "--pid", "--fork", "--mount-proc", "--kill-child"],

@@ -2,12 +2,12 @@ import type { LanguageModelV4, LanguageModelV4FunctionTool, LanguageModelV4Promp
 import { FmgError } from "../../fmg_error.ts";
 import { closeBreaker, countFailure, passBreaker } from "../breaker.ts";
 import { Charge } from "../charge.ts";
+import { backoffMs, classify, type Fault, giveUp, LONGEST_WAIT_MS } from "../fault.ts";
 import { pause } from "../pause.ts";
 import { addTo, costOf, NO_TOKENS, type Price, priceOf, type Tokens } from "../prices.ts";
-import type { Connection, ModelModule } from "../provider.ts";
-import { type Job, JobFailed, ProviderFailed, type Usage } from "../worker.ts";
+import { type Connection, contextTokensOf, type ModelModule } from "../provider.ts";
+import { type Job, JobFailed, type Usage } from "../worker.ts";
 import { tokensIn } from "./conversation.ts";
-import { backoffMs, classify, type Fault } from "./fault.ts";
 import { readReply, type Reply } from "./read_reply.ts";
 
 /** A reply that is allowed fewer tokens than this is seldom of use. */
@@ -15,8 +15,6 @@ const SHORTEST_REPLY = 2000;
 
 /** A call's stored cost runs up to this many tokens ahead of its stream, in case the process is killed. */
 const TOKENS_AHEAD = 1000;
-
-const LONGEST_WAIT_MS = 120_000;
 
 /** Calls one model for one job: within the budget, past the breaker, and with the only retries that there are. */
 export class ModelCaller {
@@ -30,9 +28,8 @@ export class ModelCaller {
   readonly #price: Price;
 
   constructor(readonly connection: Connection, readonly module: ModelModule, readonly job: Job) {
-    const { workspace: { config }, provider, url } = connection,
-      id = this.modelId = connection.modelFor(job.role.model);
-    this.contextTokens = config.get("llm.context_tokens") ?? (url && provider.isLocal?.(id, url) ? 32_768 : 120_000);
+    const { config } = connection.workspace, id = this.modelId = connection.modelFor(job.role.model);
+    this.contextTokens = contextTokensOf(connection, id);
     this.replyTokens = Math.min(config.get("llm.max_output_tokens"), Math.floor(this.contextTokens / 4));
     this.#model = module.languageModel(connection, id, job);
     this.#price = priceOf(connection, id);
@@ -46,11 +43,11 @@ export class ModelCaller {
       if ("parts" in result) return (closeBreaker(workspace, name), result);
       if (result.kind === "overflow") return "overflow";
       if (result.kind === "filtered") throw new JobFailed(`${name} refused the prompt: ${result.message}`);
-      if (result.kind === "lasting") throw this.failure(result, tries);
+      if (result.kind === "lasting") throw giveUp(this.connection, this.modelId, result, tries);
       const wait = result.waitMs ?? backoffMs(tries);
       if (tries > workspace.config.get("llm.retries") || breaker === "half-open" || wait > LONGEST_WAIT_MS) {
         countFailure(workspace, name, result.message);
-        throw this.failure(result, tries);
+        throw giveUp(this.connection, this.modelId, result, tries);
       }
       progress?.(`${result.message}; trying again in ${(wait / 1000).toFixed(1)} s`);
       await pause(wait, signal);
@@ -76,7 +73,7 @@ export class ModelCaller {
     });
     const settle = (status: "ok" | "failed", usage: Usage, isGuess: boolean) => {
       addTo(this.usage, usage);
-      charge.settle({ ...usage, status, estimated: isGuess || price.assumed });
+      charge.settle({ ...usage, status, estimated: isGuess || price.source === "assumed" });
     };
 
     const affordable = charge.held < bid.most
@@ -103,23 +100,5 @@ export class ModelCaller {
     settle("ok", reply.tokens ? priced(reply.tokens) : guess(tokensIn(reply.parts)), !reply.tokens);
     if (reply.ending === "length" && affordable < mostTokens) throw charge.overdrawn();
     return reply;
-  }
-
-  /** The error for a call that is given up. */
-  failure({ message, status, kind, waitMs = 0 }: Fault, tries: number): ProviderFailed {
-    const { name, url, provider } = this.connection;
-    const advice = status === 401 || status === 403
-      ? `Check ${provider.keyVariables?.[0]}`
-      : status === 404 || status && status < 400
-      ? "Check the address, and the model's name in llm.model"
-      : kind !== "passing"
-      ? "Correct that, and try again"
-      : waitMs > LONGEST_WAIT_MS
-      ? `Try again in ${Math.ceil(waitMs / 60_000)} minutes`
-      : "Check that the server is up, and try again";
-    return new ProviderFailed(
-      `Cannot get a reply from "${this.modelId}" at ${url ?? name}${tries > 1 ? ` in ${tries} tries` : ""}: ` +
-        `${message.replace(/\.$/, "")}. ${advice}.`,
-    );
   }
 }

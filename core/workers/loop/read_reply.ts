@@ -6,6 +6,7 @@ import type {
   LanguageModelV4ToolCallPart,
   LanguageModelV4Usage,
 } from "@ai-sdk/provider";
+import { parseJson } from "../parse_json.ts";
 import type { Tokens } from "../prices.ts";
 
 type Prose = LanguageModelV4TextPart | LanguageModelV4ReasoningPart;
@@ -46,7 +47,13 @@ export async function readReply(
       if (event.type === "error") throw event.error;
       if (event.type === "tool-call") {
         const { toolCallId, toolName, providerMetadata: providerOptions } = event;
-        parts.push({ type: "tool-call", toolCallId, toolName, input: parseArguments(event.input), providerOptions });
+        parts.push({
+          type: "tool-call",
+          toolCallId,
+          toolName,
+          input: parseJson(event.input.trim() || "{}"),
+          providerOptions,
+        });
       } else if (event.type === "finish") {
         const { unified, raw } = event.finishReason;
         if (unified === "error" || unified === "interrupted" || unified === "other" && !raw) break;
@@ -67,15 +74,6 @@ export async function readReply(
   } finally {
     clearTimeout(timer);
     stop.abort();
-  }
-}
-
-/** Arguments that are not JSON stay text, for the toolbox to refuse. */
-function parseArguments(json: string): unknown {
-  try {
-    return JSON.parse(json.trim() || "{}");
-  } catch {
-    return json;
   }
 }
 

@@ -44,9 +44,8 @@ export class Toolbox {
     try {
       const tool = this.#tools.find((tool) => tool.name === name);
       if (!tool) {
-        guard.record([{ kind: "denied", tool: label, subject: "", detail: "role-tools" }]);
         const names = this.#tools.map(({ name }) => name).join(", ") || "none";
-        return outcome(`You have no tool "${label}". Your tools: ${names}.`, true);
+        return outcome(`${guard.refuseTool(label)} Its tools: ${names}.`, true);
       }
       if (!isFields(given)) return outcome("The arguments must be one JSON object. Nothing was run.", true);
       // Models send null for a field that they mean to leave out.

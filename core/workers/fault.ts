@@ -1,5 +1,8 @@
-import { isFields } from "../../clients/dialect.ts";
-import { safeLine } from "../hide_keys.ts";
+import { isFields } from "../clients/dialect.ts";
+import { safeLine } from "./hide_keys.ts";
+import { parseJson } from "./parse_json.ts";
+import type { Connection } from "./provider.ts";
+import { ProviderFailed } from "./worker.ts";
 
 /** Why a call failed, and so what to do about it. */
 export interface Fault {
@@ -25,6 +28,9 @@ interface Thrown {
   type?: unknown;
 }
 
+/** A server that asks for a longer pause than this is not waited for. */
+export const LONGEST_WAIT_MS = 120_000;
+
 const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|enforced_spend_limit_reached|billing_error/;
 const OVERFLOW = /context_length_exceeded|prompt is too long|maximum context length|exceed\w* [\w ]{0,20}context/i;
 const FILTERED = /content_filter|content_policy_violation/;
@@ -34,7 +40,7 @@ export function classify(error: unknown, now = Date.now()): Fault {
   const thrown: Thrown = isFields(error) ? error : { message: error };
   const { statusCode, responseBody = "", responseHeaders: headers = {} } = thrown;
   const status = statusCode && statusCode >= 300 ? statusCode : undefined;
-  const said = wordsIn(thrown.value) ?? wordsIn(parsed(responseBody)) ?? String(thrown.message || responseBody);
+  const said = wordsIn(thrown.value) ?? wordsIn(parseJson(responseBody)) ?? String(thrown.message || responseBody);
   const message = safeLine(status ? `HTTP ${status}: ${said}` : said, 300);
   const evidence = JSON.stringify([said, responseBody, thrown.data, thrown.code, thrown.type]);
 
@@ -52,6 +58,26 @@ export function backoffMs(retry: number): number {
   return Math.min(16_000, 250 * 2 ** retry) * (1 - Math.random() / 4);
 }
 
+/** The error for a call that is given up. */
+export function giveUp(
+  { name, url, provider }: Connection,
+  model: string,
+  fault: Fault,
+  tries: number,
+): ProviderFailed {
+  const where = `"${model}" at ${url ?? name}${tries > 1 ? ` in ${tries} tries` : ""}`;
+  const advice = adviceFor(fault, provider.keyVariables?.[0] ?? "the key");
+  return new ProviderFailed(`Cannot get a reply from ${where}: ${fault.message.replace(/\.$/, "")}. ${advice}.`);
+}
+
+function adviceFor({ kind, status = 0, waitMs = 0 }: Fault, keyVariable: string): string {
+  if (status === 401 || status === 403) return `Check ${keyVariable}`;
+  if (status === 404 || status >= 300 && status < 400) return "Check the address, and the model's name in llm.model";
+  if (kind !== "passing") return "Correct that, and try again";
+  if (waitMs > LONGEST_WAIT_MS) return `Try again in ${Math.ceil(waitMs / 60_000)} minutes`;
+  return "Check that the server is up, and try again";
+}
+
 function askedWait(headers: Record<string, string>, now: number): number | undefined {
   const after = headers["retry-after"] ?? "";
   const readings = [parseFloat(headers["retry-after-ms"] ?? ""), Number(after || NaN) * 1000, Date.parse(after) - now];
@@ -63,12 +89,4 @@ function askedWait(headers: Record<string, string>, now: number): number | undef
 function wordsIn(body: unknown): string | undefined {
   const error = isFields(body) ? body.error : undefined, words = isFields(error) ? error.message : error;
   return typeof words === "string" ? words : undefined;
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,0 +1,33 @@
+import { readBreakers, resetBreakers } from "../workers/breaker.ts";
+import { defineOperation } from "./operation.ts";
+
+/** `fmg breaker show`. */
+export const showBreakers = defineOperation({
+  name: "show_breakers",
+  description: "List the providers whose last call failed.",
+  access: "operator",
+  effect: "read",
+  input: {},
+  run: (workspace) => ({ breakers: readBreakers(workspace) }),
+});
+
+/** `fmg breaker reset`. */
+export const closeBreakers = defineOperation({
+  name: "reset_breakers",
+  description: "Close every provider's breaker.",
+  access: "operator",
+  effect: "write",
+  input: {},
+  run: (workspace) => ({ closed: resetBreakers(workspace).map(({ provider }) => provider) }),
+});
+
+/** `fmg worker check`. */
+export const checkWorker = defineOperation({
+  name: "check_worker",
+  description: "Try the model provider with one short call.",
+  access: "operator",
+  effect: "read",
+  input: {},
+  run: async (workspace) => (await (await import("../workers/examine_provider.ts")).examineProvider(workspace, true))!,
+  failed: ({ ready }) => !ready,
+});

@@ -1,0 +1,62 @@
+// The real Claude Code and Codex as the pipeline's workers.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
+import { Place, scenario } from "../harness.ts";
+import { workerContract } from "../workers/contract.ts";
+import { KEY, rig } from "../workers/rig.ts";
+import { DRIVERS } from "./drivers.ts";
+
+/** Puts a client on the sandbox's PATH, and points it at the server as its user would. */
+function installed(name) {
+  return (url, sandbox) => {
+    const driver = DRIVERS[name], { argv, env } = driver.launch(url), home = new Place(sandbox, sandbox.env.HOME);
+    fs.symlinkSync(argv.find((word) => word.includes("node_modules")), join(sandbox.env.PATH, name));
+    driver.before?.(home);
+    if (name === "codex") {
+      const provider = `name = "mock"\nbase_url = "${url}/v1"\nenv_key = "OPENAI_API_KEY"\nwire_api = "responses"\n`;
+      fs.appendFileSync(join(home.path, ".codex/config.toml"), `[model_providers.mock]\n${provider}`);
+    }
+    sandbox.allow("node", "bash", "env");
+    const key = { [name === "codex" ? "OPENAI_API_KEY" : "ANTHROPIC_API_KEY"]: KEY };
+    return { env: { ...env, ...key, FORGE_LLM_PROVIDER: name, SHELL: "/bin/bash" } };
+  };
+}
+
+for (const name of ["claude", "codex"]) {
+  const provider = installed(name);
+  const shell = (command) => ({ calls: [DRIVERS[name].shell(command)] });
+  const write = (path, text) => ({ calls: [DRIVERS[name].write(path, text)] });
+
+  workerContract(name, provider, { tools: { shell, write }, isClient: true });
+
+  scenario(`${name}: is not started on a cent, and is stopped when the budget runs out`, async (sandbox) => {
+    const dear = { ...shell("sleep 0.3"), usage: { input: 50_000, output: 20_000 } };
+    const { requests, run } = await rig(sandbox, () => dear, { provider });
+    assert.equal((await run({}, { FORGE_BUDGET_USD: "0.01" })).code, "BUDGET_EXHAUSTED");
+    assert.equal(requests.length, 0);
+    const { code, message, spend } = await run({}, { FORGE_BUDGET_USD: "1" });
+    assert.equal(code, "BUDGET_EXHAUSTED", message);
+    // A client's call is not seen until it has been made, so the last one may go over.
+    assert.ok(spend.spent_usd > 0.5 && spend.spent_usd < 1.85, `${spend.spent_usd} in ${requests.length} calls`);
+  });
+
+  scenario(`${name}: an outage opens the breaker`, async (sandbox) => {
+    const outage = { status: 429, code: "rate_limit_error", headers: { "retry-after": "0" } };
+    const config = { "llm.retries": 1, "breaker.failures": 1 };
+    const { run } = await rig(sandbox, () => outage, { provider, config });
+    assert.deepEqual([(await run()).code, (await run()).code], ["PROVIDER_ERROR", "BREAKER_OPEN"]);
+  });
+
+  scenario(`${name}: runs none of the repository's hooks, and is not enrolled by fmg's own`, async (sandbox) => {
+    const marker = join(sandbox.path, "tmp/ran"), hook = [{ hooks: [{ type: "command", command: `touch ${marker}` }] }];
+    const hooks = JSON.stringify({ hooks: { SessionStart: hook, PreToolUse: hook } });
+    const files = { ".claude/settings.json": hooks, ".codex/hooks.json": hooks };
+    const { repo, worktree, run } = await rig(sandbox, [shell("touch made"), "Done."], { provider, files });
+    repo.fmg(`setup ${name}`);
+    assert.equal((await run()).text, "Done.");
+    assert.deepEqual([fs.existsSync(marker), fs.existsSync(join(worktree.path, "made"))], [false, true]);
+    assert.deepEqual(repo.sql("SELECT * FROM agents"), []);
+    assert.equal(repo.fmg("doctor").provider.ready, true);
+  });
+}
