@@ -24,6 +24,8 @@ export const RULES: Record<string, { finds: string; severity: Severity }> = {
   "FM-S012": { finds: "Both sides edit one symbol", severity: "MEDIUM" },
   "FM-S013": { finds: "A new use of a symbol whose type changes", severity: "MEDIUM" },
   "FM-S014": { finds: "A new use of a local name that is removed", severity: "HIGH" },
+  "FM-S015": { finds: "A new stand-in for a type lacks a new member", severity: "HIGH" },
+  "FM-S016": { finds: "Two sides together leave an import unused", severity: "HIGH" },
 };
 
 /** The operator's severity for some rules; OFF drops a rule's findings. */

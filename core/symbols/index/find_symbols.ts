@@ -59,7 +59,8 @@ export function nearestNames(index: Definitions, spelling: string, limit = 3): s
   const tolerance = Math.min(4, Math.ceil(name.length / 3));
   const costs = new Map<string, number>();
   for (const { summary } of index.files()) {
-    for (const [qualified] of summary.definitions) {
+    for (const [qualified, kind] of summary.definitions) {
+      if (kind === "constructor") continue;
       const short = fold(shortName(qualified));
       if (Math.abs(short.length - name.length) > tolerance || distance(short, name) > tolerance) continue;
       costs.set(qualified, distance(qualified.split("::").slice(-parts.length).map(fold).join(), parts.join()));
