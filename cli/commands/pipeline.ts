@@ -15,7 +15,7 @@ const FEATURE = {
   named: ["--feature <feature>", "The same, as a flag"],
 } satisfies Record<string, Flag>;
 
-const JOBS: Flag = ["--jobs <n>", "How many tasks run at once (default: pipeline.jobs, or 4)"];
+const JOBS: Flag = ["--jobs <n>", "How many tasks run at once (default: as last time, pipeline.jobs, or 4)"];
 const ARTIFACT: Flag = ["[artifact]", "spec, plan or tasks (default: spec)"];
 
 function withFeature(typed: Typed): Typed {

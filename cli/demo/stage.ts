@@ -41,12 +41,18 @@ export class Stage {
     const [program, ...start] = name === "fmg" ? selfCommand() : [name!];
     const colour = paint("bold", "x") === "x" ? "0" : "1";
     const identity = { GIT_AUTHOR_NAME: "demo", GIT_COMMITTER_NAME: "demo", EMAIL: "demo@example.invalid" };
-    const isolation = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1", FOREMERGE_DB: "" };
+    const isolation = {
+      GIT_CONFIG_GLOBAL: "/dev/null",
+      GIT_CONFIG_NOSYSTEM: "1",
+      FOREMERGE_DB: "",
+      XDG_CACHE_HOME: join(this.folder, "cache"),
+    };
+    const offline = { FORGE_LLM_PROVIDER: "stub", FORGE_BUDGET_USD: "", FMG_WORKER: "" };
     const { status, stdout, stderr, error } = spawnSync(program!, [...start, ...args], {
       cwd: join(this.folder, place),
-      env: { ...childEnvironment(), FORCE_COLOR: colour, ...identity, ...isolation },
+      env: { ...childEnvironment(), FORCE_COLOR: colour, ...identity, ...isolation, ...offline },
     });
-    if (status === expected) return `${stdout}${stderr}`;
+    if (status === expected) return `${stderr}${stdout}`;
     const why = error?.message ?? `exit code ${status}: ${stdout}${stderr}`;
     throw new FmgError("INTERNAL_ERROR", `The demo stopped at "${commandLine([name!, ...args])}": ${why}`);
   }

@@ -100,7 +100,8 @@ function sidesBeside(tx: Transaction, changeset: ChangeSet) {
     .flatMap((status) => intents.select(tx.db, "WHERE status = ? ORDER BY seq DESC LIMIT ?", status, MOST_UNACCEPTED));
   for (const intent of underWay) {
     const { worktree } = ownerOf(tx, intent);
-    if (isPartOrWhole(own, intent)) continue;
+    // Parts of one branch were scheduled not to clash, and each meets the others' work once that is accepted.
+    if (isPartOrWhole(own, intent) || own.target && !own.collects && own.target === intent.target) continue;
     if (!worktree || seen.has(worktree) || intent.id === changeset.intent_id || seen.size > MOST_UNACCEPTED) continue;
     seen.add(worktree);
     sides.push({ name: nameOf(intent), worktree, intentId: intent.id });

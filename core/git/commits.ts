@@ -27,7 +27,9 @@ export async function isAncestor({ root }: Repository, ancestor: string, descend
 /** A worktree's branch and commit. Git is started only if they cannot be read from a loose ref. */
 export async function readHead(repository: Repository): Promise<{ branch: string | null; commit: string | null }> {
   const read = (path: string) => fs.existsSync(path) ? fs.readFileSync(path, "utf8").trim() : "";
-  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(read(join(repository.gitDir, "HEAD")))?.[1];
+  const head = read(join(repository.gitDir, "HEAD"));
+  if (/^[0-9a-f]{40,}$/.test(head)) return { branch: null, commit: head };
+  const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(head)?.[1];
   const loose = branch ? read(join(repository.commonDir, "refs/heads", branch)) : "";
   if (branch && /^[0-9a-f]+$/.test(loose)) return { branch, commit: loose };
   const [current, commit] = await Promise.all([

@@ -31,9 +31,23 @@ export function landingWorktreePath(repository: Repository): string {
   return join(cacheFolder(repository, "landing"), name);
 }
 
+/** Repeats a Git command that failed because it read another worktree in the moment of its being added or removed. */
+export async function despiteNewWorktrees<Result>(command: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1;; tries++) {
+    try {
+      return await command();
+    } catch (error) {
+      if (tries === 5 || !/failed to read .*commondir|Invalid path '.*worktrees/.test((error as Error).message)) {
+        throw error;
+      }
+      await new Promise((resolve) => setTimeout(resolve, 20 * tries));
+    }
+  }
+}
+
 /** The worktrees that people and agents use, the main one first. A bare repository is not one; a deleted one may be. */
 export async function listWorktrees(repository: Repository): Promise<Worktree[]> {
-  const listing = await gitText(repository.root, ["worktree", "list", "--porcelain", "-z"]);
+  const listing = await despiteNewWorktrees(() => gitText(repository.root, ["worktree", "list", "--porcelain", "-z"]));
   return listing.split("\0\0").slice(0, -1).flatMap((block) => {
     const fields = block.split("\0");
     if (fields.includes("bare") || LANDING_WORKTREE.test(fields[0]!)) return [];

@@ -3,7 +3,7 @@ import { STRATEGIES } from "../config/settings.ts";
 import { transact } from "../coordination/workspace.ts";
 import { list, name, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
-import { findFeature } from "../pipeline/features.ts";
+import { findFeature, openFeatures } from "../pipeline/features.ts";
 import { Id } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -29,7 +29,14 @@ export const land = defineOperation({
     }
     const [first, ...rest] = input.changeset_ids ?? [];
     const feature = first && transact(workspace, (tx) => findFeature(tx, first));
-    if (!feature) return await (await import("../coordination/landing/land.ts")).land(workspace, input);
+    if (!feature) {
+      const report = await (await import("../coordination/landing/land.ts")).land(workspace, input);
+      const warnings = (first ? [] : transact(workspace, openFeatures)).filter(({ verification }) =>
+        verification?.passed
+      )
+        .map(({ name }) => `A feature lands only when it is named: fmg land ${name}`);
+      return { ...report, ...warnings.length > 0 && { warnings } };
+    }
     if (rest.length > 0) {
       throw new FmgError("INVALID_INPUT", `Cannot land ${feature.name} with other work. Name it alone.`);
     }

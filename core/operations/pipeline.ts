@@ -54,7 +54,10 @@ export const runFeature = defineOperation({
     if (idea === undefined && (input.quick || input.into)) {
       throw new FmgError("INVALID_INPUT", "Cannot run: --quick and --into are for a new feature. Give its idea.");
     }
-    return await reported(workspace, await (await runner()).runFeature(workspace, { ...input, idea }));
+    const feature = await (await runner()).runFeature(workspace, { ...input, idea });
+    const report = await reported(workspace, feature);
+    const unseen = idea ? await (await import("../pipeline/create_feature.ts")).leftOut(workspace, feature) : [];
+    return unseen.length > 0 ? { ...report, warnings: [...report.warnings ?? [], ...unseen] } : report;
   },
   failed: ({ state }) => state === "failed" || state === "cancelled",
 });

@@ -4,7 +4,7 @@ import { preparationOf, prepareWorktree } from "../coordination/worktrees/prepar
 import { FmgError } from "../fmg_error.ts";
 import { Committer } from "../git/combine_commits.ts";
 import { findCommit } from "../git/commits.ts";
-import { cacheFolder } from "../git/list_worktrees.ts";
+import { cacheFolder, despiteNewWorktrees } from "../git/list_worktrees.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { makePrivateFolder } from "../platform/files.ts";
@@ -17,13 +17,6 @@ const PLAIN = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=fals
 /** What running a project leaves behind, and nobody means to commit. */
 const BYPRODUCT =
   /(?:^|\/)(node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.venv|\.nyc_output|\.coverage|\.gradle)(?:\/|$)/;
-
-/** Git trips over a worktree that another of its processes is half way through adding or removing. */
-let lastChange: Promise<unknown> = Promise.resolve();
-
-function inTurn(change: () => Promise<unknown>): Promise<unknown> {
-  return lastChange = lastChange.then(change, change);
-}
 
 /**
  * A worktree of the pipeline's own: a feature's, or one of its tasks'. Its HEAD is detached, so the feature's branch
@@ -65,7 +58,7 @@ export class Checkout {
       await this.remove();
       makePrivateFolder(dirname(this.path));
       const add = ["worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", this.path, commit];
-      await inTurn(() => runGit(this.workspace.repository!.root, [...PLAIN, ...add]));
+      await despiteNewWorktrees(() => runGit(this.workspace.repository!.root, [...PLAIN, ...add]));
     }
     await this.git("checkout", "--quiet", "--force", "--detach", "--ignore-skip-worktree-bits", commit);
     await this.git("clean", "-ffdq");
@@ -86,14 +79,12 @@ export class Checkout {
 
   async remove(): Promise<void> {
     const { repository } = this;
-    await inTurn(async () => {
-      if (repository) fs.rmSync(repository.gitDir, { recursive: true, force: true });
-      await fs.promises.rm(this.path, { recursive: true, force: true, maxRetries: 3 });
-      if (repository) return;
-      // A half-made one may still be on Git's list.
-      const remove = ["worktree", "remove", "--force", "--force", this.path];
-      await runGit(this.workspace.repository!.root, remove, { allowExit: [128] });
-    });
+    if (repository) fs.rmSync(repository.gitDir, { recursive: true, force: true });
+    await fs.promises.rm(this.path, { recursive: true, force: true, maxRetries: 3 });
+    if (repository) return;
+    // A half-made one may still be on Git's list.
+    const remove = ["worktree", "remove", "--force", "--force", this.path];
+    await runGit(this.workspace.repository!.root, remove, { allowExit: [128] });
   }
 
   git(...args: string[]): Promise<string> {

@@ -1,10 +1,12 @@
 import { dirname } from "node:path";
+import { namePaths } from "../coordination/changesets.ts";
 import { record, transact, type Workspace } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { readHead } from "../git/commits.ts";
 import { landingBranch } from "../git/landing_branch.ts";
 import { type Repository, requireRepository } from "../git/repository.ts";
 import { gitText } from "../git/run_git.ts";
+import { uncommittedPaths } from "../git/uncommitted_paths.ts";
 import { newId } from "../ledger/ids.ts";
 import { fs } from "../platform/fs.ts";
 import { ArtifactFolder } from "./artifacts/folder.ts";
@@ -71,4 +73,18 @@ export function nameFor(idea: string, numbering: string, now: string, taken: str
   let name = stem;
   for (let count = 2; taken.includes(name); count++) name = `${stem}-${count}`;
   return name;
+}
+
+/** What a person may expect a new feature to build on, and it does not. */
+export async function leftOut({ repository }: Workspace, { target }: Feature): Promise<string[]> {
+  const [{ branch }, { tracked, untracked }] = await Promise.all([
+    readHead(repository!),
+    uncommittedPaths(repository!.root),
+  ]);
+  const paths = [...tracked, ...untracked].filter((path) => !path.startsWith(".sdd/"));
+  return [
+    branch && branch !== target &&
+    `The feature starts from ${target}. To build on ${branch}, cancel it and add "--into ${branch}".`,
+    paths.length > 0 && `The feature starts from what is committed, and so does not see ${namePaths(paths)}.`,
+  ].filter((warning) => typeof warning === "string");
 }

@@ -35,6 +35,8 @@ export interface Feature {
   target: string;
   /** The provider that last worked on it. */
   provider: string;
+  /** The --jobs that it was last given. */
+  jobs?: number;
   created_at: string;
   approvals: Partial<Record<Gate, Judgement>>;
   rejections: Partial<Record<Gate, Judgement & { reason: string; answered?: true }>>;

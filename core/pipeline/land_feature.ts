@@ -1,14 +1,16 @@
 import { join } from "node:path";
+import { mainCheckout } from "../config/locations.ts";
 import { requiredChecks, updateRegistry } from "../coordination/check_registry.ts";
-import { namePaths } from "../coordination/changesets.ts";
+import { latestChangeset, namePaths } from "../coordination/changesets.ts";
 import { intents } from "../coordination/intents.ts";
+import { readStep } from "../coordination/landing/journal.ts";
 import { land, type LandInput, type LandReport } from "../coordination/landing/land.ts";
 import { finishWork } from "../coordination/short_path.ts";
 import { takeTurn } from "../coordination/take_turn.ts";
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { findCommit } from "../git/commits.ts";
-import { gitText, runGit } from "../git/run_git.ts";
+import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { fs } from "../platform/fs.ts";
 import { type Artifact, ARTIFACTS } from "./artifacts/folder.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
@@ -17,6 +19,7 @@ import { emptyRoot, removeCheckouts } from "./checkouts.ts";
 import { requireOperator } from "./choose_feature.ts";
 import { changeFeature, type Feature, runnerLock } from "./features.ts";
 import { nextStepOf } from "./report.ts";
+import { gatedBy } from "./run.ts";
 import { type Survey, surveyFeature } from "./survey.ts";
 
 /** A landing's report, with the feature that it was about. */
@@ -26,6 +29,7 @@ export type FeatureLanding = LandReport & { feature: string; stage: "done"; bran
 export function landFeature(workspace: Workspace, feature: Feature, input: LandInput): Promise<FeatureLanding> {
   requireOperator(workspace, "land a feature");
   return takeTurn(workspace, runnerLock(feature), `the run of ${feature.name}`, async () => {
+    const settled = input.dry_run ? undefined : await finishInterrupted(workspace, feature);
     const survey = await surveyFeature(workspace, feature), { name, branch, intent_id } = survey.feature;
     if (survey.step.kind === "mend") throw survey.step.error;
     if (survey.stage !== "done" || survey.feature.halt === "cancelled") {
@@ -36,9 +40,11 @@ export function landFeature(workspace: Workspace, feature: Feature, input: LandI
     }
     const target = input.into?.replace(/^refs\/heads\//, "") ?? feature.target;
     const about = { feature: name, stage: "done" as const, branch: branch! };
+    if (settled?.landed.length) return { ...settled, ...about, warnings: await conclude(workspace, survey) };
     if (survey.step.kind === "land" && !input.dry_run) {
       const report = await landBranch(await FeatureBranch.open(workspace, survey), survey, { ...input, into: target });
       if (report.returned.length + report.waiting.length > 0) return { ...report, ...about };
+      await removeCopies(workspace, survey, target);
       return { ...report, ...about, warnings: await conclude(workspace, survey) };
     }
     const commit = await findCommit(workspace.repository!, `refs/heads/${target}`) ?? "";
@@ -50,6 +56,21 @@ export function landFeature(workspace: Workspace, feature: Feature, input: LandI
       ...{ landed: [], returned: [], waiting: [], already_landed: hasLanded ? [entry] : [] },
       ...!hasLanded && { order: [{ ...entry, why: "it is verified, and its artifacts go with it" }] },
     };
+  });
+}
+
+/** A landing that was killed as it moved the branch is finished first, since the feature may be on it already. */
+async function finishInterrupted(workspace: Workspace, feature: Feature): Promise<LandReport | undefined> {
+  const survey = await surveyFeature(workspace, feature), { intent_id } = survey.feature;
+  const [step, changeset] = transact(
+    workspace,
+    (tx) => [readStep(tx), intent_id && latestChangeset(tx, intent_id)] as const,
+  );
+  if (!changeset || !step?.changesets.some(({ id }) => id === changeset.id)) return undefined;
+  return await land(gatedBy(workspace, survey), {
+    changeset_ids: [changeset.id],
+    into: step.branch,
+    brings: step.brings,
   });
 }
 
@@ -79,16 +100,22 @@ async function landBranch(
       );
     }
     const report = await land(workspace, { ...input, changeset_ids: [changeset.id], brings: survey.folder.relative });
-    const returned = report.returned.map((entry) => (
-      {
-        ...entry,
-        message: entry.message.replace(/Merge \S+, fix it, and finish again\.$/, mergeAdvice(branch, input.into)),
-      }
-    ));
-    return { ...report, returned };
+    return inFeatureTerms(report, branch);
   } finally {
     if (!existing) await runGit(repository.root, ["update-ref", "-d", ref, root], { allowExit: [1, 128] });
   }
+}
+
+/** The queue advises a ChangeSet's owner, and does not know that the target cannot pass a check that the feature brings. */
+function inFeatureTerms(report: LandReport, branch: FeatureBranch): LandReport {
+  const { target, target_failure, waiting } = report, advice = mergeAdvice(branch, target);
+  const returned = report.returned.map((entry) => (
+    { ...entry, message: entry.message.replace(/Merge \S+, fix it, and finish again\.$/, advice) }
+  ));
+  if (!branch.workspace.ownChecks!.some(({ name }) => name === target_failure?.name)) return { ...report, returned };
+  const message = `A check fails once it is merged with ${target}. ${advice}`;
+  const failing = waiting.map(({ why: _, ...entry }) => ({ ...entry, reason: "check" as const, message }));
+  return { ...report, returned: [...returned, ...failing], waiting: [], target_failure: undefined };
 }
 
 /** Commits the artifacts on top of the branch, which itself stays at the commit that was verified. */
@@ -111,6 +138,18 @@ async function commitArtifacts(branch: FeatureBranch, { folder, spec }: Survey, 
     }
   }
   await checkout.commit(`Add the spec and the evidence for: ${spec!.title}`);
+}
+
+/** In a checkout of another branch the artifacts are still untracked, and Git would refuse to switch to `target`. */
+async function removeCopies({ repository }: Workspace, { folder }: Survey, target: string): Promise<void> {
+  const root = mainCheckout(repository!);
+  const untracked = await gitRecords(root, ["ls-files", "-z", "--others", "--exclude-standard", "--", folder.relative]);
+  for (const path of untracked) {
+    const landed = await gitText(root, ["rev-parse", "--verify", "--quiet", `refs/heads/${target}:${path}`], {
+      allowExit: [1],
+    });
+    if (landed === await gitText(root, ["hash-object", "--", path])) fs.rmSync(join(root, path));
+  }
 }
 
 function mergeAdvice({ name }: FeatureBranch, target: string): string {

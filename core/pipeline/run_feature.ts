@@ -1,3 +1,4 @@
+import { requiredChecks } from "../coordination/check_registry.ts";
 import { intents, LIVE_STATUSES } from "../coordination/intents.ts";
 import { discardWork } from "../coordination/lifecycle.ts";
 import { takeTurn } from "../coordination/take_turn.ts";
@@ -32,7 +33,9 @@ const POLL_MS = 200;
 export async function runFeature(workspace: Workspace, input: RunInput): Promise<Feature> {
   requireOperator(workspace, "run the pipeline");
   requireRepository(workspace.cwd, "run");
-  const { idea } = input, jobs = input.jobs ?? workspace.config.get("pipeline.jobs");
+  // A check that waits for trust would stop the run later, after it had spent money.
+  requiredChecks(workspace);
+  const { idea } = input;
   // Without a provider nothing is created. Looking at a feature that waits, or is done, needs none.
   let worker = idea === undefined ? undefined : await chooseWorker(workspace);
   const feature = idea === undefined
@@ -44,12 +47,13 @@ export async function runFeature(workspace: Workspace, input: RunInput): Promise
       `Cannot resume ${feature.name}: it was cancelled. Start again with: fmg run "IDEA"`,
     );
   }
+  const chosenJobs = input.jobs ?? feature.jobs, jobs = chosenJobs ?? workspace.config.get("pipeline.jobs");
   announceUse(workspace.ledger.place.path);
   await takeTurn(workspace, runnerLock(feature), `another run of ${feature.name}`, async () => {
     changeFeature(
       workspace,
       feature,
-      ({ halt }) => ({ failure: undefined, halt: halt === "paused" ? undefined : halt }),
+      ({ halt }) => ({ jobs: chosenJobs, failure: undefined, halt: halt === "paused" ? undefined : halt }),
     );
     const stop = new AbortController(), signal = AbortSignal.any([stop.signal, workspace.signal ?? []].flat());
     const watch = setInterval(() => isCancelled(workspace, feature) && stop.abort(), POLL_MS);

@@ -48,7 +48,7 @@ export interface LandReport {
   order?: (Entry & { why: string })[];
   landed: (Entry & { commit: string; strategy: Strategy })[];
   returned: (Entry & Return)[];
-  waiting: (Entry & { why: string })[];
+  waiting: (Entry & { why: string; check?: LandingRun })[];
   /** Work that the branch already held. */
   already_landed: Entry[];
   /** How many trees the checks were run on. */
@@ -88,7 +88,7 @@ class Landing {
   readonly #repository: Repository;
   readonly #report: LandReport;
   /** Candidates that are tried no further in this run, with the reason. */
-  readonly #heldBack = new Map<string, string>();
+  readonly #heldBack = new Map<string, { why: string; check: LandingRun }>();
   #races = 0;
 
   constructor(
@@ -172,7 +172,7 @@ class Landing {
     const held = queue.filter(({ id }) => this.#heldBack.has(id));
     const { order, blocked } = planQueue(queue.filter((candidate) => !held.includes(candidate)), wanted);
     this.#report.waiting = [
-      ...held.map(({ id, changeset }) => ({ ...this.#entry(changeset), why: this.#heldBack.get(id)! })),
+      ...held.map(({ id, changeset }) => ({ ...this.#entry(changeset), ...this.#heldBack.get(id)! })),
       ...blocked.map(({ item, by }) => ({
         ...this.#entry(item.changeset),
         why: `It builds on ${shortId(by)}, which cannot land yet.`,
@@ -208,7 +208,10 @@ class Landing {
     if (this.#report.target_failure) {
       this.#heldBack.set(
         candidate.id,
-        `${this.branch} fails "${this.#report.target_failure.name}" by itself, and this does not mend it.`,
+        {
+          why: `${this.branch} fails "${this.#report.target_failure.name}" by itself, and this does not mend it.`,
+          check: failure,
+        },
       );
     } else if (good > 0 || (await this.#target()).commit === target.commit) {
       const message =

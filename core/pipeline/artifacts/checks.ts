@@ -24,7 +24,8 @@ export function readChecks(lines: Line[]): NamedCheck[] {
   const checks: NamedCheck[] = [];
   for (const { kind, text, number } of sectionOf(lines, "checks")) {
     const [, name, typed] = /^\**([^\s:*`]+)\**\s*:\**\s*`([^`]*[^`\s][^`]*)`[^`]*$/.exec(text) ?? [];
-    if (kind !== "code" && (kind !== "item" && !name || saysNone(text))) continue;
+    const isProse = kind !== "item" && !/^\S+: *\S/.test(text);
+    if (kind !== "code" && (isProse || saysNone(text))) continue;
     if (kind === "code" || !v.is(checkName(), name)) {
       throw new InvalidArtifact("a check is written as - name: `command`, on one line", number);
     }

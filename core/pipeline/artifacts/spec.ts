@@ -33,7 +33,8 @@ export function parseSpec(markdown: string): Spec {
   if (criteria.length === 0) {
     throw new InvalidArtifact('it has no criteria. List them under "## Acceptance criteria", as "- AC-001: ..."');
   }
-  return { title: oneLine(title).slice(0, 200), criteria, checks: readChecks(lines) };
+  const checks = readChecks(lines.filter(({ kind, text }) => kind !== "item" || !CRITERION.test(text)));
+  return { title: oneLine(title).slice(0, 200), criteria, checks };
 }
 
 /** A criterion counts wherever it stands, so that one added at the end of the file is not lost. */

@@ -120,7 +120,7 @@ export class TaskWork {
 
   async #inspectDiff(): Promise<Refusal | undefined> {
     const diff = ["diff", "--name-only", "-z", "--no-renames", `refs/heads/${this.branch.name}...HEAD`, "--"];
-    const files = await gitRecords(this.checkout.path, diff), own = files.filter((path) => /^\.sdd\//i.test(path));
+    const files = await gitRecords(this.checkout.path, diff), own = files.filter((path) => /^\.sdd(\/|$)/i.test(path));
     if (files.length === 0) {
       return { problem: "No file was changed. The task is done by changing files, with your tools." };
     }
@@ -153,10 +153,9 @@ export class TaskWork {
     if (returned) {
       return { problem: returned.check ? describeFailure(returned.check) : returned.message, catchUp: true };
     }
-    const before = report?.target_failure ? `\nWithout your change: ${describeFailure(report.target_failure)}` : "";
-    return {
-      problem: `The checks pass in your folder, but not in a clean checkout, which has no ignored files.${before}`,
-    };
+    const failed = report?.waiting.find(({ intent_id }) => intent_id === this.intent.id)?.check;
+    const problem = "The checks pass in your folder, but not in a clean checkout of the branch with your change.";
+    return { problem: failed ? `${problem}\n${describeFailure(failed)}` : problem, catchUp: true };
   }
 }
 

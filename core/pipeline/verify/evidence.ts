@@ -49,7 +49,7 @@ export function spellingsOf(id: string): RegExp {
   const [prefix, ...numbers] = id.split("-") as [string, ...string[]];
   const cases = `(?<![A-Z])${prefix[0]}${
     prefix[1]!.toLowerCase()
-  }|(?<![A-Z])${prefix}|(?<![A-Za-z])${prefix.toLowerCase()}`;
+  }|(?<![A-Z])${prefix}|(?<![A-Za-z\\d])${prefix.toLowerCase()}`;
   return new RegExp(`(?:${cases})[-_ ]?${numbers.map((number) => `0*${Number(number)}`).join("[-_]")}(?!\\d|-\\d)`);
 }
 
