@@ -67,8 +67,8 @@ function otherSideDoesWithout({ merged, other }: NewUse): boolean {
   });
 }
 
-/** Where members can be added at run time, the other side may now set this one from elsewhere, or be typing that. */
-function mayBePatchedIn({ own, other }: NewUse, { targets: [target] }: Resolution): boolean {
+/** Where members can be added at run time, a side may now set this one from elsewhere, or be typing that. */
+function mayBePatchedIn({ own, user, other }: NewUse, { targets: [target] }: Resolution): boolean {
   const { typing } = own.file.language;
   if (!target || !ownerOf(target) || typing === "nominal" || typing === "implicit") return false;
   const { name } = target.definition;
@@ -77,7 +77,10 @@ function mayBePatchedIn({ own, other }: NewUse, { targets: [target] }: Resolutio
   const sets = (project: Project, file: SourceFile | undefined) =>
     !!file &&
     (mayHide(file, name, true) || (!isRenamed && project.text(file.path)!.replaceAll("'", '"').includes(`"${name}",`)));
-  return other.files.values().some(({ before, after }) =>
-    sets(other.project, after) && !sets(other.baseProject, before)
+  return [other, user].some((side) =>
+    side.files.values().some(({ path, before, after }) =>
+      // Where the use itself is, an assignment is more likely a second use.
+      (side === other || path !== own.file.path) && sets(side.project, after) && !sets(side.baseProject, before)
+    )
   );
 }

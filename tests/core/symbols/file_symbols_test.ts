@@ -45,6 +45,15 @@ Deno.test("references lead through barrels, aliases and receivers to the definit
   assert.deepEqual(await targets(files, "use.ts", "Cart"), ["Cart: cart.ts Cart", "Basket: cart.ts Cart"]);
 });
 
+Deno.test("baseUrl is the root of bare imports and of paths", async () => {
+  const files = {
+    "tsconfig.json": '{ "compilerOptions": { "baseUrl": "src", "paths": { "@/*": ["lib/*"] } } }',
+    "src/lib/tax.ts": "",
+    "src/use.ts": 'import "lib/tax"; import "@/tax"; import "tax";',
+  };
+  assert.deepEqual(await targets(files, "src/use.ts"), ["lib/tax: src/lib/tax.ts", "@/tax: src/lib/tax.ts", "tax: ?"]);
+});
+
 Deno.test("cycles of imports, aliases and supertypes end", async () => {
   const files = {
     "a.ts": 'export * from "./b"; export { x } from "./b"; import { B } from "./b"; export class A extends B {}',
