@@ -1,4 +1,4 @@
-import { enclosingSymbols, nameOf, ownerOf } from "./code_symbols.ts";
+import { enclosingSymbols, nameOf, ownerOf, symbolsOf } from "./code_symbols.ts";
 import type { SymbolDiff } from "./diff_symbols.ts";
 import { type DefinitionKind, isCallable } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
@@ -28,9 +28,18 @@ export async function symbolChanges(
   side: MergeSide,
   facts: FactsSource,
 ): Promise<{ changes: SymbolChange[]; gaps: CoverageGap[] }> {
-  const { diffs, gaps } = await analyseSide(base, side, facts);
+  const { diffs, files, gaps } = await analyseSide(base, side, facts);
   const listed = diffs.filter(({ before, after }) => isOwnSymbol((before ?? after)!));
-  const changes = listed.map(changeOf);
+  // A name that loses one overload, or its declaration but not its definition, is still there.
+  const remaining = new Set(
+    [...files.values()].flatMap(({ after }) => after ? symbolsOf(after).filter(isOwnSymbol).map(placeKey) : []),
+  );
+  const changes = listed.map((diff): SymbolChange => {
+    const change = changeOf(diff);
+    return change.operation === "remove" && remaining.has(placeKey(diff.before!))
+      ? { ...change, operation: "modify" }
+      : change;
+  });
   const accounted = new Set(
     listed.flatMap(({ before, after }) => [before, after].flatMap((one) => one ? placeKey(one) : [])),
   );

@@ -166,3 +166,20 @@ scenario("of two that break each other and are accepted at once, exactly one get
   ]);
   assert.equal(acceptedRefs(repo).length, 1);
 });
+
+scenario("losing one overload, or being half typed, is not the removal of a name", (sandbox) => {
+  const cart = (methods) =>
+    `class Cart {\n${methods.map((parameters) => `  void add(${parameters}) {}\n`).join("")}}\n`;
+  const repo = checkedRepo(sandbox, { ...SHOP, "Cart.java": cart(["int id", "int id, int count"]) });
+  const ana = new Worker(repo, "ana", ["symbol:Cart.add=modify", "symbol:exempt=modify"]);
+  const changeset = ana.publish({
+    "Cart.java": cart(["int id"]),
+    "billing/tax.py": "def add_tax(cents:\n    return (\ndef exem",
+  });
+  const { symbols, drift, provenance } = repo.fmg(`changeset show ${changeset}`);
+  assert.deepEqual([symbols.includes("Cart::add"), drift, provenance.git.symbol_inference.truncated], [
+    true,
+    undefined,
+    true,
+  ]);
+});
