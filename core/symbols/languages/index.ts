@@ -1,18 +1,28 @@
 import type { Grammar } from "../../../wasm/grammars.ts";
 import type { Language } from "../language.ts";
 import { c } from "./c/c.ts";
+import { cpp } from "./cpp/cpp.ts";
+import { csharp } from "./csharp/csharp.ts";
 import { go } from "./go/go.ts";
 import { java } from "./java/java.ts";
+import { kotlin } from "./kotlin/kotlin.ts";
+import { php } from "./php/php.ts";
 import { python } from "./python/python.ts";
+import { ruby } from "./ruby/ruby.ts";
 import { rust } from "./rust/rust.ts";
 import { typescript } from "./typescript/typescript.ts";
 
 /** Every language whose code fmg reads. */
 export const LANGUAGES: Language[] = [
   c,
+  cpp,
+  csharp,
   go,
   java,
+  kotlin,
+  php,
   python,
+  ruby,
   rust,
   typescript,
 ];

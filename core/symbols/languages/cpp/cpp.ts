@@ -1,0 +1,50 @@
+import { enclosingSymbols, membersOf, ownerOf } from "../../code_symbols.ts";
+import { isType } from "../../facts.ts";
+import { FactsBuilder } from "../../facts_builder.ts";
+import type { Language } from "../../language.ts";
+import { c } from "../c/c.ts";
+import { PREPROCESSOR } from "../c/preprocessor.ts";
+import { isInsideOwner, markNamesakes } from "../shared/namespaces.ts";
+import { reparse } from "../shared/reparse.ts";
+import { CLASSES } from "./classes.ts";
+import { DECLARATIONS } from "./declarations.ts";
+import { EXPRESSIONS } from "./expressions.ts";
+import { LIBRARY } from "./library.ts";
+import { repairMacros, withoutClassMacros } from "./macros.ts";
+import { NAMES } from "./names.ts";
+import { enclosingNamespaces, findModule } from "./visible_files.ts";
+
+const HANDLERS = { ...PREPROCESSOR, ...NAMES, ...EXPRESSIONS, ...DECLARATIONS, ...CLASSES };
+
+/** C++. A file sees the namespaces of what it includes, and a pointer or a reference is as good as what it holds. */
+export const cpp: Language = {
+  name: "cpp",
+  grammars: { ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".hpp": "cpp", ".hh": "cpp", ".hxx": "cpp" },
+  manifests: c.manifests,
+  library: LIBRARY,
+  separator: "::",
+  bareMembers: "all",
+  overloads: true,
+  repair: repairMacros,
+  findModule,
+  enclosingModules: enclosingNamespaces,
+  sharedScope: c.sharedScope,
+
+  extract(written) {
+    const out = new FactsBuilder(reparse(written, withoutClassMacros(written.source)), HANDLERS);
+    out.visitChildren(out.tree.root);
+    markNamesakes(out.facts);
+    return out.facts;
+  },
+
+  canAccess(symbol, from) {
+    const owner = ownerOf(symbol);
+    // A macro in the class may declare friends.
+    if (!owner || owner.definition.wrappers || isInsideOwner(symbol, from)) return true;
+    const around = enclosingSymbols(from.file, from.scope).map(({ definition }) => definition);
+    const friends = membersOf(owner).filter(({ definition }) => definition.kind === "import" && !definition.space);
+    if (friends.some(({ definition }) => around.some(({ name }) => name === definition.name))) return true;
+    return symbol.definition.visibility === "protected" &&
+      around.some((one) => (isType(one) || one.kind === "extension") && one.supertypes?.length);
+  },
+};

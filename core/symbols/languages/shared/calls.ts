@@ -1,0 +1,27 @@
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { Argument, FactsBuilder } from "../../facts_builder.ts";
+
+/** The instance that `this` is, seen as its supertypes. */
+export function superOf(out: FactsBuilder): TermId {
+  const self = out.local("this");
+  return self ? out.term({ op: "super", of: self }) : UNKNOWN;
+}
+
+/** The type of which a term is a value. */
+export function typeOf(instance: TermId | undefined, out: FactsBuilder): TermId {
+  const term = out.termAt(instance ?? UNKNOWN);
+  return term.op === "instance" ? term.of : UNKNOWN;
+}
+
+/** Calls keep their named arguments last. Where a positional one follows a named one, the call is left unchecked. */
+export function inCallOrder(given: Argument[]): Argument[] {
+  const isMixed = given.some(({ label }, at) => !label && given[at - 1]?.label);
+  return isMixed ? given.map(({ node }) => ({ node, spread: true })) : given;
+}
+
+/** Records that an override must have every parameter of the inherited method, as a call of that method would. */
+export function useOverridden(name: SyntaxNode, inherited: TermId, parameters: Parameter[], out: FactsBuilder): void {
+  const given = parameters.map(({ need }) => ({ node: undefined, spread: need === "rest" }));
+  out.useCall(name, out.member(inherited, name.text, SPACE.method), given);
+}
