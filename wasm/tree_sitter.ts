@@ -66,7 +66,8 @@ async function createParser(grammar: Grammar): Promise<Parse> {
       const part = parse(prefix + source.slice(start, end) + suffix, source, start - prefix.length);
       return part?.errors.length === 0 ? part.root : undefined;
     };
-    const whole = parse(source, source, 0);
+    // Kotlin's scanner never returns from an annotation on a last line that has no end.
+    const whole = parse(grammar === "kotlin" ? `${source}\n` : source, source, 0);
     return whole && { ...whole, grammar, parseAgain };
   };
 }

@@ -43,6 +43,8 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
       return actual.symbol !== expected.symbol && !expected.symbol.definition.conditional;
     }
   }
+  // Types that differ only in how many type arguments they take are easily mistaken for each other.
+  if (describe(actual) === describe(expected) && language.overloads) return false;
   return isConcrete(actual) && isConcrete(expected) && isUnrelated(evaluator, actual, expected);
 }
 
@@ -51,6 +53,7 @@ function isConcrete(value: Value): value is Instance {
   if (value.kind !== "instance") return false;
   const { file, definition: { kind } } = value.symbol;
   if (file.builtIn) return !!familyOf(value);
+  if (value.symbol.definition.convertible) return false;
   return kind === "struct" || kind === "enum" || (kind === "class" && file.language.typing === "nominal");
 }
 

@@ -5,6 +5,7 @@ import { memo } from "./memo.ts";
 interface FileIndex {
   symbols: CodeSymbol[];
   byName: Map<string, CodeSymbol[]>;
+  byLowerCase?: Map<string, CodeSymbol[]>;
   byParent: Map<number, CodeSymbol[]>;
 }
 
@@ -34,7 +35,13 @@ export function symbolsNamed(file: SourceFile, name: string): CodeSymbol[] {
 
 /** The symbols of one name directly inside the definition `parent`. */
 export function childrenNamed(file: SourceFile, parent: number, name: string, space: number): CodeSymbol[] {
-  return symbolsNamed(file, name).filter(({ definition }) => definition.parent === parent && definition.space & space);
+  const isThere = ({ definition }: CodeSymbol) => definition.parent === parent && definition.space & space;
+  const exact = symbolsNamed(file, name).filter(isThere);
+  const { ignoresCase } = file.language;
+  if (exact.length > 0 || !ignoresCase) return exact;
+  const index = indexOf(file);
+  index.byLowerCase ??= Map.groupBy(index.symbols, ({ definition }) => definition.name.toLowerCase());
+  return index.byLowerCase.get(name.toLowerCase())?.filter((one) => isThere(one) && ignoresCase(one.definition)) ?? [];
 }
 
 /** The symbols directly inside another. */

@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 7;
+export const FACTS_VERSION = 8;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -151,6 +151,8 @@ export interface Definition {
   open?: boolean;
   /** A member whose name belongs to the scope around its owner, as a C enumerator's does. */
   unscoped?: boolean;
+  /** A type that values of others may be converted to or from without a cast. */
+  convertible?: boolean;
   /** One of several declarations that make up a type. */
   partial?: boolean;
   /** Defined only under some build condition or branch. */
@@ -208,6 +210,8 @@ export interface FileFacts {
   /** A term's parts come before it. */
   terms: Term[];
   wildcards: Wildcard[];
+  /** The language that claimed the file, if that is not the one of its extension. */
+  language?: string;
   /** The package or namespace that the file declares. */
   namespace?: string;
   /** What the module stands for when it is itself called or extended. */

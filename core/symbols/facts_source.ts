@@ -3,7 +3,7 @@ import type { SyntaxTree } from "../../wasm/syntax_node.ts";
 import { loadParser } from "../../wasm/tree_sitter.ts";
 import { emptyFacts, FACTS_VERSION, type FileFacts } from "./facts.ts";
 import type { Language, SourceFile } from "./language.ts";
-import { languageOf } from "./languages/index.ts";
+import { languageNamed, languageOf } from "./languages/index.ts";
 import { memo } from "./memo.ts";
 import type { SourceTree } from "./source_tree.ts";
 
@@ -34,13 +34,11 @@ export class FactsSource {
       const bytes = await tree.read(id);
       // A blob that this clone lacks may arrive later, so that is not stored.
       if (!bytes || bytes.length > MAX_SOURCE_BYTES) return unreadable("too large");
-      const fresh = bytes.includes(0)
-        ? unreadable("binary")
-        : await extractFacts(new TextDecoder().decode(bytes), known.language, known.grammar);
+      const fresh = bytes.includes(0) ? unreadable("binary") : await readSource(path, new TextDecoder().decode(bytes));
       this.store?.set(key, fresh);
       return fresh;
     });
-    return { path, language: known.language, facts };
+    return { path, language: facts.language ? languageNamed(facts.language) : known.language, facts };
   }
 
   /** A language's built-in library. */
@@ -63,6 +61,12 @@ export async function parseSource(
   const repaired = tree?.errors.length ? language.repair?.(source) ?? source : source;
   const second = repaired === source ? undefined : parse(repaired);
   return second && second.errors.length <= tree!.errors.length ? second : tree;
+}
+
+async function readSource(path: string, source: string): Promise<FileFacts> {
+  const { language, grammar } = languageOf(path, source)!;
+  const facts = await extractFacts(source, language, grammar);
+  return language === languageOf(path)!.language ? facts : { ...facts, language: language.name };
 }
 
 async function extractFacts(source: string, language: Language, grammar: Grammar): Promise<FileFacts> {

@@ -84,7 +84,8 @@ function* partsOf(evaluator: Evaluator, type: CodeSymbol, member: string | undef
   const partsIn = (file: SourceFile | undefined) =>
     (file ? symbolsNamed(file, name) : []).filter((other) =>
       other.definition.kind === "extension" ? extendedType(evaluator, other) === type : other !== type &&
-        partial && other.definition.partial && other.file.facts.namespace === type.file.facts.namespace &&
+        partial && other.definition.partial && other.definition.overload === type.definition.overload &&
+        other.file.facts.namespace === type.file.facts.namespace &&
         ownerOf(other)?.definition.name === ownerOf(type)?.definition.name
     );
   yield* partsIn(type.file);
@@ -102,7 +103,7 @@ function* partsOf(evaluator: Evaluator, type: CodeSymbol, member: string | undef
     const file = project.file(path);
     // A file that cannot be read may add any member.
     if (file?.facts.open || file?.facts.unreadable) {
-      yield { ...type, definition: { ...type.definition, open: true } };
+      yield { ...type, definition: { ...type.definition, open: true, supertypes: [] } };
     } else yield* partsIn(file);
   }
 }

@@ -94,6 +94,12 @@ export interface Language {
   name: string;
   /** Grammars by file extension. The first one reads `library.source`. */
   grammars: Record<string, Grammar>;
+  /** Languages whose code uses one another's definitions share this name. */
+  family?: string;
+  /** Whether a file that has another language's extension is, by its text, in this one. */
+  claims?(path: string, source: string): boolean;
+  /** Whether a definition answers to its name in any letter case. */
+  ignoresCase?(definition: Definition): boolean;
   /** Names of the files that change how imports resolve. */
   manifests?: RegExp;
   library: Library;

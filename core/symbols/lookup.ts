@@ -24,6 +24,8 @@ export class Lookup {
   private hidden: CodeSymbol[] = [];
   /** Whether the search passed something that could not be read. */
   private blind = false;
+  /** Whether it passed a whole file or type that is out of view, which may hold further overloads. */
+  private passedOpen = false;
 
   constructor(
     private readonly evaluator: Evaluator,
@@ -177,6 +179,7 @@ export class Lookup {
     this.searchedModules.add(module.name);
     const files = module.filesFor(this.name).flatMap((path) => {
       const file = this.evaluator.project.file(path);
+      this.passedOpen ||= !!file?.facts.open;
       this.blind ||= !file || !!file.facts.open || mayHide(file, this.name, file === this.from);
       return file && !(byWildcard && file.facts.listedExports?.includes(this.name) === false) ? [file] : [];
     });
@@ -203,6 +206,7 @@ export class Lookup {
       if (symbols.length === 0) bindings = layer.bindings;
       symbols.push(...named);
       if (named.length > 0 && !(overloads && isCallable(named[0]!.definition))) break;
+      this.passedOpen ||= !!definition.open;
       const listed = file.builtIn && library.allMembers?.[definition.name];
       if (!file.builtIn) this.blind ||= !!definition.open || mayHide(file, this.name, file === this.from);
       else if (listed) this.blind ||= listed.has(this.name);
@@ -216,7 +220,10 @@ export class Lookup {
   }
 
   private found(symbols: CodeSymbol[], bindings: Bindings = NO_BINDINGS): Resolution | undefined {
-    return symbols.length > 0 ? resolveSymbols(this.evaluator, symbols, this.space, bindings) : undefined;
+    if (symbols.length === 0) return undefined;
+    const found = resolveSymbols(this.evaluator, symbols, this.space, bindings);
+    const mayHaveMore = this.passedOpen && found.value.kind === "functions" && this.from.language.overloads;
+    return mayHaveMore ? { ...found, value: { kind: "signature", parameters: [], returns: UNKNOWN_VALUE } } : found;
   }
 }
 

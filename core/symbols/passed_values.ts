@@ -25,7 +25,7 @@ export function passedTo(evaluator: Evaluator, callee: CodeSymbol, at: number): 
   const firstIn = (calls: Map<string, PlacedCall[]>) => {
     for (const { file, call } of calls.get(calledAs)?.slice(0, CALLS_TRIED) ?? []) {
       const overload = overloadsOf(evaluator, evaluator.evaluate(file, call.of)).find(({ symbol }) =>
-        symbol === callee
+        symbol.definition === definition
       );
       if (overload?.parameters?.length !== definition.parameters?.length) continue;
       const value = evaluator.evaluate(

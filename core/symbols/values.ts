@@ -135,7 +135,8 @@ export function describe(value: Value): string {
     case "tuple":
       return `${value.items.length} values`;
     case "union":
-      return value.items.map(describe).join(" | ");
+      // A module among the options is only a further place to look for members.
+      return value.items.filter(({ kind }) => kind !== "module").map(describe).join(" | ");
     case "functions":
     case "signature":
       return "a function";

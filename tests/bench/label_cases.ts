@@ -1,6 +1,7 @@
 // Checks the labels of the merge cases against real compilers: deno run -A tests/bench/label_cases.ts [PATTERN]
-// It needs tsc, node, python3, go, rustc, javac and gcc on PATH. In a language without a compiler, every file is
-// loaded and every function whose name starts with "check" or "_check" is called.
+// It needs tsc, node, python3, go, rustc, javac, gcc, g++, dotnet, kotlinc, php and ruby on PATH. In JavaScript and
+// Python, every file is loaded and every function whose name starts with "check" or "_check" is called. In PHP and Ruby,
+// every test script is run.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -19,6 +20,13 @@ for path in sys.argv[1:]:
     for name, value in list(vars(module).items()):
         if name.startswith("_check"): value()`;
 
+const BUILD_KOTLIN = `kotlinc -nowarn -include-runtime -d out.jar "$@" || exit
+java=$(find . -name "*.java"); [ -z "$java" ] || javac -cp out.jar -d out $java`;
+// Reading a property that is not there is only a warning, so warnings count as failures.
+const RUN_PHP = `for test; do
+  php -r 'set_error_handler(fn($level, $text) => throw new Error($text)); require $argv[1];' "$test" || exit
+done`;
+
 /** By language, the command that judges a project, given its files with an extension. */
 const JUDGES: Record<string, (withExtension: (extension: string) => string[]) => string[]> = {
   typescript: () => ["tsc", "--noEmit", "-p", "."],
@@ -27,6 +35,11 @@ const JUDGES: Record<string, (withExtension: (extension: string) => string[]) =>
   go: () => ["go", "test", "-vet=off", "-run=^$", "./..."],
   rust: () => ["cargo", "check", "--quiet", "--offline", "--all-targets"],
   java: (files) => ["javac", "-J-XX:TieredStopAtLevel=1", "-d", "out", ...files(".java")],
+  cpp: (files) => ["g++", "-std=c++17", "-Werror=return-type", "-Iinclude", "-Isrc", ...files(".cpp"), ...files(".cc")],
+  csharp: (files) => ["dotnet", "build", "--disable-build-servers", "--source", ".", ...files(".csproj")],
+  kotlin: (files) => ["sh", "-c", BUILD_KOTLIN, "sh", ...files(".kt"), ...files(".java")],
+  php: (files) => ["sh", "-c", RUN_PHP, "sh", ...files("_test.php")],
+  ruby: (files) => ["sh", "-c", 'for test; do ruby "$test" || exit; done', "sh", ...files("_test.rb")],
   c: (
     files,
   ) => [

@@ -10,7 +10,7 @@ import { findBreaks } from "../../core/conflicts/find_breaks.ts";
 import { type Definition, isCallable, isForwarding } from "../../core/symbols/facts.ts";
 import { FactsSource, parseSource } from "../../core/symbols/facts_source.ts";
 import { hashText } from "../../core/symbols/hash_text.ts";
-import { languageOf } from "../../core/symbols/languages/index.ts";
+import { languageFamilyOf, languageOf } from "../../core/symbols/languages/index.ts";
 import { type Files, memoryMerge } from "../fixtures/merge_cases/memory_merge.ts";
 
 interface Seed {
@@ -28,6 +28,11 @@ const EXTRA_PARAMETER: Record<string, string> = {
   rust: "extra: u8",
   java: "int extra",
   c: "int extra",
+  cpp: "int extra",
+  csharp: "int extra",
+  kotlin: "extra: Int",
+  php: "$extra",
+  ruby: "extra",
 };
 
 function readFiles(repository: string): Files {
@@ -36,7 +41,7 @@ function readFiles(repository: string): Files {
   spawnSync("tar", ["-x"], { cwd: folder, input: archive });
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)))
-    .filter((path) => languageOf(path) || /\.(json|toml|mod|xml|gradle|yaml)$/.test(path));
+    .filter((path) => languageOf(path) || /\.(json|toml|mod|xml|gradle|yaml|kts|csproj|props|gemspec)$/.test(path));
   const files = Object.fromEntries(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
   rmSync(folder, { recursive: true });
   return files;
@@ -49,15 +54,15 @@ async function findSeeds(files: Files): Promise<Seed[]> {
     table.get(key)?.push(item) ?? table.set(key, [item]);
   for (const [path, text] of Object.entries(files)) {
     const known = text.length < 300_000 && !/fixtures|testdata|\.d\.ts$|(^|\/)(deps|vendor|docs?)\//.test(path) &&
-      languageOf(path);
+      languageOf(path, text);
     const tree = known && await parseSource(text, known.language, known.grammar);
     if (!known || !tree) continue;
     const own = known.language.extract(tree).definitions.filter((one) =>
       !isForwarding(one) && one.kind !== "extension"
     );
     // In C, a function's prototype stands for it, and in Java a constructor is part of its class.
-    const isEcho = ({ kind, redefinition }: Definition) =>
-      kind === "constructor" || (known.grammar === "c" && kind === "function" && redefinition);
+    const isEcho = ({ kind, redefinition, space }: Definition) =>
+      kind === "constructor" || (languageFamilyOf(path) === "c" && (kind === "function" ? redefinition : !space));
     for (const definition of own) {
       if (!isEcho(definition)) add(definitions, definition.name, { definition, home: path });
     }
@@ -68,17 +73,18 @@ async function findSeeds(files: Files): Promise<Seed[]> {
       ) defined.add(text);
     });
     tree.root.descend((node) => {
-      if (/import|use_declaration/.test(node.type)) return false;
-      if (!node.type.endsWith("identifier") || node.children.length > 0 || defined.has(node.text)) return;
+      if (/import|use_declaration|using_/.test(node.type)) return false;
+      if (
+        !/identifier$|^(name|constant)$/.test(node.type) || node.parent?.type === "variable_name" ||
+        node.children.length > 0 || defined.has(node.text)
+      ) return;
       // In JavaScript's family, a key may belong to any object.
       if (node.parent!.type === "object" || (node.parent!.parent?.type === "object" && node.role !== "value")) return;
       add(uses, node.text, { path, start: node.start, isCall: text[node.end] === "(" });
     });
   }
   return [...definitions].flatMap(([name, [only, ...others]]) => {
-    const candidates = uses.get(name)?.filter(({ path }) =>
-      languageOf(path)!.language === languageOf(only!.home)!.language
-    );
+    const candidates = uses.get(name)?.filter(({ path }) => languageFamilyOf(path) === languageFamilyOf(only!.home));
     if (others.length > 0 || name.length < 10 || !/[a-z][A-Z]|[a-zA-Z]_[a-zA-Z]/.test(name) || !candidates?.length) {
       return [];
     }
@@ -87,7 +93,7 @@ async function findSeeds(files: Files): Promise<Seed[]> {
 }
 
 function renamed(base: Files, { definition: { name } }: Seed): Files {
-  const word = new RegExp(`(?<![\\w$./"'-])${name}\\b|(?<=[\\w)\\]?]\\.|\\s\\.|\\.\\.\\.)${name}\\b`, "g");
+  const word = new RegExp(`(?<![\\w$./"'-])${name}\\b|(?<=[\\w)\\]?]\\.|\\s\\.|\\.\\.\\.|[&}!>]\\.)${name}\\b`, "g");
   return Object.fromEntries(
     Object.entries(base).map(([path, text]) => [
       path.replace(`/${name}.java`, `/${name}Two.java`),
@@ -100,7 +106,9 @@ function withExtraParameter(
   base: Files,
   { definition: { name, line, parameters }, home, use }: Seed,
 ): Files | undefined {
-  const isFixed = parameters?.every((parameter) => parameter.need === "required" || parameter.name === "arguments");
+  const isFixed = parameters?.every((parameter) =>
+    parameter.need === "required" || /^(arguments|\.\.\.|\*\*)$/.test(parameter.name)
+  );
   if (!use.isCall || !isFixed) return undefined;
   const lines = base[home]!.split("\n");
   const extra = EXTRA_PARAMETER[languageOf(home)!.grammar];

@@ -1,6 +1,6 @@
 // Who uses a type, for the rule about stranded work.
 import { enclosingSymbols, nameOf, symbolsNamed } from "../../symbols/code_symbols.ts";
-import { isForwarding, type Reference, TOP_LEVEL } from "../../symbols/facts.ts";
+import { type Definition, isForwarding, type Reference, TOP_LEVEL } from "../../symbols/facts.ts";
 import type { CodeSymbol, SourceFile } from "../../symbols/language.ts";
 import { memo } from "../../symbols/memo.ts";
 import { isTestPath } from "../../symbols/paths.ts";
@@ -13,7 +13,12 @@ const usesByFile = new WeakMap<SourceFile, Reference[]>();
 /** A file's uses of names, without its imports and re-exports. */
 export function usesIn(file: SourceFile): Reference[] {
   return memo(usesByFile, file, () => {
-    const lines = new Set(file.facts.definitions.filter(isForwarding).map(({ line }) => line));
+    // A line that also defines something is no mere import, although it may offer that under a further name.
+    const linesOf = (definitions: Definition[]) => new Set(definitions.map(({ line }) => line));
+    const { definitions } = file.facts;
+    const lines = linesOf(definitions.filter(isForwarding)).difference(
+      linesOf(definitions.filter((one) => !isForwarding(one))),
+    );
     return file.facts.references.filter(({ use, line }) => use === "name" && !lines.has(line));
   });
 }
@@ -36,7 +41,7 @@ export async function mayHaveCallers(type: CodeSymbol, tree: SourceTree, resolve
   const mentioning = new Set((await Promise.all(names.map((word) => tree.search(word)))).flat());
   const verdicts = await settleEach([...mentioning].filter((path) => path !== home && !isTestPath(path)), (path) => {
     const file = resolver.project.file(path);
-    if (file?.language !== language) return false;
+    if (!file || (file.language.family ?? file.language.name) !== (language.family ?? language.name)) return false;
     if (file.facts.open || file.facts.unreadable) return true;
     const imported = file.facts.definitions.filter(({ kind }) => kind === "import").map((one) => one.name);
     const spellings = new Set([...names, ...imported]);
@@ -44,7 +49,10 @@ export async function mayHaveCallers(type: CodeSymbol, tree: SourceTree, resolve
     return usesIn(file).filter((use) => spellings.has(use.name) && outermostName(file, use) !== name).some((use) => {
       const { status, targets } = resolver.resolve(file, use.term);
       if (status !== "found") return names.includes(use.name);
-      return targets.some((target) => target.file.path === home && names.includes(target.definition.name));
+      // A use of a partial type may lead to any of its parts.
+      return targets.some(({ file, definition }) =>
+        (file.path === home || definition.partial) && names.includes(definition.name)
+      );
     });
   });
   return verdicts.includes(true);

@@ -87,7 +87,9 @@ function shareScope([one, other]: Rivals, { left, right }: Pair, resolver: Resol
   // Two types in different modules may share a name.
   const type = (symbol: CodeSymbol) =>
     (symbol.definition.kind === "extension" ? extendedType : typeOwning)(resolver, symbol);
-  if (!scope(one) || scope(one) !== scope(other) || type(one) !== type(other)) return false;
+  // The parts of a partial type are different symbols, and only their scope shows them to be one type.
+  const isOneType = type(one) === type(other) || (type(one)?.definition.partial && type(other)?.definition.partial);
+  if (!scope(one) || scope(one) !== scope(other) || !isOneType) return false;
 
   // Files that already share a function, or that each have their own entry point, are never built together.
   const isGlobal = ({ definition: { kind, visibility, redefinition } }: CodeSymbol) =>

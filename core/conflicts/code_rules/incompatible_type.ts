@@ -4,13 +4,26 @@ import type { TermId } from "../../symbols/facts.ts";
 import type { CodeSymbol, Language } from "../../symbols/language.ts";
 import { describe, familyOf, type Value } from "../../symbols/values.ts";
 import type { NewUse, Site, UseRule } from "./code_rule.ts";
-import { breakAt, changeBehind, flowsAt, listsConstant, quoted, resolve, scopeOf, spotOf, termOf } from "./sites.ts";
+import {
+  breakAt,
+  changeBehind,
+  flowsAt,
+  listsConstant,
+  mayBeExtension,
+  quoted,
+  resolve,
+  scopeOf,
+  spotOf,
+  termOf,
+} from "./sites.ts";
 
 /** One side changes a type, a result count or sync to async, and the other adds a use that cannot take the new one. */
 export const incompatibleType: UseRule = {
   id: "FM-S010",
   kind: "incompatible_type",
   check(use) {
+    // What was no member of the old type either is a library's extension, which may serve the new type too.
+    if (mayBeExtension(use.own) && resolve(use.own).status !== "found") return undefined;
     const refusal = refusalAt(use.merged);
     if (!refusal || refusalAt(use.own) || !isAboutType(use)) return undefined;
     const change = changeBehind(use, typedTerms(use.own), isRetyped) ?? changedUnion(use);

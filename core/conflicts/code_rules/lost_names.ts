@@ -4,7 +4,7 @@ import { mayHide, ownerOf, symbolsNamed } from "../../symbols/code_symbols.ts";
 import { isCallable } from "../../symbols/facts.ts";
 import type { Doubt, Resolution } from "../../symbols/values.ts";
 import type { NewUse, Site } from "./code_rule.ts";
-import { resolve, termOf } from "./sites.ts";
+import { mayBeExtension, resolve, termOf } from "./sites.ts";
 
 /** A name that means something on its own side and nothing in the merge. */
 export interface LostName {
@@ -23,11 +23,17 @@ export function lostName(use: NewUse): LostName | undefined {
   if (status !== "missing") return undefined;
   const sources = doubts.filter((doubt) => maySupply(doubt, was, use));
   // Trading an import for a wildcard is routine, and a supertype that was lost is reported where it is named.
-  const isNewlyUnknown = ({ name, unresolved }: Doubt) => unresolved && !doubtsAt(own).some((old) => old.name === name);
+  const isNewlyUnknown = ({ name, unresolved }: Doubt) =>
+    unresolved && (editsUnreadFile(use) || !doubtsAt(own).some((old) => old.name === name));
   if (sources.some((doubt) => doubt.source === "wildcard" || doubt.source === "global" || isNewlyUnknown(doubt))) {
     return undefined;
   }
-  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use) && !mayBePatchedIn(use, was) };
+  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use, was) && !mayBePatchedIn(use, was) };
+}
+
+/** What the other side adds to a file that the using side left half-typed is out of view in both versions. */
+function editsUnreadFile({ user, other }: NewUse): boolean {
+  return !user.untrusted.isDisjointFrom(other.changed);
 }
 
 function maySupply(doubt: Doubt, was: Resolution, { own, other }: NewUse): boolean {
@@ -57,8 +63,18 @@ function doubtsAt(site: Site): Doubt[] {
 }
 
 /** If the other side drops a name from a file and goes on using it there, it has a source that is not in view. */
-function otherSideDoesWithout({ merged, other }: NewUse): boolean {
+function otherSideDoesWithout({ merged, other }: NewUse, was: Resolution): boolean {
   const { name } = merged.reference;
+  // An extension method may have given way to a library's, which any of its files may use.
+  if (mayBeExtension(merged)) {
+    const isUnmet = (file: SourceFile) =>
+      file.facts.references.some((reference) =>
+        reference.use === "name" && reference.name === name &&
+        merged.resolver.resolve(file, reference.term).targets.length === 0
+      );
+    return !other.diffOf(was.targets[0])?.after && !!was.targets[0]?.definition.receiver &&
+      other.files.values().some(({ after }) => after && isUnmet(after));
+  }
   const file = other.files.get(merged.file.path)?.after;
   if (!file || termOf(merged).op !== "name" || symbolsNamed(file, name).length > 0) return false;
   return file.facts.references.some((reference) => {

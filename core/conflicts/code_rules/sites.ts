@@ -25,6 +25,14 @@ export function termOf({ file, reference }: Site): Term {
   return file.facts.terms[reference.term]!;
 }
 
+/** Whether a site names a member that is also looked for in a module, as an extension method is. */
+export function mayBeExtension(site: Site): boolean {
+  const { terms } = site.file.facts;
+  const term = termOf(site);
+  const owner = term.op === "member" ? terms[term.of] : undefined;
+  return owner?.op === "union" && owner.items.some((item) => terms[item]!.op === "module");
+}
+
 /** What a site's term, or another term of its file, means. */
 export function resolve(site: Site, term = site.reference.term): Resolution {
   return site.resolver.resolve(site.file, term);

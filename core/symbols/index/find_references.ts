@@ -1,5 +1,5 @@
 import type { ResolvedReference } from "../file_symbols.ts";
-import { languageOf } from "../languages/index.ts";
+import { languageFamilyOf } from "../languages/index.ts";
 import { isTestPath } from "../paths.ts";
 import { type IndexedSymbol, isWithin, shortName } from "./file_summary.ts";
 import { mentionOf } from "./find_symbols.ts";
@@ -104,14 +104,14 @@ function filesToSearch(index: SymbolIndex, symbols: readonly SymbolName[]): Map<
   const queue = symbols.map(({ file, name }) => ({ file, name: shortName(name) }));
   const searched = new Set<string>();
   for (const { file: home, name } of queue) {
-    const language = languageOf(home)?.language;
+    const language = languageFamilyOf(home);
     // Nearly every file imports some default, so those must also name the module.
     const keys = name === "default" ? keysOfModule(home) : [];
-    const search = `${language?.name} ${name} ${keys}`;
+    const search = `${language} ${name} ${keys}`;
     if (searched.has(search)) continue;
     searched.add(search);
     for (const { path, summary } of index.files(mentionOf(name))) {
-      if (languageOf(path)?.language !== language) continue;
+      if (languageFamilyOf(path) !== language) continue;
       if (keys.length && !keysOfImports(path, summary.imports).some((key) => keys.includes(key))) continue;
       if (summary.uses.includes(name)) files.set(path, (files.get(path) ?? new Set<string>()).add(name));
       for (const [original, exportedAs] of summary.renames) {

@@ -1,4 +1,4 @@
-import { languageOf } from "../languages/index.ts";
+import { languageFamilyOf, languageOf } from "../languages/index.ts";
 import { memo } from "../memo.ts";
 import { fileNameOf, folderOf, isTestPath } from "../paths.ts";
 import { type IndexedSymbol, shortName, symbolsIn } from "./file_summary.ts";
@@ -17,6 +17,8 @@ interface User {
   path: string;
   weight: number;
 }
+
+const MANY_DEFINERS = 5;
 
 /** How much less each of these counts. */
 const USE_IN_TEST = 0.25, UNLINKED_USE = 0.05, HIDDEN = 0.05, IN_TEST = 0.02, FIELD = 0.5;
@@ -74,7 +76,13 @@ export function rankSymbols(index: SymbolIndex, isShown: (path: string) => boole
       const owner = byName.get(name.slice(0, Math.max(0, name.lastIndexOf("::"))));
       byName.set(name, { symbol, owner, score: Math.min(score, owner?.score ?? Infinity) });
     }
-    return [...byName.values()];
+    const ranked = [...byName.values()];
+    // A module that many files open again is worth no more than the best thing that this one puts in it.
+    for (const [owner, members] of [...Map.groupBy(ranked, ({ owner }) => owner)].reverse()) {
+      if (!owner || definers.get(shortName(owner.symbol.name))! <= MANY_DEFINERS) continue;
+      owner.score = members.reduce((best, { score }) => Math.max(best, score), 0);
+    }
+    return ranked;
   }).sort((a, b) => b.score - a.score);
 }
 
@@ -84,6 +92,6 @@ class FileSets {
 
   /** The set for `word` in the language of the file at `path`. */
   of(path: string, word: string): Set<User> {
-    return memo(memo(this.#sets, languageOf(path)!.language, () => new Map()), word, () => new Set());
+    return memo(memo(this.#sets, languageFamilyOf(path)!, () => new Map()), word, () => new Set());
   }
 }

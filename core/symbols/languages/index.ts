@@ -33,9 +33,17 @@ const byExtension = new Map(
   ),
 );
 
-/** The language and grammar of a file, by its extension. */
-export function languageOf(path: string): { language: Language; grammar: Grammar } | undefined {
+/** The language and grammar of a file: by its extension, unless another language claims its `source`. */
+export function languageOf(path: string, source?: string): { language: Language; grammar: Grammar } | undefined {
+  const claimant = typeof source === "string" && LANGUAGES.find(({ claims }) => claims?.(path, source));
+  if (claimant) return { language: claimant, grammar: Object.values(claimant.grammars)[0]! };
   return byExtension.get(path.slice(path.lastIndexOf(".")));
+}
+
+/** A name that is equal for files which can use one another's definitions. */
+export function languageFamilyOf(path: string): string | undefined {
+  const language = languageOf(path)?.language;
+  return language?.family ?? language?.name;
 }
 
 /** The language with that name. */

@@ -8,7 +8,7 @@ import { type Files, MemoryTree } from "../../fixtures/merge_cases/memory_merge.
 import { readCases } from "../../fixtures/merge_cases/read_cases.ts";
 
 const PROJECTS = [...new Map(readCases().map(({ project, base }) => [project, base])).values()];
-const sourcesOf = (files: Files) => Object.keys(files).filter(languageOf);
+const sourcesOf = (files: Files) => Object.keys(files).filter((path) => languageOf(path));
 
 async function targets(files: Files, path: string, name?: string): Promise<string[]> {
   const references = await new TreeSymbols(new MemoryTree(files), new FactsSource()).references(path, name);

@@ -24,7 +24,10 @@ export function findInclude(specifier: string, from: SourceFile, project: Projec
   const exists = (path: string) => path !== from.path && project.entry(path);
   // Where other files now spell a moved header with its folder, that folder is not on the include path.
   const isRespelled = () =>
-    project.mentioning(project.changed.filter((path) => /\.[ch]$/.test(path)), `/${name}${specifier.at(-1)}`).length >
+    project.mentioning(
+      project.changed.filter((path) => /\.[ch](c|h|pp|xx)?$/.test(path)),
+      `/${name}${specifier.at(-1)}`,
+    ).length >
       0;
   const hasMoved = changed.some((path) => !exists(path));
   const path = usual.find(exists) ?? (hasMoved && isRespelled() ? undefined : changed.find(exists)) ??

@@ -9,6 +9,7 @@ import { reparse } from "../shared/reparse.ts";
 import { CLASSES } from "./classes.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
+import { isCppHeader } from "./is_cpp_header.ts";
 import { LIBRARY } from "./library.ts";
 import { repairMacros, withoutClassMacros } from "./macros.ts";
 import { NAMES } from "./names.ts";
@@ -20,6 +21,8 @@ const HANDLERS = { ...PREPROCESSOR, ...NAMES, ...EXPRESSIONS, ...DECLARATIONS, .
 export const cpp: Language = {
   name: "cpp",
   grammars: { ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp", ".hpp": "cpp", ".hh": "cpp", ".hxx": "cpp" },
+  family: c.name,
+  claims: (path, source) => path.endsWith(".h") && isCppHeader(source),
   manifests: c.manifests,
   library: LIBRARY,
   separator: "::",

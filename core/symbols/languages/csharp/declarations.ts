@@ -188,7 +188,8 @@ function declareType(node: SyntaxNode, kind: "class" | "struct" | "interface" | 
     definition.supertypes = bases.map((base) => visitType(base, out));
     out.scope = index;
     definition.superclasses = kind === "class" && bases[0] && !/^([\w.]+\.)?I[A-Z]/.test(bases[0].text) ? 1 : 0;
-    definition.wrappers = hiddenSources(node, !!partial);
+    definition.wrappers = partial && generatorsOf(node);
+    definition.convertible = body?.children.some((member) => member.has("implicit")) || undefined;
     const variables = definition.typeParameters?.map((one) => out.local(one, SPACE.type)!);
     out.bind("this", out.instance(out.definition(index), variables));
 
@@ -210,13 +211,11 @@ function declareType(node: SyntaxNode, kind: "class" | "struct" | "interface" | 
   });
 }
 
-/** Attributes in a partial type can have a generator write members, and a conversion lets it pass for another type. */
-function hiddenSources(type: SyntaxNode, isPartial: boolean): string | undefined {
+/** Attributes in a partial type can have a generator write members. */
+function generatorsOf(type: SyntaxNode): string | undefined {
   const members = type.field("body")?.children ?? [];
-  const marked = isPartial ? [type, ...members.filter(({ type }) => type === "field_declaration")] : [];
-  const attributes = marked.flatMap((one) => one.all("attribute_list")).map(({ text }) => text);
-  const conversions = members.filter((one) => one.has("implicit")).map(() => "implicit operator");
-  return [...attributes, ...conversions].join(" ") || undefined;
+  const marked = [type, ...members.filter(({ type }) => type === "field_declaration")];
+  return marked.flatMap((one) => one.all("attribute_list")).map(({ text }) => text).join(" ") || undefined;
 }
 
 /** A record's parameters are also its properties. Those of any other type stay in scope, as locals do. */

@@ -23,6 +23,7 @@ const SOURCE_SET = /^(.*?)(^|\/)src\/(\w+\/(?=kotlin\/|java\/))?/;
 export const kotlin: Language = {
   name: "kotlin",
   grammars: { ".kt": "kotlin" },
+  family: "java",
   library: LIBRARY,
   bareMembers: "all",
   overloads: true,

@@ -1,5 +1,5 @@
 import { ownerOf } from "../../code_symbols.ts";
-import { isType, TOP_LEVEL } from "../../facts.ts";
+import { isCallable, isType, TOP_LEVEL } from "../../facts.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { isTestPath } from "../../paths.ts";
@@ -21,6 +21,7 @@ export const php: Language = {
   library: LIBRARY,
   separator: "::",
   bareMembers: "none",
+  ignoresCase: (definition) => isCallable(definition) || isType(definition),
   findModule,
   enclosingModules: enclosingNamespaces,
   findGlobal: (name) => BUILT_IN_FUNCTION.test(name) ? { kind: "external", name } : undefined,
