@@ -1,3 +1,4 @@
+import { requireOperator } from "../pipeline/choose_feature.ts";
 import { readBreakers, resetBreakers } from "../workers/breaker.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -18,7 +19,10 @@ export const closeBreakers = defineOperation({
   access: "operator",
   effect: "write",
   input: {},
-  run: (workspace) => ({ closed: resetBreakers(workspace).map(({ provider }) => provider) }),
+  run(workspace) {
+    requireOperator(workspace, "reset the breakers");
+    return { closed: resetBreakers(workspace).map(({ provider }) => provider) };
+  },
 });
 
 /** `fmg worker check`. */

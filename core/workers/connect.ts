@@ -38,6 +38,7 @@ export function connect(workspace: Workspace, requested?: string): Connection {
   if (configApplies) {
     const hasUrl = !!entry("llm.base_url");
     if (hasUrl && !owner && !chosenByUser) throw refusal("llm.base_url is set, so llm.provider must say whose it is");
+    if (hasUrl && owner && !provider.urlVariable) throw refusal("it has no use for llm.base_url. Remove that");
     // Going on without a setting that waits for trust would send the key and the code somewhere unintended.
     const changesNothing = (key: string) =>
       key === "llm.provider" && !hasUrl && (chosenByUser || detectedProvider() === name);
@@ -50,8 +51,8 @@ export function connect(workspace: Workspace, requested?: string): Connection {
     throw refusal(`its key is missing. Set ${provider.keyVariables.join(" or ")}`);
   }
   if (key && !/^[!-~]+$/.test(key)) throw refusal("its key holds a space or a character that no key has. Set it again");
-  const url = variable(provider.urlVariable) ?? (configApplies ? config.get("llm.base_url") : undefined) ??
-    provider.defaultUrl;
+  const configuredUrl = configApplies && provider.urlVariable ? config.get("llm.base_url") : undefined;
+  const url = variable(provider.urlVariable) ?? configuredUrl ?? provider.defaultUrl;
   if (provider.urlVariable && !url) throw refusal(`it has no address. Set ${provider.urlVariable} or llm.base_url`);
   if (url && !isServerUrl(url)) {
     throw refusal(`${provider.urlVariable} must be an http:// or https:// address with no password or query`);

@@ -3,7 +3,7 @@ import type { Workspace } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { connect, namedProvider } from "./connect.ts";
 import { classify, giveUp } from "./fault.ts";
-import { type Connection, contextTokensOf, type ModelModule } from "./provider.ts";
+import type { Connection, ModelModule } from "./provider.ts";
 import type { Job } from "./worker.ts";
 
 /** What trying a provider showed. */
@@ -57,8 +57,10 @@ async function tryModel(connection: Connection, module: ModelModule, model: stri
   const role = { name: "doctor", prompt: "", model, tools: [] };
   const job: Job = { role, prompt: PROMPT, worktree: connection.workspace.cwd, feature: "" };
   const { readReply } = await import("./loop/read_reply.ts"), started = performance.now();
-  const call = module.prepare?.(TRIAL, contextTokensOf(connection, model)) ?? TRIAL;
-  const silence = Math.min(SILENCE_SECONDS, connection.workspace.config.get("llm.timeout_seconds"));
+  const call = module.prepare?.(TRIAL) ?? TRIAL;
+  // A local model may have to be loaded first.
+  const longest = connection.provider.isLocal?.(model, connection.url) ? Infinity : SILENCE_SECONDS;
+  const silence = Math.min(longest, connection.workspace.config.get("llm.timeout_seconds"));
   const { parts } = await readReply(module.languageModel(connection, model, job), call, silence, () => {})
     .catch((error) => Promise.reject(giveUp(connection, model, classify(error), 1)));
   const calls_tools = parts.some((part) => part.type === "tool-call");

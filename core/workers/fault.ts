@@ -1,6 +1,6 @@
 import { isFields } from "../clients/dialect.ts";
 import { safeLine } from "./hide_keys.ts";
-import { parseJson } from "./parse_json.ts";
+import { parseJson } from "./loose_json.ts";
 import type { Connection } from "./provider.ts";
 import { ProviderFailed } from "./worker.ts";
 
@@ -21,7 +21,7 @@ interface Thrown {
   statusCode?: number;
   responseBody?: string;
   responseHeaders?: Record<string, string>;
-  /** The event that did not fit the SDK's schema. Ollama's errors in mid-stream arrive so. */
+  /** An event that did not fit the SDK's schema. */
   value?: unknown;
   data?: unknown;
   code?: unknown;
@@ -31,7 +31,8 @@ interface Thrown {
 /** A server that asks for a longer pause than this is not waited for. */
 export const LONGEST_WAIT_MS = 120_000;
 
-const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|enforced_spend_limit_reached|billing_error/;
+const NEEDS_THE_USER =
+  /insufficient_quota|credit_balance_exhausted|enforced_spend_limit_reached|billing_error|not logged in/i;
 const OVERFLOW = /context_length_exceeded|prompt is too long|maximum context length|exceed\w* [\w ]{0,20}context/i;
 const FILTERED = /content_filter|content_policy_violation/;
 
@@ -46,7 +47,7 @@ export function classify(error: unknown, now = Date.now()): Fault {
 
   const advice = headers["x-should-retry"],
     usuallyPasses = !status || status >= 500 || [408, 409, 429].includes(status);
-  if (OUT_OF_CREDIT.test(evidence)) return { kind: "lasting", message, status };
+  if (NEEDS_THE_USER.test(evidence)) return { kind: "lasting", message, status };
   if (status === 413 || status !== 429 && OVERFLOW.test(evidence)) return { kind: "overflow", message, status };
   if (status === 400 && FILTERED.test(evidence)) return { kind: "filtered", message, status };
   if (advice === "false" || advice !== "true" && !usuallyPasses) return { kind: "lasting", message, status };

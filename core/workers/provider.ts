@@ -21,12 +21,15 @@ export interface Provider {
   load(): Promise<ModelModule | ClientModule>;
 }
 
-/** The code of a provider whose language model drives fmg's tool loop. Only the model's `doStream` is called. */
+/** As much of the AI SDK's language model as fmg calls. */
+export type StreamingModel = Pick<LanguageModelV4, "doStream">;
+
+/** The code of a provider whose language model drives fmg's tool loop. */
 export interface ModelModule {
   /** Is called once for each job. */
-  languageModel(connection: Connection, model: string, job: Job): LanguageModelV4;
+  languageModel(connection: Connection, model: string, job: Job): StreamingModel;
   /** Adds to a call what only this provider needs. */
-  prepare?(call: LanguageModelV4CallOptions, contextTokens: number): LanguageModelV4CallOptions;
+  prepare?(call: LanguageModelV4CallOptions): LanguageModelV4CallOptions;
 }
 
 /** The code of a provider that is an agent client, with its own loop and tools. */

@@ -1,10 +1,13 @@
 // The real Claude Code and Codex as the pipeline's workers.
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Place, scenario } from "../harness.ts";
+import { NODE_API, PYTHON_API } from "../pipeline/rest_api.ts";
+import { approved, reach } from "../pipeline/team.ts";
 import { workerContract } from "../workers/contract.ts";
-import { KEY, rig } from "../workers/rig.ts";
+import { filesHolding, KEY, rig } from "../workers/rig.ts";
+import { scriptedServer } from "../workers/scripted_server.ts";
 import { DRIVERS } from "./drivers.ts";
 
 /** Puts a client on the sandbox's PATH, and points it at the server as its user would. */
@@ -23,12 +26,48 @@ function installed(name) {
   };
 }
 
+/** A model that builds one of the pipeline's test projects by shell, and meets faults. `outputs` are its checks'. */
+function developer({ script, check }, shell, outputs) {
+  const soon = { "retry-after": "0" }, tries = {};
+  const faults = [
+    { status: 429, code: "rate_limit_error", headers: soon },
+    { status: 529, code: "overloaded_error", headers: soon },
+    { text: "# Disc", cut: "reset" },
+    script["discovery.md"],
+    '{"confidence": 7',
+  ];
+  return ({ text, results }) => {
+    if (faults.length > 0) return faults.shift();
+    if (results.length > 0) return (outputs.push(results[0]), "Built.");
+    const task = text.includes("# Build one task") && /<task>\\n## (\w+):/.exec(text)[1];
+    if (!task) return script[/# Write ([\w.-]+)/.exec(text)?.[1] ?? (text.includes("# Advise") ? "advice" : "review")];
+    const { calls } = [script[task]].flat()[(tries[task] = (tries[task] ?? 0) + 1) - 1];
+    const save = ({ input: { path, content } }) => `mkdir -p ${dirname(path)}; cat > ${path} <<'END'\n${content}END\n`;
+    return shell(calls.map(save).join("") + check.join(" "));
+  };
+}
+
 for (const name of ["claude", "codex"]) {
   const provider = installed(name);
   const shell = (command) => ({ calls: [DRIVERS[name].shell(command)] });
   const write = (path, text) => ({ calls: [DRIVERS[name].write(path, text)] });
 
   workerContract(name, provider, { tools: { shell, write }, isClient: true });
+
+  for (const project of [NODE_API, PYTHON_API]) {
+    scenario(`${name}: "fmg run" turns an idea into a REST API for ${project.program}`, async (sandbox) => {
+      const outputs = [], { url } = await scriptedServer(sandbox, developer(project, shell, outputs));
+      const repo = sandbox.repo(project.files), [program, ...args] = project.check;
+      Object.assign(sandbox.env, provider(url, sandbox).env);
+      sandbox.allow("python3", "mkdir");
+      await approved(repo, "A REST API for notes");
+      await reach("done", repo, `land ${(await reach("done", repo, "resume")).branch}`);
+      assert.ok(outputs.some((output) => /# fail 0|^OK/m.test(output)), "the worker could not run the tests");
+      const { code, stdout, stderr } = repo.exec(program, args);
+      assert.deepEqual([code, /pass 3|Ran 4 tests/.test(stdout + stderr)], [0, true]);
+      assert.deepEqual(filesHolding(repo.path, KEY), []);
+    });
+  }
 
   scenario(`${name}: is not started on a cent, and is stopped when the budget runs out`, async (sandbox) => {
     const dear = { ...shell("sleep 0.3"), usage: { input: 50_000, output: 20_000 } };
@@ -60,3 +99,18 @@ for (const name of ["claude", "codex"]) {
     assert.equal(repo.fmg("doctor").provider.ready, true);
   });
 }
+
+scenario("claude: asks its user to sign in, and does not count that against the provider", async (sandbox) => {
+  const { repo, run } = await rig(sandbox, [], { provider: installed("claude") });
+  assert.match((await run({}, { ANTHROPIC_API_KEY: "" })).message, /Not logged in/);
+  assert.deepEqual(repo.fmg("breaker show").breakers, []);
+});
+
+scenario("claude: fmg's prices for its tiers are Claude Code's own", async (sandbox) => {
+  const reply = { text: "Done.", usage: { input: 10_000, cached: 4000, output: 1000 } };
+  const { start } = await rig(sandbox, () => reply, { provider: installed("claude") });
+  const jobs = ["opus", "sonnet"].map((model) => ({ role: { model } }));
+  const prices = async (env) =>
+    (await start(jobs, env).done).outcomes.map(({ model, usage }) => [model, usage.cost_usd.toFixed(6)]);
+  assert.deepEqual(await prices({ FORGE_LLM_PROVIDER: "anthropic" }), await prices({}));
+});

@@ -33,7 +33,9 @@ export const PROVIDERS = {
 /** `provider` is a name above, or such a function. `config` is written to the file, and trusted. */
 export async function rig(sandbox, script, { provider = "anthropic", config, files } = {}) {
   const server = await scriptedServer(sandbox, script), setUp = (PROVIDERS[provider] ?? provider)(server.url, sandbox);
-  const repo = sandbox.repo(files), worktree = repo.worktree("task"), settings = { ...setUp.config, ...config };
+  const repo = sandbox.repo(files),
+    worktree = repo.worktree("task"),
+    settings = { ...setUp.config, ...config };
   Object.assign(sandbox.env, setUp.env);
   if (Object.keys(settings).length > 0) configure(repo, settings).fmg("trust");
 

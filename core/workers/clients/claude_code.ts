@@ -5,12 +5,12 @@ import { HOOK_TIMEOUT_SECONDS } from "../../clients/entries.ts";
 import { makePrivateFolder, replaceFile } from "../../platform/files.ts";
 import { KEY_VARIABLES } from "../../platform/spawn.ts";
 import { safeLine } from "../hide_keys.ts";
+import { countOf, fieldsAt } from "../loose_json.ts";
 import { addTo, type Tokens } from "../prices.ts";
 import type { Connection } from "../provider.ts";
 import type { Job, Tool, Worker } from "../worker.ts";
 import { clientWorker, requireProgram } from "./client_worker.ts";
 import type { RunState } from "./headless_client.ts";
-import { countOf, fieldsAt } from "./json_lines.ts";
 import { workerHookCommand } from "./worker_hook.ts";
 
 const ITS_TOOLS: Record<Tool, string[]> = {
@@ -41,8 +41,8 @@ export function worker(connection: Connection): Promise<Worker> {
     ];
     const retries = String(config.get("llm.retries"));
     const env = { CLAUDE_ENV_FILE: envFile, CLAUDE_CODE_MAX_RETRIES: retries };
-    // Either of the last two, inherited, would switch hooks off.
-    return { args, env: { ...env, CLAUDE_CODE_SIMPLE: "", CLAUDE_CODE_SAFE_MODE: "" } };
+    // Inherited from a session that started fmg, the first two would switch hooks off, and the last marks nesting.
+    return { args, env: { ...env, CLAUDE_CODE_SIMPLE: "", CLAUDE_CODE_SAFE_MODE: "", CLAUDECODE: "" } };
   }
 
   return Promise.resolve(clientWorker(connection, {

@@ -8,6 +8,7 @@ import { Charge } from "../charge.ts";
 import { backoffMs, classify } from "../fault.ts";
 import { hideKeys } from "../hide_keys.ts";
 import type { JobGuard } from "../job_guard.ts";
+import { jsonLines } from "../loose_json.ts";
 import { pause } from "../pause.ts";
 import { addTo, costOf, NO_TOKENS, priceOf } from "../prices.ts";
 import type { Connection } from "../provider.ts";
@@ -22,7 +23,6 @@ import {
   WORKER_VARIABLE,
 } from "../worker.ts";
 import type { HeadlessClient, RunState } from "./headless_client.ts";
-import { jsonLines } from "./json_lines.ts";
 import { ASSIGNMENT_VARIABLE } from "./worker_hook.ts";
 
 const LONGEST_RUN_SECONDS = 3600;

@@ -6,15 +6,16 @@ import { fs } from "../../platform/fs.ts";
 import { childEnvironment, spawn } from "../../platform/spawn.ts";
 import { VERSION } from "../../version.ts";
 import { safeLine } from "../hide_keys.ts";
+import { countOf, fieldsAt, jsonLines } from "../loose_json.ts";
 import type { Tokens } from "../prices.ts";
 import type { Connection } from "../provider.ts";
 import { type Job, ProviderFailed, type Worker, WORKER_VARIABLE } from "../worker.ts";
 import { clientWorker, requireProgram } from "./client_worker.ts";
 import type { RunState } from "./headless_client.ts";
-import { countOf, fieldsAt, jsonLines } from "./json_lines.ts";
 import { workerHookCommand } from "./worker_hook.ts";
 
-const KEYS = ["OPENAI_API_KEY", "CODEX_API_KEY"];
+/** Azure's is sent only if the user's own config.toml names it. */
+const KEYS = ["OPENAI_API_KEY", "CODEX_API_KEY", "AZURE_OPENAI_API_KEY"];
 
 /** JSON's strings are TOML's too. */
 const quote = (text: string) => JSON.stringify(text.toWellFormed().replaceAll("\x7f", ""));

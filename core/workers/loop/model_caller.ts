@@ -1,11 +1,11 @@
-import type { LanguageModelV4, LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
+import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
 import { FmgError } from "../../fmg_error.ts";
 import { closeBreaker, countFailure, passBreaker } from "../breaker.ts";
 import { Charge } from "../charge.ts";
 import { backoffMs, classify, type Fault, giveUp, LONGEST_WAIT_MS } from "../fault.ts";
 import { pause } from "../pause.ts";
 import { addTo, costOf, NO_TOKENS, type Price, priceOf, type Tokens } from "../prices.ts";
-import { type Connection, contextTokensOf, type ModelModule } from "../provider.ts";
+import { type Connection, contextTokensOf, type ModelModule, type StreamingModel } from "../provider.ts";
 import { type Job, JobFailed, type Usage } from "../worker.ts";
 import { tokensIn } from "./conversation.ts";
 import { readReply, type Reply } from "./read_reply.ts";
@@ -24,7 +24,7 @@ export class ModelCaller {
   readonly replyTokens: number;
   /** All that the job has taken so far, failed calls included. */
   readonly usage: Usage = { ...NO_TOKENS, cost_usd: 0 };
-  readonly #model: LanguageModelV4;
+  readonly #model: StreamingModel;
   readonly #price: Price;
 
   constructor(readonly connection: Connection, readonly module: ModelModule, readonly job: Job) {
@@ -39,7 +39,7 @@ export class ModelCaller {
   async call(prompt: LanguageModelV4Prompt, tools: LanguageModelV4FunctionTool[]): Promise<Reply | "overflow"> {
     const { workspace, name } = this.connection, { progress, signal } = this.job;
     for (let tries = 1;; tries++) {
-      const breaker = passBreaker(workspace, name), result = await this.attempt(prompt, tools, this.replyTokens);
+      const breaker = passBreaker(workspace, name), result = await this.#attempt(prompt, tools);
       if ("parts" in result) return (closeBreaker(workspace, name), result);
       if (result.kind === "overflow") return "overflow";
       if (result.kind === "filtered") throw new JobFailed(`${name} refused the prompt: ${result.message}`);
@@ -55,11 +55,8 @@ export class ModelCaller {
   }
 
   /** Makes one call, which is charged before it is sent. */
-  async attempt(
-    prompt: LanguageModelV4Prompt,
-    tools: LanguageModelV4FunctionTool[],
-    mostTokens: number,
-  ): Promise<Reply | Fault> {
+  async #attempt(prompt: LanguageModelV4Prompt, tools: LanguageModelV4FunctionTool[]): Promise<Reply | Fault> {
+    const mostTokens = this.replyTokens;
     const price = this.#price, { signal } = this.job, input_tokens = tokensIn([prompt, tools]);
     const priced = (tokens: Tokens): Usage => ({ ...tokens, cost_usd: costOf(price, tokens) });
     const guess = (output_tokens: number) => priced({ ...NO_TOKENS, input_tokens, output_tokens });
@@ -89,7 +86,7 @@ export class ModelCaller {
     let reply: Reply;
     try {
       const silence = this.connection.workspace.config.get("llm.timeout_seconds");
-      reply = await readReply(this.#model, this.module.prepare?.(call, this.contextTokens) ?? call, silence, onStream);
+      reply = await readReply(this.#model, this.module.prepare?.(call) ?? call, silence, onStream);
     } catch (error) {
       // A call that the server never accepted is not billed. One that it did is, though no count came.
       settle("failed", streamed === undefined ? priced(NO_TOKENS) : guess(streamed), streamed !== undefined);

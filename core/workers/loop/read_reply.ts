@@ -1,13 +1,13 @@
 import type {
-  LanguageModelV4,
   LanguageModelV4CallOptions,
   LanguageModelV4ReasoningPart,
   LanguageModelV4TextPart,
   LanguageModelV4ToolCallPart,
   LanguageModelV4Usage,
 } from "@ai-sdk/provider";
-import { parseJson } from "../parse_json.ts";
+import { parseJson } from "../loose_json.ts";
 import type { Tokens } from "../prices.ts";
+import type { StreamingModel } from "../provider.ts";
 
 type Prose = LanguageModelV4TextPart | LanguageModelV4ReasoningPart;
 
@@ -27,7 +27,7 @@ const MOST_CHARACTERS = 4 << 20;
  * never acted on. `onStream` is told how many characters have come, first when the server accepts the call.
  */
 export async function readReply(
-  model: LanguageModelV4,
+  model: StreamingModel,
   call: LanguageModelV4CallOptions,
   silenceSeconds: number,
   onStream: (characters: number) => void,

@@ -1,10 +1,11 @@
 import picomatch from "picomatch";
 import * as v from "valibot";
 import { name, text, word } from "../../fields.ts";
-import { gitRecords, gitText } from "../../git/run_git.ts";
-import { modelTool } from "./model_tool.ts";
+import { gitExit, gitRecords, startGit } from "../../git/run_git.ts";
+import { type Bench, modelTool } from "./model_tool.ts";
 
 const MOST_PATHS = 500, MOST_FILES = 50, MOST_LINES_PER_FILE = 20, LONGEST_LINE = 300, MOST_SYMBOLS = 50;
+const SEARCH_SECONDS = 30;
 
 /** The user's own settings must not change what the model is shown. */
 const GREP = ["-c", "core.quotePath=false", "grep", "--untracked", "--no-recurse-submodules", "-I", "-E", "--no-color"];
@@ -33,16 +34,16 @@ const search = modelTool({
   input: { pattern: text(1000), ...where, ignore_case: v.optional(v.boolean()) },
   call: ({ path }) => ({ kind: "read", paths: [path || "."] }),
   subject: ({ pattern, path }) => `${pattern} in ${path || "."}`,
-  async run({ pattern, path, glob, ignore_case }, { root, guard }) {
-    const grep = [...GREP, ...ignore_case ? ["-i"] : [], "-e", pattern], options = { allowExit: [1] };
-    const found = (await gitRecords(root, [...grep, "-lz", "--", path || "."], options)).filter(matcher(glob));
+  async run({ pattern, path, glob, ignore_case }, bench) {
+    const wanted = [...ignore_case ? ["-i"] : [], "-e", pattern];
+    const found = (await grep(bench, [...wanted, "-lz", "--", path || "."], "\0")).filter(matcher(glob));
     const files: string[] = [];
     for (const file of found.slice(0, MOST_FILES)) {
-      if (!await guard.judge({ kind: "read", paths: [`./${file}`] })) files.push(file);
+      if (!await bench.guard.judge({ kind: "read", paths: [`./${file}`] })) files.push(file);
     }
     if (files.length === 0) return listing([], found.length - MOST_FILES);
     const flags = ["-n", "--no-column", `--max-count=${MOST_LINES_PER_FILE}`];
-    const lines = (await gitText(root, [...grep, ...flags, "--", ...files], options)).split("\n");
+    const lines = await grep(bench, [...wanted, ...flags, "--", ...files], "\n");
     return listing(lines.map((line) => line.slice(0, LONGEST_LINE).trimEnd()), found.length - MOST_FILES);
   },
 });
@@ -63,6 +64,22 @@ const symbols = modelTool({
 
 /** The tools that look through many files. */
 export const SEARCH_TOOLS = [listFiles, search, symbols];
+
+/** A pattern with back-references can take hours, so Git is stopped when the job is, or after a while. */
+async function grep({ root, signal }: Bench, args: string[], separator: string): Promise<string[]> {
+  const limit = AbortSignal.any([AbortSignal.timeout(SEARCH_SECONDS * 1000), signal ?? []].flat());
+  const git = startGit(root, [...GREP, ...args]), stop = () => git.kill(), chunks: Buffer[] = [];
+  git.stdout.on("data", (chunk) => chunks.push(chunk));
+  limit.addEventListener("abort", stop);
+  try {
+    await gitExit(git, [1]);
+    return Buffer.concat(chunks).toString().split(separator).slice(0, -1);
+  } catch (error) {
+    throw limit.aborted ? new Error(`The search took over ${SEARCH_SECONDS} s. Simplify the pattern.`) : error;
+  } finally {
+    limit.removeEventListener("abort", stop);
+  }
+}
 
 function matcher(glob: string | undefined): (path: string) => boolean {
   const matches = glob ? picomatch(glob, { dot: true, basename: !glob.includes("/") }) : () => true;

@@ -32,7 +32,7 @@ export class Toolbox {
   definitions(): LanguageModelV4FunctionTool[] {
     return this.#tools.map(({ name, description, input }) => {
       const { $schema: _, ...inputSchema } = toJsonSchema(v.object(input), { errorMode: "ignore" });
-      return { type: "function", name, description, inputSchema, strict: false } as LanguageModelV4FunctionTool;
+      return { type: "function", name, description, inputSchema } as LanguageModelV4FunctionTool;
     });
   }
 
