@@ -36,7 +36,8 @@ export class Checkout {
       const found = fs.existsSync(join(this.path, ".git")) ? findRepository(this.path) : null;
       const isOwn = found?.commonDir === this.workspace.repository!.commonDir &&
         found.root === fs.realpathSync(this.path);
-      return isOwn && !fs.existsSync(join(found.gitDir, "locked")) ? found : undefined;
+      // Its index is the last thing to be written when it is made.
+      return isOwn && fs.existsSync(join(found.gitDir, "index")) ? found : undefined;
     } catch {
       return undefined;
     }

@@ -50,11 +50,11 @@ export async function runFeature(workspace: Workspace, input: RunInput): Promise
   const chosenJobs = input.jobs ?? feature.jobs, jobs = chosenJobs ?? workspace.config.get("pipeline.jobs");
   announceUse(workspace.ledger.place.path);
   await takeTurn(workspace, runnerLock(feature), `another run of ${feature.name}`, async () => {
-    changeFeature(
-      workspace,
-      feature,
-      ({ halt }) => ({ jobs: chosenJobs, failure: undefined, halt: halt === "paused" ? undefined : halt }),
-    );
+    // A pause that came while this run waited for its turn holds for it too.
+    const lifted = feature.halt === "paused" ? "paused" : null;
+    changeFeature(workspace, feature, ({ halt }) => (
+      { jobs: chosenJobs, failure: undefined, halt: halt === lifted ? undefined : halt }
+    ));
     const stop = new AbortController(), signal = AbortSignal.any([stop.signal, workspace.signal ?? []].flat());
     const watch = setInterval(() => isCancelled(workspace, feature) && stop.abort(), POLL_MS);
     try {

@@ -5,15 +5,15 @@ import { printTable } from "./measure.ts";
 
 const JOBS = 8;
 
-/** Each task's seconds. A real model takes ten times as long, and fmg's own cost does not grow with that. */
+/** Each task's seconds. A real model takes longer, and fmg's own cost does not grow with that, so they are also scaled. */
 const SECONDS = [6, 20, 9, 3, 14, 7, 4, 17, 11, 5, 8, 22, 3, 12, 6, 16, 4, 10, 19, 7, 5, 13, 9, 10];
 const AFTER = { 9: 0, 10: 3, 16: 10, 17: 6, 20: 2 };
 const SHARED_FILES = [[4, 12, 14], [5, 8, 19]];
 
 const idOf = (index) => `T${String(index + 1).padStart(3, "0")}`;
 
-async function build(sandbox, jobs) {
-  const repo = sandbox.repo(SHELL_PROJECT, `jobs-${jobs}`), script = { ...SMALL_FEATURE, "tasks.md": "" };
+async function build(sandbox, jobs, scale) {
+  const repo = sandbox.repo(SHELL_PROJECT, `jobs-${jobs}-${scale}`), script = { ...SMALL_FEATURE, "tasks.md": "" };
   for (const [index, seconds] of SECONDS.entries()) {
     const id = idOf(index), group = SHARED_FILES.findIndex((members) => members.includes(index));
     const file = group < 0 ? `${id}.txt` : `shared-${group}.txt`, answer = script[id] ?? writes({ [file]: `${id}\n` });
@@ -23,7 +23,7 @@ async function build(sandbox, jobs) {
       criteria: index === 0 ? "AC-001" : "none",
       size: seconds < 7 ? "S" : seconds < 14 ? "M" : "L",
     });
-    script[id] = () => new Promise((resolve) => setTimeout(resolve, seconds * 1000, answer));
+    script[id] = () => new Promise((resolve) => setTimeout(resolve, seconds * scale * 1000, answer));
   }
   await team(repo, script);
   await approved(repo);
@@ -43,11 +43,17 @@ async function build(sandbox, jobs) {
 }
 
 export async function run(sandbox) {
-  // No schedule can beat the work spread evenly, so this is at most the best one.
-  const work = SECONDS.reduce((sum, seconds) => sum + seconds), bound = work / JOBS;
-  const parallel = await build(sandbox, JOBS), serial = await build(sandbox, 1);
-  printTable(["jobs", "seconds", "lower bound", "ratio", "speed-up"], [
-    [JOBS, parallel, bound, parallel / bound, serial / parallel],
-    [1, serial, work, serial / work, 1],
-  ]);
+  const work = SECONDS.reduce((sum, seconds) => sum + seconds), rows = [];
+  for (const [jobs, scale] of [[JOBS, 1], [JOBS, 4], [1, 1]]) {
+    // No schedule can beat the work spread evenly, so this is at most the best one.
+    const bound = work * scale / jobs, seconds = await build(sandbox, jobs, scale);
+    rows.push([
+      jobs,
+      `${Math.min(...SECONDS) * scale} to ${Math.max(...SECONDS) * scale}`,
+      seconds,
+      bound,
+      seconds / bound,
+    ]);
+  }
+  printTable(["jobs", "a task's seconds", "seconds", "lower bound", "ratio"], rows);
 }

@@ -42,7 +42,8 @@ scenario(
     assert.match(repo.run("logs mutations").stdout, /add .*T001\.txt/);
 
     assert.equal(repo.fmg(`land ${done.branch} --dry-run`).order.length, 1);
-    assert.equal(repo.git("branch", "--list", "main"), "");
+    repo.write({ [`fmg-stub/${done.id}/check.sh`]: "mine" }).refuses("CHECKOUT_BLOCKED", `land ${done.id}`);
+    assert.equal(repo.write({ "fmg-stub": null }).git("branch", "--list", "main"), "");
     assert.equal(repo.fmg(`land ${done.branch}`).landed.length, 1);
     assert.equal(repo.git("status", "--porcelain"), "");
     assert.deepEqual(repo.git("ls-files", ".sdd").split("\n"), FILES.map((file) => artifact(done, file)));

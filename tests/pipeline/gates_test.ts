@@ -215,3 +215,24 @@ scenario(
     assert.match(repo.read(artifact({ id }, "spec.md")), /^# Notes/);
   },
 );
+
+scenario(
+  "an outage stops the run and shows in the status; after a reset it goes on, on each role's model",
+  async (sandbox) => {
+    const config = {
+      "llm.retries": 0,
+      "breaker.failures": 1,
+      "roles.backend.active": false,
+      "roles.frontend.model": "mine",
+    };
+    const { repo, asked } = await project(sandbox, { "T001": [{ status: 529 }, SMALL_FEATURE.T001] }, config);
+    await approved(repo, "Notes", "--quick");
+    assert.equal((await ask(repo, "resume")).error.code, "PROVIDER_ERROR");
+    assert.equal((await ask(repo, "resume")).error.code, "BREAKER_OPEN");
+    const { breaker, tasks } = repo.fmg("status");
+    assert.deepEqual([breaker.state, tasks[0].state], ["open", "interrupted"]);
+    repo.fmg("breaker reset");
+    await reach("done", repo, "resume");
+    assert.deepEqual(asked.T001.map(({ body }) => body.model), ["mine", "mine"]);
+  },
+);

@@ -1,3 +1,4 @@
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
 import { describeIssue } from "../../describe_issue.ts";
 import { list, text, word } from "../../fields.ts";
@@ -38,13 +39,12 @@ export type Ir = v.InferOutput<typeof IrSchema>;
 /** product-design.json. */
 export type Design = v.InferOutput<typeof DesignSchema>;
 
-/** Reads JSON that must fit `schema`. */
+/** Reads JSON that must fit `schema`. It may have comments and trailing commas. */
 export function parseJson<Schema extends v.GenericSchema>(json: string, schema: Schema): v.InferOutput<Schema> {
-  let value: unknown;
-  try {
-    value = JSON.parse(json);
-  } catch (error) {
-    throw new InvalidArtifact(`it is not JSON (${(error as Error).message})`);
+  const errors: ParseError[] = [], value: unknown = parse(json, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+    throw new InvalidArtifact(`it is not JSON (${cause})`, json.slice(0, errors[0].offset).split("\n").length);
   }
   const result = v.safeParse(schema, value);
   if (result.success) return result.output;

@@ -124,6 +124,8 @@ Deno.test("the forms that the prompts show are the forms that are read", () => {
   assert.deepEqual([shown.criteria[1].command, shown.checks.length], [["the", "command"], 1]);
   assert.equal(parseTasks(form("tasks", "markdown"), shown)[0].scopes.length, 3);
   assert.equal(parseIr(form("ir", "json")).questions.length, 1);
+  assert.equal(parseIr(form("ir", "json").replace("]\n}", "], // mine\n}")).confidence, 0.8);
+  assert.throws(() => parseIr(form("ir", "json").replace("0.8,", "0.8")), { message: /comma expected/, line: 3 });
   assert.equal(parseDesign(form("design", "json")).architecture.database, null);
 });
 
