@@ -3,6 +3,7 @@ import { type Notice, takeNotices } from "../coordination/messages.ts";
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { describeIssue } from "../describe_issue.ts";
 import { FmgError } from "../fmg_error.ts";
+import { WORKER_VARIABLE } from "../workers/worker.ts";
 
 /** One thing that a caller can do. Its MCP tool and its command's validation both come from this. */
 export interface Operation<Entries extends v.ObjectEntries = v.ObjectEntries, Output = unknown> {
@@ -41,6 +42,8 @@ export async function perform<Output>(
   given: Record<string, unknown>,
   label?: (field: string) => string,
 ): Promise<Reply<Output>> {
+  // Whatever a pipeline worker starts has an agent's rights, even on the command line.
+  if (process.env[WORKER_VARIABLE] && operation.effect !== "read") workspace.caller = "agent";
   // Many clients send null for a field that they mean to leave out.
   const fields = Object.entries(given).filter(([, value]) => value !== null && value !== undefined);
   const forbidden = fields.find(([field, value]) => value !== false && operation.operatorFields?.includes(field));

@@ -113,3 +113,16 @@ scenario("a tracked file alone neither runs a command nor weakens the gate", (sa
   repo.fmg("trust --revoke");
   assert.deepEqual(inForce(repo), {});
 });
+
+scenario("a program that a pipeline worker starts cannot act as the operator", (sandbox) => {
+  const repo = sandbox.repo(), { ana, conflict } = clash(repo), changeset = ana.publish();
+  sandbox.env.FMG_WORKER = "1";
+  for (
+    const line of [
+      ...["trust", "config set budget.max_usd 99", "checks set test -- true", "ledger reset --yes", "land"],
+      ...[`conflicts resolve ${conflict} --resolution r --rationale r`, `changeset validate ${changeset} -- true`],
+      `changeset accept ${changeset} --allow-unverified --override-reason r`,
+    ]
+  ) repo.refuses("FORBIDDEN", line);
+  assert.equal(repo.fmg("conflicts list").length, 2);
+});
