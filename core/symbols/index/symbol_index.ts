@@ -12,8 +12,9 @@ import { TreeSymbols } from "../file_symbols.ts";
 import { languageOf } from "../languages/index.ts";
 import { cachePath, readCacheFile, writeCacheFile } from "./cache_file.ts";
 
-import { type FileSummary, summarize, SUMMARY_VERSION } from "./file_summary.ts";
+import { type FileSummary, SUMMARY_VERSION } from "./file_summary.ts";
 import { cachedFacts } from "./keyed_cache.ts";
+import { summarize } from "./summarize.ts";
 
 /** Told how many of the files that need parsing are done. */
 export type Progress = (done: number, total: number) => void;
