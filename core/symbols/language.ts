@@ -78,6 +78,8 @@ export interface Library {
   universalMembers: ReadonlySet<string>;
   /** All the members of some built-in types. Any other built-in type may have more than `source` declares. */
   allMembers?: Record<string, ReadonlySet<string>>;
+  /** The built-in type that a standard module stands for when it is itself used as one, by its external name. */
+  moduleTypes?: ReadonlyMap<string, string>;
   /** Built-in types by family. A value of one family is never accepted as another. */
   families?: Record<string, TypeFamily>;
   /** Set if an interface's methods can be called only where it is imported: those of some standard interfaces. */
@@ -88,6 +90,9 @@ export interface Library {
 
 /** `pending` is a promise or a future, and `wrapper` an optional or a result. */
 export type TypeFamily = "number" | "text" | "boolean" | "list" | "map" | "wrapper" | "pending" | "nothing";
+
+/** What an import leads to: definitions in the project, or the full name of something outside it. */
+export type FollowImport = (symbol: CodeSymbol) => { targets: CodeSymbol[]; external?: string };
 
 /** What fmg knows about one programming language. Everything else in it reads only facts. */
 export interface Language {
@@ -130,6 +135,8 @@ export interface Language {
   mayProvide?(wildcard: string, name: string): boolean;
   /** Where a symbol's name must be unique, if that is wider than its file. Equal strings mean the same place. */
   sharedScope?(symbol: CodeSymbol, project: Project): string | undefined;
+  /** Whether `other` is an error where `brought`, of the same name, is imported or included. */
+  clashes?(brought: CodeSymbol, other: CodeSymbol, project: Project, follow: FollowImport): boolean;
 }
 
 /** The module that one file makes. */

@@ -107,8 +107,12 @@ export class Resolver implements Evaluator {
   private valueOf(file: SourceFile, term: Term): Value {
     const each = (ids: TermId[]) => ids.map((id) => this.evaluate(file, id));
     switch (term.op) {
-      case "instance":
-        return instantiate(this, this.evaluate(file, term.of), each(term.arguments));
+      case "instance": {
+        const named = this.evaluate(file, term.of);
+        const name = named.kind === "external" && file.language.library.moduleTypes?.get(named.name);
+        const type = name ? this.resolveTerm(file, { op: "library", name }).value : named;
+        return instantiate(this, type, each(term.arguments));
+      }
       case "super": {
         const value = this.evaluate(file, term.of);
         return value.kind === "instance" ? { ...value, inherited: true } : UNKNOWN_VALUE;

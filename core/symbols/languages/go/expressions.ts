@@ -22,8 +22,19 @@ export const EXPRESSIONS: Handlers = {
   composite_literal: (node, out) => visitLiteral(node.field("body")!, out, out.visit(node.field("type"))),
   literal_value: visitLiteral,
   type_assertion_expression: converted,
-  type_conversion_expression: converted,
   slice_expression: (node, out) => node.children.map((part) => out.visit(part))[0],
+
+  // The grammar cannot tell a conversion to `Set[int]` from a call of `Last[int]` or of `handlers[name]`.
+  type_conversion_expression(node, out, expected) {
+    const type = node.field("type")!;
+    if (type.type !== "generic_type") return converted(node, out, expected);
+    const name = type.field("type")!;
+    const indexed = name.type === "qualified_type"
+      ? out.useMember(out.useName(name.field("package")), name.field("name"))
+      : out.useName(name);
+    out.visit(type.field("type_arguments"));
+    return out.useCall(name.field("name") ?? name, indexedCallee(indexed, out), [{ node: node.field("operand") }]);
+  },
 
   index_expression(node, out) {
     out.visit(node.field("index"));
@@ -53,9 +64,18 @@ export const EXPRESSIONS: Handlers = {
     }
     out.visit(node.field("type_arguments"));
     const values = given.map((node) => ({ node, spread: node.type === "variadic_argument" }));
-    return out.useCall(callee.field("field") ?? callee, out.visit(callee), values);
+    if (callee.type !== "index_expression") {
+      return out.useCall(callee.field("field") ?? callee, out.visit(callee), values);
+    }
+    out.visit(callee.field("index"));
+    return out.useCall(callee, indexedCallee(out.operand(callee.field("operand")), out), values);
   },
 };
+
+/** What `name[x](...)` calls: an element of a collection, or else a generic function that is given its type. */
+function indexedCallee(indexed: TermId, out: FactsBuilder): TermId {
+  return out.first(out.part(indexed, OPERATOR.index), indexed);
+}
 
 function visitLiteral(body: SyntaxNode, out: FactsBuilder, type: TermId): TermId {
   const term = out.termAt(type);

@@ -12,6 +12,18 @@ const THROWABLE = words(
 const BOX_METHODS = words(
   "byteValue shortValue intValue longValue floatValue doubleValue booleanValue isNaN isInfinite",
 );
+const FUTURES = ["Future", "CompletionStage", "CompletableFuture"];
+const FUTURE_STEPS = words(
+  `thenApply thenAccept thenRun thenCombine thenAcceptBoth thenCompose runAfterBoth runAfterEither
+  applyToEither acceptEither handle whenComplete exceptionally exceptionallyCompose complete`,
+);
+const FUTURE_METHODS = words(
+  `${[...FUTURE_STEPS].map((step) => `${step} ${step}Async`).join(" ")} cancel isCancelled isDone
+  getNow resultNow exceptionNow state State completeExceptionally isCompletedExceptionally obtrudeValue obtrudeException
+  toCompletableFuture getNumberOfDependents newIncompleteFuture defaultExecutor copy minimalCompletionStage orTimeout
+  completeOnTimeout supplyAsync runAsync allOf anyOf completedFuture completedStage failedFuture failedStage
+  delayedExecutor AsynchronousCompletionTask`,
+);
 const MAPS = ["HashMap", "TreeMap", "LinkedHashMap", "EnumMap", "ConcurrentMap", "ConcurrentHashMap"];
 
 /** Java's standard types. A primitive goes by the name of its box. */
@@ -55,7 +67,7 @@ export const LIBRARY: Library = {
       boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     }
-    class CompletableFuture<T> { T join(); T get(); }
+    ${FUTURES.map((name) => `class ${name}<T> { T join(); T get(); }`).join(" ")}
     class Arrays { <T> Stream<T> stream(T[] items); }
     class Collections { <T> List<T> unmodifiableList(List<T> items); <T> void sort(List<T> items, Comparator<T>... order); }
     class Objects { <T> T requireNonNull(T value, Object... message); }`,
@@ -69,6 +81,7 @@ export const LIBRARY: Library = {
   allMembers: {
     ...Object.fromEntries(ERRORS.map((name) => [name, THROWABLE])),
     ...Object.fromEntries(["Integer", "Long", "Double", "Boolean"].map((name) => [name, BOX_METHODS])),
+    ...Object.fromEntries(FUTURES.map((name) => [name, FUTURE_METHODS])),
     NoResult: new Set(),
     Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
   },
@@ -79,7 +92,7 @@ export const LIBRARY: Library = {
     String: "text",
     Boolean: "boolean",
     Optional: "wrapper",
-    CompletableFuture: "pending",
+    ...Object.fromEntries(FUTURES.map((name) => [name, "pending"])),
     NoResult: "nothing",
   },
   converts: (actual, expected) =>

@@ -61,7 +61,8 @@ export const LIBRARY: Library = {
     Error: words("name message stack cause captureStackTrace"),
     EventEmitter: words(
       `on off once emit addListener removeListener removeAllListeners listeners rawListeners listenerCount
-      prependListener prependOnceListener eventNames setMaxListeners getMaxListeners`,
+      prependListener prependOnceListener eventNames setMaxListeners getMaxListeners getEventListeners
+      addAbortListener defaultMaxListeners captureRejections captureRejectionSymbol errorMonitor EventEmitter init`,
     ),
     Boolean: new Set(),
     Void: new Set(),
@@ -70,6 +71,9 @@ export const LIBRARY: Library = {
     Omit: new Set(),
     Pick: new Set(),
   },
+  moduleTypes: new Map(
+    ["events", "events.default", "node:events", "node:events.default"].map((name) => [name, "EventEmitter"]),
+  ),
   families: {
     String: "text",
     Number: "number",
