@@ -16,16 +16,19 @@ export const duplicateDefinition: PairRule = {
   id: "FM-S009",
   kind: "duplicate_definition",
   async check(pair) {
-    const byName = Map.groupBy(introduced(pair.right), scopedName);
-    const candidates = introduced(pair.left)
-      .flatMap((one) => byName.get(scopedName(one))?.map((other): Rivals => [one, other]) ?? [])
-      .filter(mayClash);
+    const candidates = rivalsIn(pair).filter(mayClash);
     if (candidates.length === 0) return [];
     const { resolver } = await pair.merged();
     const verdicts = await settleEach(candidates, (rivals) => clashInMerge(rivals, pair, resolver));
     return candidates.filter((_, at) => verdicts[at]).map((rivals) => toBreak(rivals, pair));
   },
 };
+
+/** Every two symbols that the sides introduce under one name, wherever they are. */
+export function rivalsIn({ left, right }: Pair): Rivals[] {
+  const byName = Map.groupBy(introduced(right), scopedName);
+  return introduced(left).flatMap((one) => byName.get(scopedName(one))?.map((other): Rivals => [one, other]) ?? []);
+}
 
 /** The names that a side brings into a scope. The members of a new type are left to that type. */
 function introduced(side: SideAnalysis): CodeSymbol[] {
@@ -37,7 +40,8 @@ function introduced(side: SideAnalysis): CodeSymbol[] {
   });
 }
 
-function scopedName(symbol: CodeSymbol): string {
+/** A symbol's name as the scope that holds it sees it. */
+export function scopedName(symbol: CodeSymbol): string {
   return symbol.definition.unscoped ? symbol.definition.name : nameOf(symbol);
 }
 

@@ -4,6 +4,7 @@ import type { PairRule, UseRule } from "./code_rule.ts";
 import { droppedImport } from "./dropped_import.ts";
 import { duplicateDefinition } from "./duplicate_definition.ts";
 import { hiddenSymbol } from "./hidden_symbol.ts";
+import { importedDuplicate } from "./imported_duplicate.ts";
 import { incompatibleType } from "./incompatible_type.ts";
 import { missingField } from "./missing_field.ts";
 import { missingImplementation } from "./missing_implementation.ts";
@@ -33,6 +34,7 @@ export const USE_RULES: UseRule[] = [
 /** The rules for two sides as a whole. */
 export const PAIR_RULES: PairRule[] = [
   duplicateDefinition,
+  importedDuplicate,
   missingLocal,
   unusedImport,
   staleCopy,

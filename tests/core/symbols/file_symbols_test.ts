@@ -29,6 +29,35 @@ Deno.test("an outline has qualified names, lines and headers, and no imports or 
   assert.equal(outline[2]!.header, "pub fn total(&self, tax: u8) -> u8");
 });
 
+Deno.test("the header of a Rust tuple field is that field alone", async () => {
+  const source = "pub struct Pair(pub u8, Vec<u8>);\nenum Shape { Line(u8, u16) }\n";
+  const outline = await new TreeSymbols(new MemoryTree({ "lib.rs": source }), new FactsSource()).definitions("lib.rs");
+  const fields = outline.filter(({ kind }) => kind === "field");
+  assert.deepEqual(fields.map(({ header }) => header), ["pub u8", "Vec<u8>", "u8", "u16"]);
+});
+
+Deno.test("a C prototype is read through the macros around it", async () => {
+  const prototypes = [
+    "UV_EXTERN int f(void);",
+    "RLAPI void f(int a);",
+    "LUALIB_API lua_State *(f) (void);",
+    "ZEXTERN int ZEXPORT f(int a);",
+    "extern DECLSPEC int SDLCALL f(int a);",
+    "LIB_DECL LIB_DEPRECATED const struct point *f(int a);",
+    "int f(const char *a) LIB_NONNULL(1);",
+    "NORETURN void f(int a);\nstatic BOOL g(void);",
+  ];
+  for (const prototype of prototypes) {
+    const tree = new MemoryTree({ "a.h": `${prototype}\n` });
+    const { facts } = (await new FactsSource().file(tree, "a.h", (await tree.entry("a.h"))!.id))!;
+    assert.deepEqual(
+      [facts.errors, facts.definitions[0]?.kind, facts.definitions[0]?.name],
+      [[], "function", "f"],
+      prototype,
+    );
+  }
+});
+
 Deno.test("references lead through barrels, aliases and receivers to the definition", async () => {
   const files = {
     "cart.ts": "export class Cart { total() { return 1; } }",

@@ -5,6 +5,8 @@ import { isTestPath } from "../../paths.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { hideMacros } from "./hide_macros.ts";
+import { hideMarkers } from "./hide_markers.ts";
+import { clashThroughInclude } from "./clash_through_include.ts";
 import { findInclude } from "./includes.ts";
 import { PREPROCESSOR } from "./preprocessor.ts";
 
@@ -27,7 +29,8 @@ export const c: Language = {
   },
   bareMembers: "none",
   findModule: findInclude,
-  repair: hideMacros,
+  repair: (source) => hideMacros(hideMarkers(source)),
+  clashes: clashThroughInclude,
 
   extract(tree) {
     const out = new FactsBuilder(tree, HANDLERS);

@@ -1,6 +1,6 @@
 import { TOP_LEVEL } from "../../facts.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
-import { type Language, type Library, words } from "../../language.ts";
+import { type Language, type Library, type SourceFile, words } from "../../language.ts";
 import { folderOf } from "../../paths.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
@@ -70,8 +70,18 @@ export const go: Language = {
     return out.facts;
   },
 
-  sharedScope({ file: { path, facts }, definition }) {
-    if (definition.kind === "import" || /(^|\/)(testdata\/|[_.])/.test(path)) return undefined;
-    return `${folderOf(path)} ${facts.namespace} ${PLATFORM_SUFFIX.exec(path)?.[1]}`;
-  },
+  sharedScope: ({ file, definition }) => definition.kind === "import" ? undefined : buildOf(file),
+
+  // An import belongs to one file, but no other file of the package may declare its name.
+  clashes: ({ file, definition }, other) =>
+    definition.kind === "import" && other.definition.kind !== "import" && !!other.definition.redefinition &&
+    definition.overload === other.definition.overload && !!buildOf(file) && buildOf(file) === buildOf(other.file) &&
+    // The name of an import is a guess from its path, until the file uses it.
+    file.facts.terms.some((term) => term.op === "name" && term.name === definition.name),
 };
+
+/** Equal for files that are compiled together, and undefined for one that the go tool ignores. */
+function buildOf({ path, facts }: SourceFile): string | undefined {
+  if (/(^|\/)(testdata\/|[_.])/.test(path)) return undefined;
+  return `${folderOf(path)} ${facts.namespace} ${PLATFORM_SUFFIX.exec(path)?.[1]}`;
+}

@@ -1,4 +1,4 @@
-import { TOP_LEVEL } from "../../facts.ts";
+import { SPACE, TOP_LEVEL } from "../../facts.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { DECLARATIONS } from "./declarations.ts";
@@ -34,6 +34,13 @@ export const java: Language = {
     return kind !== "import" && parent === TOP_LEVEL && sourceRoot && facts.namespace
       ? sourceRoot + facts.namespace
       : undefined;
+  },
+
+  // A file may import a class twice, but not two classes of one name, nor one named like its own.
+  clashes({ file, definition }, { file: otherFile, definition: other }) {
+    const bothTypes = definition.space === SPACE.type && other.space === SPACE.type;
+    if (definition.kind !== "import" || file !== otherFile || !bothTypes) return false;
+    return other.kind !== "import" || definition.value !== other.value;
   },
 
   canAccess({ file, definition: { visibility } }, from, inherits) {

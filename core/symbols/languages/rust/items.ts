@@ -118,7 +118,8 @@ function defineFields(owner: SyntaxNode, out: FactsBuilder): void {
   if (body?.type !== "ordered_field_declaration_list") return;
   out.current!.parameters = body.fields("type").map((type, at) => {
     const modifier = type.previous?.type === "visibility_modifier" ? type.previous : undefined;
-    const { value = UNKNOWN } = define(type, String(at), type, { visibility: visibilityOf(modifier, out) });
+    const header = `${modifier?.text ?? ""} ${type.text}`.replace(/\s+/g, " ").trim();
+    const { value = UNKNOWN } = define(type, String(at), type, { header, visibility: visibilityOf(modifier, out) });
     return { name: type.text, type: value, typeText: type.text, need: "required" };
   });
 }

@@ -2,6 +2,7 @@ import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
 import { FactsBuilder } from "../../facts_builder.ts";
 import type { CodeSymbol, Language, Place, Project } from "../../language.ts";
 import { folderOf, joinPath } from "../../paths.ts";
+import { clashWithUse } from "./clash_with_use.ts";
 import { crateRoot, findCrate, findModule, moduleFolder } from "./crates.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { ITEMS } from "./items.ts";
@@ -23,6 +24,7 @@ export const rust: Language = {
   findModule,
   findGlobal: findCrate,
   extensionFiles,
+  clashes: clashWithUse,
   // A crate's prelude may bring anything but the standard library's names.
   mayProvide: (wildcard, name) =>
     name.startsWith("std.") ? name.startsWith(`${wildcard.replace(/\.prelude$/, "")}.`) : !wildcard.startsWith("std."),
