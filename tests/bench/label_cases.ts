@@ -32,7 +32,7 @@ const JUDGES: Record<string, (withExtension: (extension: string) => string[]) =>
   typescript: () => ["tsc", "--noEmit", "-p", "."],
   javascript: (files) => ["node", "run.mjs", ...files(".js")],
   python: (files) => ["python3", "-B", "-c", RUN_PYTHON, ...files(".py")],
-  go: () => ["go", "test", "-vet=off", "-run=^$", "./..."],
+  go: (files) => ["go", "-C", dirname(files("go.mod")[0]!), "test", "-vet=off", "-run=^$", "./..."],
   rust: () => ["cargo", "check", "--quiet", "--offline", "--all-targets"],
   java: (files) => ["javac", "-J-XX:TieredStopAtLevel=1", "-d", "out", ...files(".java")],
   cpp: (files) => ["g++", "-std=c++17", "-Werror=return-type", "-Iinclude", "-Isrc", ...files(".cpp"), ...files(".cc")],
