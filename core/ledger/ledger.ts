@@ -34,7 +34,11 @@ export class Ledger {
     return this.connection((db) =>
       db.transaction(() => {
         this.#requireCurrentSchema(db);
-        if (!this.#bound) this.#bind(db);
+        if (!this.#bound) {
+          // A journal that stays spares each commit the making and deleting of a file, which would have to be synced too.
+          db.script("PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 1048576");
+          this.#bind(db);
+        }
         return work(db);
       })
     );

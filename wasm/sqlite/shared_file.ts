@@ -28,7 +28,7 @@ export class SharedFile {
   constructor(readonly path: string, readonly mode: { readOnly: boolean; create: boolean; journal: boolean }) {
     const { O_RDONLY, O_RDWR, O_CREAT, O_NOFOLLOW } = fs.constants;
     this.#fd = fs.openSync(path, (mode.readOnly ? O_RDONLY : O_RDWR) | (mode.create ? O_CREAT : 0) | O_NOFOLLOW, 0o600);
-    this.#folderUnsynced = mode.create && mode.journal;
+    this.#folderUnsynced = mode.create && mode.journal && this.size() === 0;
   }
 
   /** Gives the number of bytes read. */
