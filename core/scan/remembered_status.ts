@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { readWorktreeStatus, type WorktreeStatus } from "../git/worktree_status.ts";
 import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "../symbols/index/cache_file.ts";
@@ -10,14 +10,22 @@ const MAX_BYTES = 4 * 1024 * 1024;
  * remembered at that commit is returned without asking Git.
  */
 export async function statusOf(worktree: Repository, knownHead?: string | null): Promise<WorktreeStatus> {
-  const folder = cachePath(worktree, "status");
-  // Git never starts a linked worktree's own name with a dot.
-  const file = join(folder, worktree.gitDir === worktree.commonDir ? ".main" : basename(worktree.gitDir));
-  const json = readCacheFile(file);
+  const json = readCacheFile(statusFile(worktree));
   const remembered: WorktreeStatus | undefined = json && JSON.parse(json);
   if (knownHead && remembered?.head === knownHead) return remembered;
   const status = await readWorktreeStatus(worktree.root);
-  if (!json) pruneCacheFolder(folder, MAX_BYTES);
-  if (JSON.stringify(status) !== json) writeCacheFile(file, JSON.stringify(status));
+  if (!json) pruneCacheFolder(dirname(statusFile(worktree)), MAX_BYTES);
+  if (JSON.stringify(status) !== json) rememberStatus(worktree, status);
   return status;
+}
+
+/** Stores a status, for a caller that knows what has changed since the last one. */
+export function rememberStatus(worktree: Repository, status: WorktreeStatus): void {
+  writeCacheFile(statusFile(worktree), JSON.stringify(status));
+}
+
+function statusFile(worktree: Repository): string {
+  // Git never starts a linked worktree's own name with a dot.
+  const name = worktree.gitDir === worktree.commonDir ? ".main" : basename(worktree.gitDir);
+  return join(cachePath(worktree, "status"), name);
 }

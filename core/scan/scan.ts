@@ -32,6 +32,8 @@ export interface WorktreeScanOptions extends ScanOptions {
   only?: string;
   /** With `only`, rereads just the files that were dirty in the others at their last scan, to save asking Git. */
   recall?: boolean;
+  /** With `recall`, the same for `only` itself, whose remembered status the caller has just brought up to date. */
+  recallOwn?: boolean;
 }
 
 const PARALLEL_SNAPSHOTS = 6;
@@ -47,7 +49,7 @@ export function scanWorktrees(repository: Repository, options: WorktreeScanOptio
     const comparisons = new Comparisons(store, target);
     const names = nameWorktrees(worktrees, target?.name);
     const snapshots = await mapLimited([...worktrees.entries()], PARALLEL_SNAPSHOTS, ([index, { path, head }]) => {
-      const knownHead = options.recall && path !== options.only ? head : null;
+      const knownHead = options.recall && (options.recallOwn || path !== options.only) ? head : null;
       return comparisons.orGap(names[index]!, () => worktreeSide(store, names[index]!, path, knownHead));
     });
     const sides = snapshots.filter((side) => side !== undefined);

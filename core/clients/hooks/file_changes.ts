@@ -6,6 +6,7 @@ import { fs } from "../../platform/fs.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { statusOf } from "../../scan/remembered_status.ts";
 import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "../../symbols/index/cache_file.ts";
+import { statusAfterEdit } from "./status_after_edit.ts";
 
 /** A file that differs from when a hook last looked. */
 export interface FileChange {
@@ -37,7 +38,8 @@ const FRESH_MS = 60_000;
 export async function lookAt(worktree: Repository, written: string[], command: string): Promise<Look> {
   const folder = cachePath(worktree, "marks"), file = join(folder, sha256(worktree.root));
   const stored = readCacheFile(file), last: Marks | undefined = stored && JSON.parse(stored);
-  const status = await statusOf(worktree), dirty = status.dirty.slice(0, MOST_FILES);
+  const status = await (written.length > 0 ? statusAfterEdit(worktree, written) : statusOf(worktree));
+  const dirty = status.dirty.slice(0, MOST_FILES);
   const now: Marks = { head: status.head, files: dirty.map(({ path }) => [path, markOf(worktree, path)]) };
   const [before, after] = [new Map(last?.files), new Map(now.files)];
 

@@ -56,7 +56,12 @@ export async function observe(event: HookEvent, home: Repository, { config }: Wo
     if (call && look.isUnchanged) return { ...look, worktree };
     const { scanWorktrees } = await import("../../scan/scan.ts");
     const severities = config.family("conflicts.severity.*");
-    const report = await scanWorktrees(worktree, { only: root, recall: call !== undefined, severities });
+    const report = await scanWorktrees(worktree, {
+      only: root,
+      recall: call !== undefined,
+      recallOwn: true,
+      severities,
+    });
     return { ...look, worktree, scan: { worktree: root, startedAt, report } };
   }));
 }

@@ -229,3 +229,17 @@ scenario("only the pre-tool hook refuses an event that it cannot read", (sandbox
   assert.match(ana.place.exec(FMG, ["hook", "pre-tool", "--client=Claude"], { input }).stdout, /discard-work/);
   assert.match(ana.place.refuses("INVALID_INPUT", "hook stop --client vim"), /"vim" is not a client/);
 });
+
+scenario("an edit counts whatever Git last said of its file, unless the file is ignored", (sandbox) => {
+  const { repo, ana, ben } = twoAgents(sandbox, { ...SHOP, ".gitignore": "src/built.ts\n", "src/gone.ts": "1;\n" });
+  ana.edit(...RENAMED);
+  ben.place.write({ "src/staged.ts": "1;\n" }).git("add", "-A");
+  ben.ran("git add -A; rm src/gone.ts", { "src/gone.ts": null });
+  assert.equal(ben.edit("src/built.ts", NEW_USE[1]), "");
+  for (const path of ["src/staged.ts", "src/gone.ts", "src/[new] é.ts"]) {
+    assert.ok(ben.edit(path, NEW_USE[1]).includes(`a use of it at ${path}`), path);
+  }
+  assert.equal(ben.ran(), "");
+  const changes = repo.fmg("activity --kind change --limit 3").map(({ detail, subject }) => `${detail} ${subject}`);
+  assert.deepEqual(changes, ["modify src/staged.ts", "add src/gone.ts", "add src/[new] é.ts"]);
+});
