@@ -5,6 +5,7 @@ import { emptyFacts, FACTS_VERSION, type FileFacts } from "./facts.ts";
 import type { Language, SourceFile } from "./language.ts";
 import { languageNamed, languageOf } from "./languages/index.ts";
 import { memo } from "./memo.ts";
+import { paceMemory } from "./pace_memory.ts";
 import type { SourceTree } from "./source_tree.ts";
 
 /** Keeps facts between runs. A key names the blob, its grammar and `FACTS_VERSION`, and is safe as a file name. */
@@ -16,10 +17,14 @@ export interface FactsStore {
 /** Larger source files are generated, and parsing one takes a hundred times its size in memory. */
 const MAX_SOURCE_BYTES = 1_000_000;
 
+/** Compacting takes time, which is worth it only when many files are held. */
+const COMPACT_AFTER_BYTES = 1_000_000;
+
 /** Gives the facts of files, parsing each blob at most once. */
 export class FactsSource {
   private readonly facts = new Map<string, Promise<FileFacts>>();
   private readonly libraries = new Map<Language, Promise<SourceFile>>();
+  private parsedBytes = 0;
 
   constructor(private readonly store?: FactsStore) {}
 
@@ -36,7 +41,8 @@ export class FactsSource {
       if (!bytes || bytes.length > MAX_SOURCE_BYTES) return unreadable("too large");
       const fresh = bytes.includes(0) ? unreadable("binary") : await readSource(path, new TextDecoder().decode(bytes));
       this.store?.set(key, fresh);
-      return fresh;
+      paceMemory(fresh.references.length);
+      return (this.parsedBytes += bytes.length) > COMPACT_AFTER_BYTES ? compact(fresh) : fresh;
     });
     return { path, language: facts.language ? languageNamed(facts.language) : known.language, facts };
   }
@@ -80,6 +86,11 @@ async function extractFacts(source: string, language: Language, grammar: Grammar
     if (thrown instanceof TypeError && tree?.errors.length) return unreadable("syntax error");
     throw thrown;
   }
+}
+
+/** Fresh facts hold slices of the source, which keep all of it alive, and objects that grew a field at a time. */
+function compact(facts: FileFacts): FileFacts {
+  return JSON.parse(JSON.stringify(facts));
 }
 
 function unreadable(reason: FileFacts["unreadable"]): FileFacts {

@@ -1,6 +1,8 @@
 // Resolution is deeply recursive and nearly always finds its files in memory, so it is written as synchronous code.
 // When it needs something that is not loaded, it is abandoned, and run again once that has arrived.
 
+import { paceMemory } from "./pace_memory.ts";
+
 class NotLoaded {
   constructor(readonly loading: Promise<unknown>) {}
 }
@@ -21,7 +23,10 @@ export async function settle<T>(compute: () => T): Promise<T> {
 export async function settleEach<T, R>(items: readonly T[], compute: (item: T) => R): Promise<R[]> {
   const results: R[] = [];
   await settle(() => {
-    while (results.length < items.length) results.push(compute(items[results.length]!));
+    while (results.length < items.length) {
+      results.push(compute(items[results.length]!));
+      paceMemory();
+    }
   });
   return results;
 }
