@@ -21,7 +21,12 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
 
   const [given, wanted] = [familyOf(actual), familyOf(expected)];
   if (given && wanted) {
-    if (given === wanted) return library.converts?.(describe(actual), describe(expected)) === false;
+    if (given === wanted) {
+      if (library.converts?.(describe(actual), describe(expected)) === false) return true;
+      const [item, wantedItem] = [actual, expected].map((value) => "arguments" in value && value.arguments[0]);
+      return !!library.checksItems && (given === "list" || given === "wrapper") && !!item && !!wantedItem &&
+        isRefused(evaluator, language, item, wantedItem);
+    }
     return typing !== "structural" || wanted !== "map";
   }
   if (given && expected.kind === "instance" && !expected.symbol.file.builtIn) {

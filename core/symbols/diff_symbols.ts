@@ -50,7 +50,8 @@ export function shapeOf(symbol: CodeSymbol): string {
   const { kind, visibility, required, abstract, receiver, parameters, supertypes, overload } = symbol.definition;
   const takes = parameters?.map(({ name, need, only, typeText }) => [name, need, only, typeText]);
   const bases = supertypes?.map((term) => termHash(symbol.file.facts, term));
-  return String([kind, visibility, required, abstract, receiver, overload, takes, bases, resultShapeOf(symbol)]);
+  const form = [kind, symbol.definition.static];
+  return String([form, visibility, required, abstract, receiver, overload, takes, bases, resultShapeOf(symbol)]);
 }
 
 /** What a symbol holds or returns, as declared or else as inferred. */

@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 9;
+export const FACTS_VERSION = 10;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -144,6 +144,8 @@ export interface Definition {
   overrides?: boolean;
   /** Called through its type, it takes the receiver as the first argument. */
   receiver?: boolean;
+  /** Belongs to its type, and not to each instance. */
+  static?: boolean;
   async?: boolean;
   /** Declared to give nothing at times, in a language that makes callers check. */
   nullable?: boolean;
@@ -177,7 +179,7 @@ export type Use =
   | { use: "flow"; expected: TermId }
   /** The term's value is taken apart into exactly this many. */
   | { use: "unpack"; count: number }
-  /** A member is taken from what the term, a call, gives, with no check that it gave anything. */
+  /** What the term, a call, gives is computed with or has a member taken, with no check that it gave anything. */
   | { use: "unchecked" }
   /** The term's value is computed with, indexed or looped over, so it cannot be a promise or nothing. */
   | { use: "operand" };

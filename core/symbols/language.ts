@@ -84,6 +84,8 @@ export interface Library {
   families?: Record<string, TypeFamily>;
   /** Set if an interface's methods can be called only where it is imported: those of some standard interfaces. */
   importedMethods?: Record<string, ReadonlySet<string>>;
+  /** Set if a list or a wrapper is never converted to one whose items are of another type. */
+  checksItems?: boolean;
   /** Whether one built-in type is accepted as another of its family. Without this, it is. */
   converts?(actual: string, expected: string): boolean;
 }

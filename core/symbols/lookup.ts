@@ -207,7 +207,8 @@ export class Lookup {
       symbols.push(...named);
       if (named.length > 0 && !(overloads && isCallable(named[0]!.definition))) break;
       this.passedOpen ||= !!definition.open;
-      const listed = file.builtIn && library.allMembers?.[definition.name];
+      // Another language may add members of its own to a built-in type.
+      const listed = file.builtIn && file.language === this.from.language && library.allMembers?.[definition.name];
       if (!file.builtIn) this.blind ||= !!definition.open || mayHide(file, this.name, file === this.from);
       else if (listed) this.blind ||= listed.has(this.name);
       else if (layer.depth === 0) this.blind = true;

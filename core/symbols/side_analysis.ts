@@ -183,6 +183,7 @@ function isBreaking({ before, after, relocated }: SymbolDiff): boolean {
 function visibleNames(file: SourceFile | undefined): string {
   const facts = file?.facts;
   return String(
-    facts && [facts.namespace, facts.listedExports, facts.wildcards.map(({ from }) => termHash(facts, from))],
+    facts &&
+      [facts.namespace, facts.listedExports, !facts.main, facts.wildcards.map(({ from }) => termHash(facts, from))],
   );
 }

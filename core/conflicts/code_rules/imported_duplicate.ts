@@ -3,13 +3,11 @@ import type { CodeSymbol } from "../../symbols/language.ts";
 import { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { Break, PairRule } from "./code_rule.ts";
-import { duplicateDefinition, rivalsIn, scopedName } from "./duplicate_definition.ts";
+import { rivalsIn, scopedName } from "./duplicate_definition.ts";
 import { quoted, scopeOf, spotOf } from "./sites.ts";
 
 /** One side brings a name into a scope by an import or through a header, and the other gives it a second meaning. */
-export const importedDuplicate: PairRule = {
-  id: duplicateDefinition.id,
-  kind: duplicateDefinition.kind,
+export const importedDuplicate: Pick<PairRule, "check"> = {
   async check(pair) {
     const { left, right } = pair;
     const candidates = rivalsIn(pair).filter(([{ file: { language } }, other]) =>

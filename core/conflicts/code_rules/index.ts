@@ -1,3 +1,4 @@
+import { changedForm } from "./changed_form.ts";
 import { changedSignature } from "./changed_signature.ts";
 import { changedType } from "./changed_type.ts";
 import type { PairRule, UseRule } from "./code_rule.ts";
@@ -6,6 +7,7 @@ import { duplicateDefinition } from "./duplicate_definition.ts";
 import { hiddenSymbol } from "./hidden_symbol.ts";
 import { importedDuplicate } from "./imported_duplicate.ts";
 import { incompatibleType } from "./incompatible_type.ts";
+import { lostMainExport } from "./lost_main_export.ts";
 import { missingField } from "./missing_field.ts";
 import { missingImplementation } from "./missing_implementation.ts";
 import { missingLocal } from "./missing_local.ts";
@@ -23,8 +25,8 @@ export const USE_RULES: UseRule[] = [
   hiddenSymbol,
   droppedImport,
   incompatibleType,
-  missingSymbol,
-  changedSignature,
+  { ...missingSymbol, check: (use) => missingSymbol.check(use) ?? lostMainExport.check(use) },
+  { ...changedSignature, check: (use) => changedSignature.check(use) ?? changedForm.check(use) },
   missingImplementation,
   missingField,
   unhandledVariant,
@@ -33,8 +35,10 @@ export const USE_RULES: UseRule[] = [
 
 /** The rules for two sides as a whole. */
 export const PAIR_RULES: PairRule[] = [
-  duplicateDefinition,
-  importedDuplicate,
+  {
+    ...duplicateDefinition,
+    check: async (pair) => [...await duplicateDefinition.check(pair), ...await importedDuplicate.check(pair)],
+  },
   missingLocal,
   unusedImport,
   staleCopy,

@@ -41,7 +41,9 @@ function absentFrom(site: Site, type: Value, fields: string[], positional?: numb
     return attempts.toSorted((a, b) => a.length - b.length)[0] ?? [];
   }
   if (type.kind !== "instance" && type.kind !== "type") return [];
-  if (positional) {
+  // A bare name in a pattern may be a constant, which has whatever fields its type has.
+  if (positional === 0 && type.kind === "instance") return [];
+  if (positional !== undefined) {
     const all = membersOf(type.symbol).filter(({ definition }) => definition.kind === "field");
     return all.slice(positional);
   }

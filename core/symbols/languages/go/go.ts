@@ -33,6 +33,7 @@ const LIBRARY: Library = {
     ...Object.fromEntries([...PLAIN, "error", "slice", "table", "channel"].map((name) => [name, new Set()])),
     Mutex: words("Lock Unlock TryLock RLock RUnlock TryRLock RLocker"),
   },
+  checksItems: true,
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
     string: "text",

@@ -174,6 +174,7 @@ function declareFields(node: SyntaxNode, out: FactsBuilder): void {
     const typeText = node.field("type")?.text;
     const details = { kind: "field", space: SPACE.value, visibility, typeText, redefinition: "fails" } as const;
     out.define(declarators.length > 1 ? declarator : node, declarator.field("name"), details, (field) => {
+      field.static = hasModifier(node, "static") || node.type === "constant_declaration" || undefined;
       out.visit(node.child("modifiers"));
       field.value = withDimensions(out.visit(node.field("type")), declarator, out);
       out.flow(declarator.field("value"), field.value);
@@ -192,6 +193,7 @@ function declareMethod(node: SyntaxNode, out: FactsBuilder): void {
     space: isConstructor ? SPACE.none : SPACE.method,
     visibility: visibilityOf(node, out),
     required: (!body && node.type === "method_declaration" && !hasModifier(node, "native")) || undefined,
+    static: hasModifier(node, "static") || undefined,
     overrides,
     redefinition: "fails",
     typeText: `${node.field("type")?.text ?? "new"} ${node.child("throws")?.text ?? ""}`.trim(),

@@ -12,6 +12,23 @@ const THROWABLE = words(
 const BOX_METHODS = words(
   "byteValue shortValue intValue longValue floatValue doubleValue booleanValue isNaN isInfinite",
 );
+const ITERABLE_METHODS = words("spliterator");
+const COLLECTION_METHODS = words(`size isEmpty contains containsAll toArray add addAll remove removeAll retainAll clear
+  parallelStream`);
+const LIST_METHODS = words(
+  `set indexOf lastIndexOf listIterator subList replaceAll addFirst addLast removeFirst removeLast
+  reversed copyOf ofLazy`,
+);
+const MAP_METHODS = words(
+  `size isEmpty containsKey containsValue put putAll putIfAbsent clear replace replaceAll compute
+  computeIfPresent merge of ofEntries ofLazy entry copyOf`,
+);
+const STRING_METHODS = words(`length isEmpty isBlank charAt chars codePoints codePointAt codePointBefore codePointCount
+  offsetByCodePoints getChars getBytes contentEquals equalsIgnoreCase compareToIgnoreCase equalsFoldCase compareToFoldCase
+  regionMatches startsWith endsWith indexOf lastIndexOf substring subSequence concat replace replaceAll replaceFirst
+  matches contains split splitWithDelimiters join toLowerCase toUpperCase trim strip stripLeading stripTrailing
+  stripIndent translateEscapes lines indent transform toCharArray format formatted valueOf copyValueOf intern repeat
+  describeConstable resolveConstantDesc CASE_INSENSITIVE_ORDER`);
 const FUTURES = ["Future", "CompletionStage", "CompletableFuture"];
 const FUTURE_STEPS = words(
   `thenApply thenAccept thenRun thenCombine thenAcceptBoth thenCompose runAfterBoth runAfterEither
@@ -82,9 +99,15 @@ export const LIBRARY: Library = {
     ...Object.fromEntries(ERRORS.map((name) => [name, THROWABLE])),
     ...Object.fromEntries(["Integer", "Long", "Double", "Boolean"].map((name) => [name, BOX_METHODS])),
     ...Object.fromEntries(FUTURES.map((name) => [name, FUTURE_METHODS])),
+    Iterable: ITERABLE_METHODS,
+    Collection: COLLECTION_METHODS,
+    List: LIST_METHODS,
+    Map: MAP_METHODS,
+    String: STRING_METHODS,
     NoResult: new Set(),
     Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
   },
+  checksItems: true,
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
     ...Object.fromEntries([...LISTS, "List", "Collection", "array"].map((name) => [name, "list"])),

@@ -77,6 +77,7 @@ export const LIBRARY: Library = {
     BufRead: words("read_until fill_buf"),
     FromStr: words("from_str"),
   },
+  checksItems: true,
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
     String: "text",

@@ -42,13 +42,15 @@ export function bindPattern(
     coverage?.variant(place, term.op === "member" ? out.instance(term.of) : value, lastName(path));
     return type;
   };
+  const unit = (path: SyntaxNode) =>
+    void out.refer(path, constructor(path, SPACE.value), { use: "literal", fields: [], positional: 0 });
   switch (pattern?.type) {
     case "identifier":
-      if (/^[A-Z]/.test(pattern.text)) return void constructor(pattern, SPACE.value);
+      if (/^[A-Z]/.test(pattern.text)) return unit(pattern);
       out.bind(pattern.text, value);
       return coverage?.anything(place);
     case "scoped_identifier":
-      return void constructor(pattern, SPACE.value);
+      return unit(pattern);
     case "captured_pattern":
       out.bind(pattern.children[0]!.text, value);
       return same(pattern.children[1]);

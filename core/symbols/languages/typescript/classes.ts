@@ -51,6 +51,7 @@ function visitMember(node: SyntaxNode, type: TermId, out: FactsBuilder): void {
     space: SPACE.value,
     visibility: accessOf(node),
     required: node.has("abstract") || undefined,
+    static: node.has("static") || undefined,
     overrides: !!node.child("override_modifier") || undefined,
     overload: `${node.has("static") ? "static " : ""}${accessor ?? ""}` || undefined,
     redefinition: node.type.endsWith("signature") ? undefined : isTyped(out) ? "fails" : "replaces",

@@ -10,6 +10,7 @@ import { isFunction, isTyped, propertyName, requiredSpecifier, unquoted } from "
 import { typeArguments } from "./types.ts";
 
 const ARITHMETIC = /^([-+*/%]|\*\*|[<>]=?)$/;
+const NUMERIC = /^([-*/%]|\*\*)$/;
 const EQUALITY = /^[!=]==?$/;
 
 /** The calls whose results a variable held when it was used. */
@@ -97,8 +98,12 @@ export const EXPRESSIONS: Handlers = {
 
   binary_expression(node, out, expected) {
     const [left, right, operator = ""] = [node.field("left"), node.field("right"), node.tokens[0]];
-    if (isTyped(out) && /^([-*/%]|\*\*)$/.test(operator)) {
-      return void [left, right].map((side) => out.flow(side, out.builtIn("Number")));
+    if (isTyped(out) && NUMERIC.test(operator)) {
+      for (const side of [left, right]) {
+        const value = out.flow(side, out.builtIn("Number"));
+        if (side?.type === "call_expression") noteUnchecked(side, value, out);
+      }
+      return;
     }
     if (ARITHMETIC.test(operator)) return void [out.operand(left), out.operand(right)];
     if (EQUALITY.test(operator) && (right?.type === "string" || right?.type === "number")) {
@@ -191,8 +196,10 @@ export const EXPRESSIONS: Handlers = {
 };
 
 function noteUnchecked(node: SyntaxNode, result: TermId, out: FactsBuilder): TermId {
-  const isUnchecked = isTyped(out) && node.role === "object" && !node.parent!.child("optional_chain") &&
-    !node.parent!.has("?.");
+  const parent = node.parent!;
+  const isOwner = node.role === "object" && !parent.child("optional_chain") && !parent.has("?.");
+  const isOperand = parent.type === "binary_expression" && NUMERIC.test(parent.tokens[0] ?? "");
+  const isUnchecked = isTyped(out) && (isOwner || isOperand);
   return isUnchecked ? out.refer(node, result, { use: "unchecked" }) : result;
 }
 

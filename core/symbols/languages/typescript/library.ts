@@ -74,6 +74,7 @@ export const LIBRARY: Library = {
   moduleTypes: new Map(
     ["events", "events.default", "node:events", "node:events.default"].map((name) => [name, "EventEmitter"]),
   ),
+  checksItems: true,
   families: {
     String: "text",
     Number: "number",
