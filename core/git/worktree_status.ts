@@ -25,10 +25,18 @@ const STATUS = [
   ...["--untracked-files=all", "--ignore-submodules=dirty", "--ignored=no", "--no-show-stash"],
 ];
 
-/** Asks Git what is uncommitted or untracked in the worktree at `root`. Its index is read, never refreshed. */
-export async function readWorktreeStatus(root: string): Promise<WorktreeStatus> {
+// Writing an index would otherwise run a hook, and could leave a shared part in the user's repository.
+const QUIET_REFRESH = ["-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false"];
+
+/** Asks Git what is uncommitted or untracked in the worktree at `root`. Its index is never written; a copy given as `index` is refreshed. */
+export async function readWorktreeStatus(root: string, index?: string): Promise<WorktreeStatus> {
   const status: WorktreeStatus = { head: null, dirty: [], hasUnmerged: false };
-  for (const record of decodeRecords((await runGit(root, STATUS, { env: OFFLINE })).stdout)) {
+  const { stdout } = index
+    ? await runGit(root, [...QUIET_REFRESH, ...STATUS], {
+      env: { ...OFFLINE, GIT_INDEX_FILE: index, GIT_OPTIONAL_LOCKS: "1" },
+    })
+    : await runGit(root, STATUS, { env: OFFLINE });
+  for (const record of decodeRecords(stdout)) {
     const [kind, ...fields] = record.split(" ");
     if (kind === "#" && fields[0] === "branch.oid" && fields[1] !== "(initial)") status.head = fields[1]!;
     // An untracked folder is listed whole only if it is a repository or worktree of its own.

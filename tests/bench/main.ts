@@ -8,6 +8,7 @@ const SUITES = {
   compatibility: () => import("./compatibility.ts"),
   scan: () => import("./scan.ts"),
   landing: () => import("./landing.ts"),
+  hooks: () => import("./hooks.ts"),
   pipeline: () => import("./pipeline.ts"),
 };
 
