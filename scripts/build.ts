@@ -11,8 +11,9 @@ const platformPackage = `@oven/bun-${process.platform}-${process.arch === "arm64
 const fromBun = createRequire(realpathSync(join(root, "node_modules/bun/package.json")));
 const bun = join(dirname(fromBun.resolve(`${platformPackage}/package.json`)), "bin/bun");
 
-const { status } = spawnSync(bun, ["build", "--compile", "--aot", "main.ts", "--outfile", "dist/fmg"], {
-  cwd: root,
-  stdio: "inherit",
-});
+console.log("Building dist/fmg");
+const args = ["build", "--compile", "--aot", "main.ts", "--outfile", "dist/fmg"];
+const { status, error, stdout, stderr } = spawnSync(bun, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 });
+// A build that succeeds still prints pages of notes on regular expressions.
+if (status !== 0) console.error(error?.message ?? stdout + stderr);
 process.exit(status ?? 1);

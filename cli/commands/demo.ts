@@ -5,10 +5,9 @@ import { playPipelineDemo } from "../demo/pipeline_demo.ts";
 import { Stage } from "../demo/stage.ts";
 import { envelope, print } from "../output.ts";
 
-const DEMOS = new Map<string, (stage: Stage) => object>([["conflict", playConflictDemo], [
-  "pipeline",
-  playPipelineDemo,
-]]);
+const DEMOS = new Map<string, (stage: Stage) => object>(
+  Object.entries({ conflict: playConflictDemo, pipeline: playPipelineDemo }),
+);
 
 /** `fmg demo`. */
 export const commands = [

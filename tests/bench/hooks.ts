@@ -1,7 +1,7 @@
-// How long the hooks make an agent wait. Run "deno task build", then "deno run -A tests/bench/hooks.ts".
+// How long the hooks make an agent wait.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { FMG, locate, Sandbox } from "../harness.ts";
+import { FMG, locate } from "../harness.ts";
 import { modulePath, moduleText, projectFiles, workOn } from "./generated_project.ts";
 import { medians, printTable } from "./measure.ts";
 
@@ -55,9 +55,4 @@ export async function run(sandbox) {
     [`${WORKTREES} worktrees of ${FILES} files`, "ms", "x node", "ms, new worktrees", "x node"],
     Object.keys(actions).map((name) => [name, ...cells(settled, name), ...cells(fresh, name)]),
   );
-}
-
-if (import.meta.main) {
-  const sandbox = new Sandbox();
-  await run(sandbox).finally(() => sandbox.remove());
 }

@@ -27,6 +27,7 @@ function firstScan(repo, ...refs) {
 
 /** In a checkout that exists already, which is the cheapest way to do it. */
 function trialMerge(repo, tsc, project) {
+  assert.equal(repo.exec(resolve(tsc), ["--version"]).code, 0, "--tsc must be the native program, which needs no Node");
   repo.git("checkout", "-q", "--detach", "left");
   const time = timed(() => {
     repo.git("merge", "-q", "--no-commit", "--no-ff", "right");
