@@ -40,5 +40,12 @@ export class FmgError extends Error {
 /** Gives anything thrown a code, so that every interface reports it in one shape. */
 export function toFmgError(thrown: unknown): FmgError {
   if (thrown instanceof FmgError) return thrown;
-  return new FmgError("INTERNAL_ERROR", thrown instanceof Error ? thrown.message : String(thrown));
+  if (!(thrown instanceof Error)) return new FmgError("INTERNAL_ERROR", String(thrown));
+  const { code } = thrown as NodeJS.ErrnoException;
+  if (code === "ENOSPC" || code === "EDQUOT") {
+    return new FmgError("RESOURCE_LIMIT", `${thrown.message}. Free some disk space.`);
+  }
+  const isDenied = code === "EACCES" || code === "EPERM" || code === "EROFS";
+  if (isDenied) return new FmgError("STORE_UNWRITABLE", `${thrown.message}. Give this user access to it.`);
+  return new FmgError("INTERNAL_ERROR", thrown.message);
 }

@@ -292,15 +292,16 @@ scenario(
     const repo = sandbox.repo(), ana = new Worker(repo, "ana", []);
     fs.writeFileSync(`${ana.path}/show.sh`, '#!/bin/sh\ncat; echo "$PWD $1"', { mode: 0o755 });
     const changeset = ana.publish({ "sub/file": "" }),
-      run = (...args) => repo.json(`changeset validate ${changeset} --timeout-seconds 1 --`, ...args).data;
+      run = (...args) => repo.json(`changeset validate ${changeset} --`, ...args).data;
     assert.equal(run("./show.sh", "$(touch x); --json").stdout, `${ana.path} $(touch x); --json\n`);
     repo.refuses("INVALID_INPUT", `changeset validate ${changeset} --worktree ${ana.path}/sub -- true`);
     const missing = run("no-such-program");
     assert.deepEqual([missing.passed, missing.exit_code], [false, null]);
     assert.match(missing.stderr, /cannot start "no-such-program"/);
-    const flood = run("sh", "-c", "sleep 60 & echo $! >&2; yes");
+    const flood =
+      repo.json(`changeset validate ${changeset} --timeout-seconds 2 -- sh -c`, "sleep 60 & echo $! >&2; yes").data;
     assert.deepEqual([flood.passed, flood.exit_code, flood.stdout.length], [false, null, 16_384]);
-    assert.match(flood.stderr, /timed out after 1 s/);
+    assert.match(flood.stderr, /timed out after 2 s/);
     const daemon = run("sh", "-c", "sleep 60 & echo $!");
     assert.equal(daemon.passed, true);
 

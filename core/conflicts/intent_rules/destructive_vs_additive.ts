@@ -7,7 +7,8 @@ export function destructiveVsAdditive(overlap: Overlap): Verdict | null {
   if (isDestructive(source.operation) === isDestructive(target.operation)) return null;
   const [destroyer, builder] = isDestructive(source.operation) ? [source, target] : [target, source];
   const name = destroyer.key.match(/[\p{L}\p{N}_]+/gu)?.at(-1)?.replace(/(?<=.)Service$/, "") ?? "";
-  const contract = destroyer.kind === "file" ? "a stable interface" : `a stable \`${name}Provider\` contract`;
+  const isType = destroyer.kind !== "file" && /^\p{Lu}/u.test(name);
+  const contract = isType ? `a stable \`${name}Provider\` contract` : "a stable interface";
   return {
     rule: "FM-C001",
     kind: "destructive_vs_additive",
