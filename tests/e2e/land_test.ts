@@ -298,5 +298,10 @@ scenario(
     repo.fmg("checks set test -- sh check.sh");
     ready(repo, "dee");
     assert.deepEqual(who(repo.fmg("land").landed), ["dee"]);
+
+    // As "git worktree add" leaves it when it is killed half way.
+    ready(repo, "eve");
+    repo.write({ ".git/worktrees/repo/HEAD": `${"0".repeat(40)}\n`, ".git/worktrees/repo/locked": "initializing" });
+    assert.deepEqual(who(repo.fmg("land").landed), ["eve"]);
   },
 );

@@ -63,34 +63,25 @@ export class ProvingGround {
   }
 
   async #checkOut(commit: string): Promise<Repository> {
-    const worktree = this.#existing() ?? await this.#create(commit);
+    try {
+      const kept = fs.existsSync(join(this.#path, ".git")) ? findRepository(this.#path) : null;
+      const isOurs = kept?.commonDir === this.repository.commonDir && kept.root === fs.realpathSync(this.#path);
+      if (isOurs) return await this.#switch(kept, commit);
+    } catch {
+      // It was pruned, or left half made by a lander that was killed. It holds only caches, and is made again.
+    }
+    return await this.#switch(await this.#create(commit), commit);
+  }
+
+  async #switch(worktree: Repository, commit: string): Promise<Repository> {
     // Only a lander that was killed can have left these, since there is one at a time.
     for (const lock of ["index.lock", "HEAD.lock"]) fs.rmSync(join(worktree.gitDir, lock), { force: true });
     await this.#outwaitPythonsCache(commit);
-    const quiet = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
-    await runGit(this.#path, [
-      ...quiet,
-      "checkout",
-      "--quiet",
-      "--force",
-      "--detach",
-      "--ignore-skip-worktree-bits",
-      commit,
-    ]);
+    const settings = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
+    const flags = ["--quiet", "--force", "--detach", "--ignore-skip-worktree-bits"];
+    await runGit(this.#path, [...settings, "checkout", ...flags, commit]);
     await runGit(this.#path, ["clean", "-ffdq"]);
     return worktree;
-  }
-
-  #existing(): Repository | undefined {
-    try {
-      const found = fs.existsSync(join(this.#path, ".git")) ? findRepository(this.#path) : null;
-      return found?.commonDir === this.repository.commonDir && found.root === fs.realpathSync(this.#path)
-        ? found
-        : undefined;
-    } catch {
-      // Its repository was cloned afresh or pruned it. It is made again.
-      return undefined;
-    }
   }
 
   async #create(commit: string): Promise<Repository> {
