@@ -22,9 +22,15 @@ export function sealBackup(backup: string): void {
 export function backUpLedger(ledger: Ledger, schema: number): string {
   const backup = join(nextBackupFolder(ledger.place.path, schema), basename(ledger.place.path));
   makePrivateFolder(dirname(backup));
-  ledger.connection((db) => db.run("VACUUM INTO ?", backup));
-  sealBackup(backup);
-  return backup;
+  try {
+    ledger.connection((db) => db.run("VACUUM INTO ?", backup));
+    sealBackup(backup);
+    return backup;
+  } catch (error) {
+    // Half a copy must not pass for a backup.
+    fs.rmSync(dirname(backup), { recursive: true, force: true });
+    throw error;
+  }
 }
 
 /** The ledger file that `given` means: itself, or the one in a backup folder. */

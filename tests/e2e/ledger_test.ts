@@ -101,6 +101,8 @@ scenario("a corrupt ledger is set aside whole, and a backup is restored", (sandb
   fs.writeFileSync(repo.ledger, "garbage".repeat(100));
   assert.equal(repo.fmg("ledger reset").applied, false);
   repo.refuses("CORRUPT_STORE", "status");
+  repo.refuses("CORRUPT_STORE", "ledger backup");
+  assert.equal(fs.readdirSync(dirname(dirname(backup))).length, 1);
   const { backup_dir } = repo.fmg("ledger reset --yes");
   assert.equal(fs.readFileSync(`${backup_dir}/state.sqlite3`, "utf8"), "garbage".repeat(100));
   repo.fmg("agent register --name ben");
