@@ -75,7 +75,7 @@ export async function attend(
       if (!event.tellsAs) return;
 
       const page = new Page();
-      if (found.busy && isBriefDue(tx, event) && page.add(writeBrief(tx, agent, found.busy))) {
+      if (found.busy && isBriefDue(tx, event) && page.add(writeBrief(tx, agent, found.busy, event))) {
         session.briefed_at = tx.now;
       }
       tellClashes(tx, agent, [...session.worktrees, ...agent.worktree ? [agent.worktree] : []], page);

@@ -1,10 +1,14 @@
+import { join } from "node:path";
+import { mainCheckout } from "../../config/locations.ts";
 import { formatScope } from "../../conflicts/scope.ts";
 import type { Agent } from "../../coordination/agents.ts";
 import type { Transaction } from "../../coordination/workspace.ts";
 import { findRepository } from "../../git/repository.ts";
 import { shortId } from "../../ledger/ids.ts";
+import { fs } from "../../platform/fs.ts";
 import { statusOf } from "../../scan/remembered_status.ts";
 import type { ScanReport } from "../../scan/scan_report.ts";
+import type { HookEvent } from "./hook_event.ts";
 import { quote, weigh } from "./notice_text.ts";
 import { activeAgents, findSession, liveIntentOf } from "./sessions.ts";
 
@@ -28,7 +32,7 @@ export function busyWorktrees({ sides, target }: ScanReport): Promise<BusyWorktr
 }
 
 /** What a new session is told: who it is, and who else is changing what. */
-export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[]): string {
+export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[], event: HookEvent): string {
   const others = activeAgents(tx).filter(({ id }) => id !== self.id);
   const unattended = busy.filter(({ worktree, files }) =>
     files.length > 0 && ![self, ...others].some((agent) => agent.worktree === worktree)
@@ -38,7 +42,7 @@ export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[]): 
     ...unattended.map(({ name, files }) => `- On ${quote(name, 80)}, uncommitted: ${quote(files.join(", "), 160)}`),
   ];
   let brief = `You are agent ${shortId(self.id)}. Before you edit, declare your plan with fmg's begin_work tool. ` +
-    `You will be told if your edits clash with other work. ${
+    `You will be told if your edits clash with other work. ${skillPointer(tx, event)}${
       lines.length ? "At work now:" : "Nobody else is at work."
     }`;
   for (const [index, line] of lines.entries()) {
@@ -46,6 +50,12 @@ export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[]): 
     brief += `\n${line}`;
   }
   return brief;
+}
+
+/** Clients look for skills where they are started, and setup installs this one in the main checkout alone. */
+function skillPointer({ workspace: { repository } }: Transaction, { client, cwd }: HookEvent): string {
+  const file = join(client.skills, "fmg/SKILL.md"), installed = join(mainCheckout(repository!), file);
+  return fs.existsSync(installed) && !fs.existsSync(join(cwd, file)) ? `The fmg skill is ${installed}. ` : "";
 }
 
 function describe(tx: Transaction, agent: Agent, place: BusyWorktree | undefined): string[] {

@@ -42,6 +42,12 @@ for (const { name } of CLIENTS) {
     assert.deepEqual(statuses("--remove"), ["absent"]);
   });
 
+  scenario(`${name}: a session in another worktree is told where the skill is`, (sandbox) => {
+    const repo = sandbox.repo(SHOP), { path } = repo.fmg(`setup ${name}`).clients[0].skill;
+    const isTold = (place) => new ClientSession(name, place).start().includes(path);
+    assert.deepEqual([isTold(repo.worktree("ana")), isTold(repo)], [true, false]);
+  });
+
   scenario(`${name}: the user's files come back byte for byte, when the last repository lets go`, (sandbox) => {
     const repo = sandbox.repo(SHOP), other = sandbox.repo(SHOP, "other"), home = sandbox.folder("home");
     home.write(
