@@ -167,5 +167,8 @@ export function dismissConflict(tx: Transaction, conflict: StoredConflict, inten
 
 function swapSides(evidence: Finding["evidence"]): Finding["evidence"] {
   const swap = (field: string) => field.replace(/^(source|target)/, (side) => side === "source" ? "target" : "source");
-  return { ...evidence, ...Object.fromEntries(Object.entries(evidence).map(([field, value]) => [swap(field), value])) };
+  return {
+    ...Object.fromEntries(Object.entries(evidence).map(([field, value]) => [swap(field), value])),
+    rule: evidence.rule,
+  };
 }

@@ -1,9 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import type { Repository } from "../git/repository.ts";
-import { readWorktreeStatus, type WorktreeStatus } from "../git/worktree_status.ts";
-import { fs } from "../platform/fs.ts";
+import type { WorktreeStatus } from "../git/worktree_status.ts";
+
 import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "../symbols/index/cache_file.ts";
-import { privateIndex } from "./private_index.ts";
+import { statusByPrivateIndex } from "./private_index.ts";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -15,7 +15,7 @@ export async function statusOf(worktree: Repository, knownHead?: string | null):
   const json = readCacheFile(statusFile(worktree));
   const remembered: WorktreeStatus | undefined = json && JSON.parse(json);
   if (knownHead && remembered?.head === knownHead) return remembered;
-  const status = await freshStatus(worktree);
+  const status = await statusByPrivateIndex(worktree);
   if (!json) pruneCacheFolder(dirname(statusFile(worktree)), MAX_BYTES);
   if (JSON.stringify(status) !== json) rememberStatus(worktree, status);
   return status;
@@ -24,16 +24,6 @@ export async function statusOf(worktree: Repository, knownHead?: string | null):
 /** Stores a status, for a caller that knows what has changed since the last one. */
 export function rememberStatus(worktree: Repository, status: WorktreeStatus): void {
   writeCacheFile(statusFile(worktree), JSON.stringify(status));
-}
-
-async function freshStatus(worktree: Repository): Promise<WorktreeStatus> {
-  const index = privateIndex(worktree);
-  if (!index) return await readWorktreeStatus(worktree.root);
-  const status = await readWorktreeStatus(worktree.root, index).catch(() => undefined);
-  // Git takes a missing index for an empty one, and another process may have deleted the copy.
-  if (status && fs.existsSync(index)) return status;
-  fs.rmSync(index, { force: true });
-  return await readWorktreeStatus(worktree.root);
 }
 
 function statusFile(worktree: Repository): string {

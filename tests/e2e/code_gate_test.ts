@@ -93,25 +93,38 @@ scenario("a ChangeSet's files and symbols are its whole diff, less the work that
   assert.deepEqual([files, symbols, drift], [["invoice.py"], ["invoice"], undefined]);
 });
 
-scenario("drift is reported, and the observed operation is what others are compared with", (sandbox) => {
-  const repo = checkedRepo(sandbox, SHOP), ana = new Worker(repo, "ana", ["symbol:exempt=extend"]);
-  const ben = new Worker(repo, "ben", ["symbol:tax.exempt=modify"]), kept = SHOP["billing/tax.py"];
-  const removal = ana.validated({ "billing/tax.py": kept.slice(0, kept.indexOf("\n\n") + 1), "admin/report.py": null });
-  const { drift } = repo.fmg(`changeset show ${removal}`);
-  assert.deepEqual(drift[0], { scope: { kind: "symbol", key: "exempt" }, declared: "extend", observed: "remove" });
-  assert.ok(drift.some(({ scope, declared }) => scope.key === "summary" && declared === null));
-  assert.match(ben.inbox.at(-1), /ana's code does remove symbol:exempt/);
-  assert.deepEqual(rules(ben.conflicts), ["FM-C001 HIGH"]);
-  assert.deepEqual(rules(repo.fmg("conflicts check --intent plan --scope symbol:summary=extend").conflicts), [
-    "FM-C001 HIGH",
-  ]);
+for (const side of ["source", "target"]) {
+  scenario(`drift is reported, and others are compared with what was observed, from the ${side} side`, (sandbox) => {
+    const repo = checkedRepo(sandbox, SHOP), kept = SHOP["billing/tax.py"];
+    // A conflict's source is the intent with the smaller id, so the roles are dealt by id.
+    const pair = ["one", "two"].map((name) => new Worker(repo, name, ["symbol:tax.exempt=extend"])).sort((a, b) =>
+      a.intent < b.intent ? -1 : 1
+    );
+    const [ana, ben] = side === "source" ? pair : pair.reverse();
+    const removal = ana.validated({
+      "billing/tax.py": kept.slice(0, kept.indexOf("\n\n") + 1),
+      "admin/report.py": null,
+    });
+    const { drift } = repo.fmg(`changeset show ${removal}`);
+    assert.deepEqual(drift[0], {
+      scope: { kind: "symbol", key: "tax.exempt" },
+      declared: "extend",
+      observed: "remove",
+    });
+    assert.ok(drift.some(({ scope, declared }) => scope.key === "summary" && declared === null));
+    assert.match(ben.inbox.at(-1), /'s code does remove symbol:tax.exempt/);
+    assert.deepEqual(rules(ben.conflicts), ["FM-C001 HIGH"]);
+    assert.deepEqual(rules(repo.fmg("conflicts check --intent plan --scope symbol:summary=extend").conflicts), [
+      "FM-C001 HIGH",
+    ]);
 
-  // It holds back the one who drifted; the other is only warned.
-  repo.refuses("BLOCKING_CONFLICT", `changeset accept ${removal}`);
-  assert.equal(repo.fmg(`conflicts check --intent-id ${ben.intent}`).blocking, false);
-  ben.accepted();
-  ana.accepted({ "billing/tax.py": `${kept}\n` });
-});
+    // It holds back the one who drifted; the other is only warned.
+    repo.refuses("BLOCKING_CONFLICT", `changeset accept ${removal}`);
+    assert.equal(repo.fmg(`conflicts check --intent-id ${ben.intent}`).blocking, false);
+    ben.accepted();
+    ana.accepted({ "billing/tax.py": `${kept}\n` });
+  });
+}
 
 scenario(
   "a break against accepted work blocks, cannot be agreed away, and clears once the code is fixed",

@@ -12,7 +12,10 @@ scenario("the scan's copy of an index follows the real one, sees quick edits, an
     assert.equal(isDirty(), expected);
   }
   ana.commit();
-  assert.deepEqual([isDirty(), fs.readdirSync(folder).length], [false, 2]);
-  for (const name of fs.readdirSync(folder)) fs.writeFileSync(`${folder}/${name}`, "garbage");
+  assert.deepEqual([isDirty(), fs.readdirSync(folder).length], [false, 4]);
+  for (const name of fs.readdirSync(folder)) {
+    const path = `${folder}/${name}`;
+    fs.writeFileSync(path, fs.readFileSync(path, "latin1").replace("a.txt", "b.txt"), "latin1");
+  }
   assert.equal(isDirty(), false);
 });
