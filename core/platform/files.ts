@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { tryLock, waitUntil } from "../../wasm/sqlite/file_lock.ts";
 import { LOCK_TIMEOUT_MS } from "../../wasm/sqlite/shared_file.ts";
 import { FmgError } from "../fmg_error.ts";
@@ -21,11 +21,25 @@ export function readTextFile(path: string): string | null {
 /** Replaces a file in one step, so that no reader or crash finds it half written. */
 export function replaceFile(path: string, content: string, mode = 0o600): void {
   const temporary = `${path}.${process.pid}.tmp`;
+  removeAbandonedDrafts(path);
   try {
     fs.writeFileSync(temporary, content, { mode, flush: true });
     fs.renameSync(temporary, path);
   } finally {
     fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** A writer that was killed leaves its draft behind, perhaps in the user's checkout. */
+function removeAbandonedDrafts(path: string): void {
+  for (const name of fs.readdirSync(dirname(path))) {
+    const [, file, pid] = /^(.*)\.(\d+)\.tmp$/.exec(name) ?? [];
+    if (file !== basename(path)) continue;
+    try {
+      process.kill(Number(pid), 0);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "ESRCH") fs.rmSync(join(dirname(path), name), { force: true });
+    }
   }
 }
 

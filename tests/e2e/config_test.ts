@@ -126,3 +126,13 @@ scenario("a program that a pipeline worker starts cannot act as the operator", (
   ) repo.refuses("FORBIDDEN", line);
   assert.equal(repo.fmg("conflicts list").length, 2);
 });
+
+scenario("the draft of a writer that was killed goes with the next write", (sandbox) => {
+  const repo = sandbox.repo(), ended = repo.exec("sh", ["-c", "echo $$"]).stdout.trim();
+  repo.write({ [`${FILE}.${ended}.tmp`]: "half", [`${FILE}.${process.pid}.tmp`]: "under way" });
+  repo.fmg("config set landing.strategy squash");
+  assert.deepEqual(fs.readdirSync(`${repo.path}/.sdd`).sort(), [
+    "sdd.config.yaml",
+    `sdd.config.yaml.${process.pid}.tmp`,
+  ]);
+});
