@@ -1,3 +1,4 @@
+import { shortName } from "../symbols/index/file_summary.ts";
 import { pathOverlap } from "./path_pattern.ts";
 import { type DeclaredScope, isDestructive, type Scope, type ScopeOperation } from "./scope.ts";
 import { formsOf } from "./scope_forms.ts";
@@ -88,7 +89,7 @@ export function scopeTerms(scope: Scope & { operation?: ScopeOperation }): Scope
   if (!resolved) return spelled;
   // Every spelling of a resolved symbol, its members and its file all meet under the file's terms.
   const file = spelledTerms({ kind: "file", key: resolved.file });
-  const destroyed = operation && isDestructive(operation) ? [destroyedTerm(resolved.name.split("::").at(-1)!)] : [];
+  const destroyed = operation && isDestructive(operation) ? [destroyedTerm(shortName(resolved.name))] : [];
   return {
     filedUnder: [...spelled.filedUnder, fileTerm(resolved.file), ...destroyed],
     lookUp: [...spelled.lookUp, ...file.lookUp],

@@ -3,13 +3,13 @@ import { type ErrorCode, FmgError } from "../fmg_error.ts";
 import { findCommit, isAncestor, requireCommit } from "../git/commits.ts";
 import { fingerprintWorktree } from "../git/fingerprint.ts";
 import { proveIntegration } from "../git/integration.ts";
+import { namePaths } from "../git/name_paths.ts";
 import type { Repository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
 import { acceptedRef, pinAccepted } from "./accepted_refs.ts";
 import {
   type ChangeSet,
   latestChangeset,
-  namePaths,
   requireNoExcludedFiles,
   requireSameFingerprint,
   requireWorktree,

@@ -2,6 +2,7 @@ import type { Drift, ObservedScope } from "../conflicts/drift.ts";
 import { FmgError } from "../fmg_error.ts";
 import type { WorktreeState } from "../git/fingerprint.ts";
 import type { Integration } from "../git/integration.ts";
+import { namePaths } from "../git/name_paths.ts";
 import { type Repository, requireRepository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
@@ -116,11 +117,6 @@ export function saveWithIntent(
 export function requireWorktree(workspace: Workspace, folder: string, action: string): Repository {
   requireRepository(workspace.cwd, action);
   return worktreeAt(workspace, folder)!;
-}
-
-/** Up to five paths, for a message. */
-export function namePaths(paths: string[]): string {
-  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
 }
 
 /** Refuses an `action` while files exist that the fingerprint cannot see, since a check could depend on them. */

@@ -1,8 +1,9 @@
 import { strongestFirst } from "../conflicts/rules.ts";
 import { FmgError } from "../fmg_error.ts";
+import { namePaths } from "../git/name_paths.ts";
 import { acceptChangeset } from "./accept_changeset.ts";
 import { type Agent, getAgent, placementOf, registerAgent, sessionAgentOf, type SessionWorkspace } from "./agents.ts";
-import { type ChangeSet, changesets, latestChangeset, namePaths } from "./changesets.ts";
+import { type ChangeSet, changesets, latestChangeset } from "./changesets.ts";
 import { requiredChecks } from "./check_registry.ts";
 import { claimWork } from "./claim_work.ts";
 import type { Claim } from "./claims.ts";

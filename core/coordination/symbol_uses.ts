@@ -3,6 +3,7 @@ import type { Declaration, IntentFinding } from "../conflicts/intent_rules/overl
 import { destroyedTerm, fileTerm } from "../conflicts/match_scopes.ts";
 
 import { isDestructive } from "../conflicts/scope.ts";
+import { shortName } from "../symbols/index/file_summary.ts";
 import { isStranded } from "./claims.ts";
 import type { CodeNames } from "./code_names.ts";
 import { type Subject, weigh } from "./detection.ts";
@@ -44,7 +45,7 @@ function findSuspects(workspace: Workspace, { table }: CodeNames, subject: Subje
     agentName: subject.agentName,
   }));
   if (own.length === 0) return [];
-  const lastPart = ({ resolved }: Declaration) => resolved!.name.split("::").at(-1)!;
+  const lastPart = ({ resolved }: Declaration) => shortName(resolved!.name);
   const terms = own.flatMap((mine) => [
     ...table.mentionsIn(mine.resolved!.file).map(destroyedTerm),
     ...isDestructive(mine.operation) ? table.mentioning(lastPart(mine)).map(fileTerm) : [],

@@ -4,6 +4,7 @@ import { fs } from "../platform/fs.ts";
 import { childEnvironment, spawn } from "../platform/spawn.ts";
 import { findCommit, isAncestor } from "./commits.ts";
 import { listWorktrees } from "./list_worktrees.ts";
+import { namePaths } from "./name_paths.ts";
 import { decodeRecords, encodePath, foldersOf } from "./path_bytes.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { gitExit, gitText, runGit } from "./run_git.ts";
@@ -52,10 +53,9 @@ export async function requireRoomToAdvance(repository: Repository, advance: Adva
   const paths = [...new Set([...clashes, ...ignored.map(({ path }) => path)])].filter((path) => !brought.includes(path))
     .sort();
   if (paths.length === 0) return checkout;
-  const named = paths.slice(0, 20).join(", ") + (paths.length > 20 ? ` and ${paths.length - 20} more` : "");
   throw refusal(
     advance.branch,
-    `it would overwrite uncommitted work in ${checkout.root} (${named}). Commit or stash that`,
+    `it would overwrite uncommitted work in ${checkout.root} (${namePaths(paths, 20)}). Commit or stash that`,
   );
 }
 

@@ -1,10 +1,11 @@
+import type { STRATEGIES } from "../config/settings.ts";
 import { isAncestor } from "./commits.ts";
 import { decodeRecords } from "./path_bytes.ts";
 import type { Repository } from "./repository.ts";
 import { gitText, runGit } from "./run_git.ts";
 
 /** How work joins a branch's history. The resulting files are the same in all three. */
-export type Strategy = "merge" | "squash" | "rebase";
+export type Strategy = typeof STRATEGIES[number];
 
 /** Work to add to a branch. */
 export interface Addition {

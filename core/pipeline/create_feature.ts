@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { namePaths } from "../coordination/changesets.ts";
 import { record, transact, type Workspace } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { readHead } from "../git/commits.ts";
 import { landingBranch } from "../git/landing_branch.ts";
+import { namePaths } from "../git/name_paths.ts";
 import { type Repository, requireRepository } from "../git/repository.ts";
 import { gitText } from "../git/run_git.ts";
 import { uncommittedPaths } from "../git/uncommitted_paths.ts";

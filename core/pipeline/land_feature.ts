@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { mainCheckout } from "../config/locations.ts";
 import { requiredChecks, updateRegistry } from "../coordination/check_registry.ts";
-import { latestChangeset, namePaths } from "../coordination/changesets.ts";
+import { latestChangeset } from "../coordination/changesets.ts";
 import { intents } from "../coordination/intents.ts";
 import { readStep } from "../coordination/landing/journal.ts";
 import { land, type LandInput, type LandReport } from "../coordination/landing/land.ts";
@@ -10,6 +10,7 @@ import { takeTurn } from "../coordination/take_turn.ts";
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { findCommit } from "../git/commits.ts";
+import { namePaths } from "../git/name_paths.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { fs } from "../platform/fs.ts";
 import { type Artifact, ARTIFACTS } from "./artifacts/folder.ts";

@@ -6,9 +6,6 @@ import { Draft, satisfies } from "./draft.ts";
 import { mcpCommandOf, probeHook, probeMcp } from "./probes.ts";
 import { entriesFor, type SetupSite, skillEntry, skillPath } from "./site.ts";
 
-/** How one client is set up. Paths are where its parts belong, whether or not they are there. */
-export type ClientHealth = Awaited<ReturnType<typeof examineClient>>;
-
 /**
  * Checks a client's entries, then starts its MCP command and gives its hook a call to deny and one to pass, as the
  * client would from `cwd`. The client itself is never run, nor is any command that a tracked file names.

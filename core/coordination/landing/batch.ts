@@ -1,10 +1,11 @@
 import type { Committer, Strategy } from "../../git/combine_commits.ts";
 import { isAncestor } from "../../git/commits.ts";
 import type { NamedCommit } from "../../git/default_branch.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { runGit } from "../../git/run_git.ts";
 import { scanRefs } from "../../scan/scan.ts";
 import type { ScanConflict } from "../../scan/scan_report.ts";
-import { changesets, namePaths, type Return } from "../changesets.ts";
+import { changesets, type Return } from "../changesets.ts";
 import { conflicts } from "../conflicts.ts";
 import { transact, type Workspace } from "../workspace.ts";
 import type { Candidate } from "./queue.ts";

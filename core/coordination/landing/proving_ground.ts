@@ -1,13 +1,14 @@
 import { dirname, join } from "node:path";
 import { FmgError } from "../../fmg_error.ts";
 import { landingWorktreePath } from "../../git/list_worktrees.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../../git/run_git.ts";
 import { makePrivateFolder, readTextFile, replaceFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { runCommand } from "../../platform/run_command.ts";
 import { sha256 } from "../../platform/sha256.ts";
-import { namePaths, type Return } from "../changesets.ts";
+import { type Return } from "../changesets.ts";
 import type { Check } from "../check_registry.ts";
 import type { Workspace } from "../workspace.ts";
 import { preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { FmgError, toFmgError } from "../../fmg_error.ts";
 import { landingBranch } from "../../git/landing_branch.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { type Repository, requireRepository } from "../../git/repository.ts";
 import { runGit } from "../../git/run_git.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { fs } from "../../platform/fs.ts";
 import { scanWorktrees } from "../../scan/scan.ts";
-import { namePaths } from "../changesets.ts";
 import { closeMergedOutside } from "../landing/recognise_landed.ts";
 import type { Workspace } from "../workspace.ts";
 import { surveyWorktrees, type WorktreeSurvey } from "./survey_worktrees.ts";

@@ -1,12 +1,13 @@
 import { commandLine } from "../../command_line.ts";
 import { declareAgainstCode } from "../../coordination/against_code.ts";
-import { latestChangeset, namePaths, type Return } from "../../coordination/changesets.ts";
+import { latestChangeset, type Return } from "../../coordination/changesets.ts";
 import { blocks, isAboutCode, openConflictsOf, otherSide } from "../../coordination/conflicts.ts";
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { beginWork, finishWork } from "../../coordination/short_path.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { isAncestor } from "../../git/commits.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { gitRecords } from "../../git/run_git.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { Checkout } from "../checkouts.ts";

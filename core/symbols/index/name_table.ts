@@ -5,7 +5,7 @@ import { makePrivateFolder } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { VERSION } from "../../version.ts";
 import { cachePath } from "./cache_file.ts";
-import type { FileSummary } from "./file_summary.ts";
+import { type FileSummary, shortName } from "./file_summary.ts";
 import type { IndexedFile } from "./symbol_index.ts";
 
 const SCHEMA = `
@@ -56,7 +56,7 @@ export class NameTable {
       for (const { path, blob, summary: { namespace, uses, definitions } } of added) {
         db.run("INSERT INTO files VALUES (?, ?, ?, ?)", path, blob, namespace ?? null, ` ${uses.join(" ")} `);
         for (const [name, kind, line, endLine, , visibility] of definitions) {
-          const short = name.split("::").at(-1)!.toLowerCase(),
+          const short = shortName(name).toLowerCase(),
             definition = [name, kind, line, endLine, "", visibility];
           db.run("INSERT INTO names VALUES (?, ?, ?, ?)", short, reversed(short), path, JSON.stringify(definition));
         }
