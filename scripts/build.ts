@@ -1,4 +1,5 @@
-// Writes the release binary with Bun's ahead-of-time compiler.
+// Writes the release binary with Bun's ahead-of-time compiler. With --quick it is built in a second or two, without a
+// type check, and starts more slowly: that is for running tests while you work.
 import { spawnSync } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -12,7 +13,8 @@ const fromBun = createRequire(realpathSync(join(root, "node_modules/bun/package.
 const bun = join(dirname(fromBun.resolve(`${platformPackage}/package.json`)), "bin/bun");
 
 console.log("Building dist/fmg");
-const args = ["build", "--compile", "--aot", "main.ts", "--outfile", "dist/fmg"];
+const mode = process.argv.includes("--quick") ? ["--bytecode", "--format=esm"] : ["--aot"];
+const args = ["build", "--compile", ...mode, "main.ts", "--outfile", "dist/fmg"];
 const { status, error, stdout, stderr } = spawnSync(bun, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 });
 // A build that succeeds still prints pages of notes on regular expressions.
 if (status !== 0) console.error(error?.message ?? stdout + stderr);

@@ -1,0 +1,1 @@
+-- Look-ups that the dashboard makes.

@@ -1,0 +1,1 @@
+-- Decisions and the roles' notes.
