@@ -1,4 +1,10 @@
-import { checkConflicts, listConflicts, listDetections, resolveConflict } from "../../core/operations/conflicts.ts";
+import {
+  checkConflicts,
+  listConflicts,
+  listDetections,
+  overrideConflict,
+  resolveConflict,
+} from "../../core/operations/conflicts.ts";
 import { command } from "../command.ts";
 import { FLAGS } from "../flags.ts";
 import { count, paragraphs, relativeTime, table } from "../layout.ts";
@@ -60,6 +66,17 @@ export const commands = [
       agent_id: ["--agent <id>", "The agent to record it under"],
       resolution: ["--resolution <text>", "What was decided"],
       rationale: FLAGS.rationale,
+    },
+    render: conflictView,
+  }),
+  command({
+    name: "conflicts override",
+    summary: "Let work be accepted despite a conflict, also one in the code",
+    examples: ['fmg conflicts override cfl_9c2e --reason "The caller is generated, and is rebuilt on landing"'],
+    operation: overrideConflict,
+    flags: {
+      conflict_id: ["<conflict>", "The conflict's id, or the start of it"],
+      reason: ["--reason <text>", "Why, for the record"],
     },
     render: conflictView,
   }),

@@ -102,6 +102,7 @@ export const commands = [
     flags: {
       stream: ["[stream]", "usage, mutations, events or audit (default: all four)"],
       last: ["--last <n>", "The newest n entries of each stream (default: 20)"],
+      search: ["--search <words>", "Only entries that hold all of these words"],
       jsonl: ["--jsonl", "Print one JSON object for each entry"],
     },
     async run({ jsonl, ...typed }, invocation) {

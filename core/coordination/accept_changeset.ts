@@ -18,10 +18,10 @@ import {
 } from "./changesets.ts";
 import { readRegistry, requiredChecks } from "./check_registry.ts";
 import { acceptedBeside, reviewCode, withReview } from "./code_gate.ts";
-import { blocks, conflicts, isAboutCode, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
-import { recordDecision } from "./decisions.ts";
+import { blocks, isAboutCode, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
 import { readExclusions } from "./exclusions.ts";
 import { intents } from "./intents.ts";
+import { overrideConflicts } from "./override_conflicts.ts";
 import { getUnderReview } from "./validate_changeset.ts";
 import { judge } from "./verification.ts";
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
@@ -79,7 +79,7 @@ async function tryToAccept(workspace: Workspace, input: AcceptInput): Promise<Ac
       throw refusal("STATE_RACE", changeset, "the work that it builds on changed meanwhile. Try again.");
     }
     const agentId = intents.get(tx.db, changeset.intent_id).agent_id;
-    if (overridden.length > 0) overrideConflicts(tx, changeset, overridden, input.override_reason!);
+    if (overridden.length > 0) overrideConflicts(tx, overridden, input.override_reason!, changeset);
     const acceptance = { git_ref: commit, accepted_commit: commit, acceptance_reason: reason };
     const accepted = saveWithIntent(tx, {
       ...changeset,
@@ -207,18 +207,4 @@ async function requireFoundation(
   const advice = `Merge or rebase onto ${(landed ?? pin).slice(0, 12)}, then publish and validate again.`;
   if (conflict) throw blockedBy(changeset, conflict, `The other side has landed. ${advice}`);
   throw refusal("UNSATISFIED_DEPENDENCY", changeset, `it does not contain its dependency ${id}. ${advice}`);
-}
-
-function overrideConflicts(tx: Transaction, changeset: ChangeSet, overridden: StoredConflict[], reason: string): void {
-  const decision = recordDecision(tx, {
-    title: `Accept despite ${overridden.map(({ id }) => id).join(", ")}`,
-    rationale: reason,
-    alternatives: [],
-    subject_id: changeset.id,
-    agent_id: null,
-  });
-  for (const conflict of overridden) {
-    conflicts.update(tx.db, { ...conflict, status: "OVERRIDDEN", proposal: undefined });
-  }
-  record(tx, "conflict.overridden", changeset.intent_id, changeset.agent_id, { reason, decision_id: decision.id });
 }

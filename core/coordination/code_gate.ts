@@ -131,6 +131,7 @@ function storeBlocking(tx: Transaction, changeset: ChangeSet, found: CodeConflic
       conflict.target_intent_id,
       identity,
     );
+    if (known?.status === "OVERRIDDEN") return { ...conflict, id: known.id, status: known.status, blocks: false };
     const stored: StoredConflict = {
       ...finding,
       id: known?.id ?? newId("cfl"),

@@ -35,7 +35,7 @@ export function resolveConflict(
     throw new FmgError(
       "FORBIDDEN",
       `Cannot resolve ${shortId(conflict.id)}: it is in the code, so no agreement ends it. ${conflict.suggestion} ` +
-        'Only the operator can override it, with "fmg changeset accept --allow-high-conflicts --override-reason".',
+        `Only the operator can override it, with "fmg conflicts override ${shortId(conflict.id)} --reason TEXT".`,
     );
   }
   const owners = [conflict.source_intent_id, conflict.target_intent_id!].map((id) =>

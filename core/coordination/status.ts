@@ -70,7 +70,10 @@ function changesetGroup({ db }: Transaction, status: string, limit: number) {
 }
 
 /** HIGH conflicts come first. Lesser ones with stranded work are only counted. */
-function openConflicts(tx: Transaction, limit: number): { shown: StoredConflict[]; conflicts_on_stopped_work: number } {
+export function openConflicts(
+  tx: Transaction,
+  limit: number,
+): { shown: StoredConflict[]; conflicts_on_stopped_work: number } {
   const staleBefore = secondsFromNow(tx, -tx.workspace.config.get("coordination.stale_after_seconds"));
   const stranded = `WITH stranded AS MATERIALIZED (
     SELECT intents.id FROM agents CROSS JOIN intents ON agent_id = agents.id

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { isUnlocked, tryLock } from "../../wasm/sqlite/file_lock.ts";
+import { tryLock } from "../../wasm/sqlite/file_lock.ts";
 import { FmgError } from "../fmg_error.ts";
-import { makePrivateFolder } from "../platform/files.ts";
+import { isFileUnlocked, makePrivateFolder } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -44,11 +44,7 @@ export function takeTurn<Result>(
 export function isTaken(workspace: Workspace, name: string): boolean {
   const path = lockPath(workspace, name);
   // Opening and closing the file would drop this process's own lock.
-  if (lines.has(path)) return true;
-  if (!fs.existsSync(path)) return false;
-  const fd = fs.openSync(path, "r"), isFree = isUnlocked(fd);
-  fs.closeSync(fd);
-  return !isFree;
+  return lines.has(path) || !isFileUnlocked(path);
 }
 
 function lockPath({ stateFolder }: Workspace, name: string): string {

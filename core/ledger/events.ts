@@ -1,4 +1,4 @@
-import type { Database } from "../../wasm/sqlite/database.ts";
+import type { Database, SqlValue } from "../../wasm/sqlite/database.ts";
 import { sha256 } from "../platform/sha256.ts";
 import { newId } from "./ids.ts";
 
@@ -26,7 +26,9 @@ export interface Audit {
 
 type StoredEvent = Event & { payload: string };
 
-const GENESIS = "GENESIS";
+type Transactor = <Result>(work: (db: Database) => Result) => Result;
+
+const GENESIS = "GENESIS", SEARCH_PAGE = 2000;
 const COLUMNS = [
   ...["seq", "event_id", "event_type", "entity_type", "entity_id", "agent_id"],
   ...["payload", "created_at", "prev_hash", "event_hash"],
@@ -53,17 +55,37 @@ export function latestSeq(db: Database): number {
 }
 
 function storedEvents(db: Database, afterSeq: number, limit: number): StoredEvent[] {
-  return db.rows("SELECT * FROM events WHERE seq > ? ORDER BY seq LIMIT ?", afterSeq, limit)
+  return selectEvents(db, "WHERE seq > ? ORDER BY seq LIMIT ?", afterSeq, limit);
+}
+
+function parsed(event: StoredEvent): Event {
+  return { ...event, payload: JSON.parse(event.payload) };
+}
+
+function selectEvents(db: Database, clauses: string, ...values: SqlValue[]): StoredEvent[] {
+  return db.rows(`SELECT * FROM events ${clauses}`, ...values)
     .map((row) => Object.fromEntries(COLUMNS.map((column, index) => [column, row[index]])) as unknown as StoredEvent);
 }
 
 /** Events after `afterSeq`, oldest first. */
 export function listEvents(db: Database, afterSeq: number, limit: number): Event[] {
-  return storedEvents(db, afterSeq, limit).map((event) => ({ ...event, payload: JSON.parse(event.payload) }));
+  return storedEvents(db, afterSeq, limit).map(parsed);
+}
+
+/** The newest `limit` events that hold every one of `words`, oldest first. It pages, so that writers get their turn. */
+export function findEvents(transaction: Transactor, words: string[], limit: number): Event[] {
+  const patterns = JSON.stringify(words.map((word) => `%${word.replace(/[\\%_]/g, "\\$&")}%`)),
+    found: StoredEvent[] = [];
+  const clauses = `WHERE seq <= ?1 AND seq > ?1 - ${SEARCH_PAGE} AND NOT EXISTS (SELECT 1 FROM json_each(?2)
+    WHERE concat_ws(' ', event_type, entity_id, agent_id, payload) NOT LIKE value ESCAPE '\\') ORDER BY seq DESC LIMIT ?3`;
+  for (let top = transaction(latestSeq); top > 0 && found.length < limit; top -= SEARCH_PAGE) {
+    found.push(...transaction((db) => selectEvents(db, clauses, top, patterns, limit - found.length)));
+  }
+  return found.reverse().map(parsed);
 }
 
 /** Checks the chain up to its first break. Each page is read in a transaction of its own, so writers get their turn. */
-export function auditEvents(transaction: <Result>(work: (db: Database) => Result) => Result, pageSize = 1000): Audit {
+export function auditEvents(transaction: Transactor, pageSize = 1000): Audit {
   const audit: Audit = { valid: false, events_verified: 0, last_seq: null, head_hash: null };
   // SQLite remembers the highest number it gave out, which shows when events were cut off the end.
   const end = transaction((db) => db.value<number>("SELECT seq FROM sqlite_sequence WHERE name = 'events'")) ?? 0;

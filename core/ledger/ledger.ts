@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Database, DatabaseError, type FailureCause } from "../../wasm/sqlite/database.ts";
 import { type ErrorCode, FmgError } from "../fmg_error.ts";
-import { makePrivateFolder, refuseSymlink } from "../platform/files.ts";
+import { isFileUnlocked, makePrivateFolder, refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 import { MIGRATIONS, notALedger, schemaVersion, upgradeSchema } from "./schema.ts";
 
@@ -55,6 +55,11 @@ export class Ledger {
       const [code, advice] = FAILURES[error.failure];
       throw new FmgError(code, `Cannot use the ledger "${this.place.path}": ${error.message}. ${advice}.`);
     }
+  }
+
+  /** Whether a transaction could begin without waiting. Never call it during one: that would drop the lock. */
+  isFree(): boolean {
+    return isFileUnlocked(this.place.path);
   }
 
   /** Fails as using the ledger sooner or later would: if any page is damaged, or if it cannot be written. */

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { checkAgainstCode } from "../coordination/against_code.ts";
 import { conflicts, detections, getConflict, presented } from "../coordination/conflicts.ts";
+import { overrideConflict as override } from "../coordination/override_conflicts.ts";
 import { resolveConflict as resolve } from "../coordination/resolve_conflict.ts";
 import { transact } from "../coordination/workspace.ts";
 import { text, word } from "../fields.ts";
@@ -61,4 +62,14 @@ export const resolveConflict = defineOperation({
   effect: "write",
   input: { conflict_id: Id, agent_id: v.optional(Id), resolution: text(), rationale: text() },
   run: (workspace, input) => transact(workspace, (tx) => resolve(tx, input)),
+});
+
+/** Lets work pass a conflict that still stands. */
+export const overrideConflict = defineOperation({
+  name: "override_conflict",
+  description: "Let work be accepted despite a conflict.",
+  access: "operator",
+  effect: "write",
+  input: { conflict_id: Id, reason: text() },
+  run: (workspace, { conflict_id, reason }) => transact(workspace, (tx) => override(tx, conflict_id, reason)),
 });

@@ -23,7 +23,7 @@ const ScopeText = name();
 export const ScopeInput = v.lazy((input) => typeof input === "string" ? ScopeText : ScopeObject);
 
 /** Scopes to claim or release. */
-export const Scopes = v.pipe(list(ScopeInput, 500), v.check((scopes) => scopes.length > 0, "needs at least one scope"));
+export const Scopes = v.pipe(list(ScopeInput, 500), v.minLength(1, "needs at least one scope"));
 
 /** Scopes with their operations: each `{kind, key, operation}`, or the same as `KIND:KEY=OPERATION`. */
 export const Declarations = list(v.lazy((input) => typeof input === "string" ? ScopeText : DeclarationObject), 500);

@@ -108,6 +108,10 @@ export const listLogs = defineOperation({
   description: "List the newest entries of the usage, mutations, events and audit logs.",
   access: "operator",
   effect: "read",
-  input: { stream: v.optional(word(STREAMS)), last: v.optional(integer(1, 100_000), 20) },
-  run: (workspace, { stream, last }) => readLogs(workspace, stream ? [stream] : STREAMS, last),
+  input: {
+    stream: v.optional(word(STREAMS)),
+    last: v.optional(integer(1, 100_000), 20),
+    search: v.optional(name(200)),
+  },
+  run: (workspace, { stream, last, search }) => readLogs(workspace, stream ? [stream] : STREAMS, last, search),
 });

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { tryLock, waitUntil } from "../../wasm/sqlite/file_lock.ts";
+import { isUnlocked, tryLock, waitUntil } from "../../wasm/sqlite/file_lock.ts";
 import { LOCK_TIMEOUT_MS } from "../../wasm/sqlite/shared_file.ts";
 import { FmgError } from "../fmg_error.ts";
 import { fs } from "./fs.ts";
@@ -65,4 +65,12 @@ export function withFileLock<Result>(path: string, work: (fd: number) => Result)
   } finally {
     fs.closeSync(fd);
   }
+}
+
+/** Whether no other process has locked the file, if there is one. Asking drops any lock that this process has on it. */
+export function isFileUnlocked(path: string): boolean {
+  if (!fs.existsSync(path)) return true;
+  const fd = fs.openSync(path, "r"), isFree = isUnlocked(fd);
+  fs.closeSync(fd);
+  return isFree;
 }

@@ -166,6 +166,24 @@ scenario("a break against the default branch blocks until the operator overrides
   assert.deepEqual(repo.fmg("conflicts list").map(({ status }) => status), ["OVERRIDDEN"]);
 });
 
+scenario("a break that the operator has overridden lets its owner finish, and lands", async (sandbox) => {
+  const repo = checkedRepo(sandbox, SHOP);
+  new Worker(repo, "ana", []).accepted(RENAME);
+  const ben = new Worker(repo, "ben", []), changeset = ben.validated(invoice("add_tax")), agent = await ben.mcp();
+  await agent.refuses("BLOCKING_CONFLICT", "accept_changeset", { changeset_id: changeset });
+  const [{ id }] = repo.fmg("conflicts list --status open").filter(({ evidence }) => evidence.should_change);
+  assert.equal(repo.fmg(`conflicts override ${id} --reason generated`).status, "OVERRIDDEN");
+  repo.refuses("INVALID_TRANSITION", `conflicts override ${id} --reason again`);
+  assert.match(ben.inbox.at(-1), /is overridden: generated/);
+  assert.equal((await agent.call("accept_changeset", { changeset_id: changeset })).status, "ACCEPTED");
+  assert.equal(repo.fmg("land").landed.length, 2);
+  assert.deepEqual(
+    repo.fmg("logs events --search", "OVERRIDDEN generated").map(({ payload }) => payload.conflict_ids),
+    [[id]],
+  );
+  assert.deepEqual(repo.fmg("logs events --search", "overr%dden"), []);
+});
+
 scenario("of two that break each other and are accepted at once, exactly one gets through", async (sandbox) => {
   const repo = checkedRepo(sandbox, SHOP);
   const both = [

@@ -21,6 +21,11 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
     words: /^((spec|plan|planificar|tasks|tareas) )?(approve|aprobar)\b/,
     alternative: "Say that it is ready for review, and wait for the operator to approve it.",
   },
+  { words: /^ui\b/, alternative: `Its link signs the operator in. "fmg status" shows the same work. ${ASK}` },
+  {
+    words: /^request post \S*\/(resolve|accept)\b/,
+    alternative: "Use the resolve_conflict and accept_changeset MCP tools.",
+  },
   { words: /^trust\b/, alternative: `"fmg trust --dry-run" shows what waits for the operator. ${ASK}` },
   { words: /^config set\b/, alternative: `"fmg config show" reads the settings. ${ASK}` },
   {
@@ -29,7 +34,7 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
     alternative: "Make the checks pass and settle the conflicts, then run it without the override.",
   },
   {
-    words: /^conflicts? resolve\b/,
+    words: /^conflicts? (resolve|override)\b/,
     alternative: "Use the resolve_conflict MCP tool, which settles a conflict once both owners agree.",
   },
   {
