@@ -2,10 +2,11 @@ import { FmgError, toFmgError } from "../fmg_error.ts";
 import { readTextFile } from "../platform/files.ts";
 import type { Entry, Problem } from "./parse_config.ts";
 import { PRESETS } from "./presets.ts";
-import { type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
+import { nameIn, type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
 import { untrustedEntries } from "./trust.ts";
+import { unknownRole } from "./unknown_role.ts";
 
-type FamilyKey = Extract<SettingKey, `${string}*`>;
+type FamilyKey = Extract<SettingKey, `${string}*${string}`>;
 
 /** The settings in force. If the file has an error, asking for any value fails with its line. */
 export class Config {
@@ -25,8 +26,12 @@ export class Config {
 
   /** The members of a family such as "checks.*", by name. */
   family<Key extends FamilyKey>(pattern: Key): Record<string, SettingValue<Key>> {
-    const stem = pattern.slice(0, -1), members = this.#inForce().filter(({ key }) => key.startsWith(stem));
-    return Object.fromEntries(members.map(({ key, value }) => [key.slice(stem.length), value as SettingValue<Key>]));
+    return Object.fromEntries(
+      this.#inForce().flatMap(({ key, value }) => {
+        const name = nameIn(key, pattern);
+        return name === undefined ? [] : [[name, value as SettingValue<Key>]];
+      }),
+    );
   }
 
   /** A problem, with its file and line. */
@@ -64,7 +69,12 @@ export async function loadConfig(path: string, stateFolder: string): Promise<Con
     const waiting = untrusted.map(({ key, line }): Problem => (
       { level: "untrusted", line, message: `${key} does not act until you confirm it with "fmg trust"` }
     ));
-    return new Config(path, last.entries, untrusted, [...last.problems, ...waiting].sort((a, b) => a.line - b.line));
+    const strays = last.entries.flatMap(({ key, line }): Problem[] => {
+      const message = unknownRole(path, key);
+      return message ? [{ level: "unknown", line, message }] : [];
+    });
+    const problems = [...last.problems, ...waiting, ...strays].sort((a, b) => a.line - b.line);
+    return new Config(path, last.entries, untrusted, problems);
   } catch (error) {
     return new Config(path, [], [], [{ level: "error", line: 1, message: toFmgError(error).message }]);
   }

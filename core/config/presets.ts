@@ -1,8 +1,8 @@
-import { ROLE_NAMES, type RoleName } from "../pipeline/roles.ts";
+import { type BuiltInRole, ROLE_NAMES } from "../pipeline/roles.ts";
 
-const LEAN_TEAM: RoleName[] = ["architect", "data-advisor", "api-designer", "backend", "frontend", "tester"];
+const LEAN_TEAM: BuiltInRole[] = ["architect", "data-advisor", "api-designer", "backend", "frontend", "tester"];
 
-function team(active: RoleName[], models: Partial<Record<RoleName, string>>): Record<string, unknown> {
+function team(active: BuiltInRole[], models: Partial<Record<BuiltInRole, string>>): Record<string, unknown> {
   return Object.fromEntries([
     ...active.map((role) => [`roles.${role}.active`, true]),
     ...Object.entries(models).map(([role, model]) => [`roles.${role}.model`, model]),

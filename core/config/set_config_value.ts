@@ -6,6 +6,7 @@ import { fs } from "../platform/fs.ts";
 import { checkEntry, type Entry, parseConfig, type ParsedConfig, readYaml } from "./parse_config.ts";
 import { settingFor } from "./settings.ts";
 import { recordTrust } from "./trust.ts";
+import { unknownRole } from "./unknown_role.ts";
 
 /** Sets one key from its value in YAML, keeping the file's comments and order. What the operator sets is trusted. */
 export function setConfigValue(path: string, stateFolder: string, key: string, yaml: string): Omit<Entry, "line"> {
@@ -14,6 +15,8 @@ export function setConfigValue(path: string, stateFolder: string, key: string, y
   if (value.errors[0]) throw refusal(value.errors[0].message);
   const entry = checkEntry(key, value.toJS());
   if (typeof entry === "string") throw refusal(entry.replace(`${key}: `, ""));
+  const stray = unknownRole(path, entry.key);
+  if (stray) throw refusal(stray);
   refuseSymlink(dirname(path));
   refuseSymlink(path);
   withFileLock(join(stateFolder, "config.lock"), () => {

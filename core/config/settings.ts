@@ -3,14 +3,15 @@ import { RULES } from "../conflicts/rules.ts";
 import { argv, checkDefinition, checkName, integer, list, name, word } from "../fields.ts";
 import { PROTECTED_BRANCHES, READ_ONLY_ROLES } from "../guard/defaults.ts";
 import { GUARD_RULES } from "../guard/denial.ts";
-import { ROLE_NAMES, type RoleName, ROLES } from "../pipeline/roles.ts";
+import { type BuiltInRole, ROLE_NAMES, ROLES } from "../pipeline/roles.ts";
 import { PROVIDER_NAMES } from "../workers/provider_names.ts";
 import { isServerUrl } from "../workers/server_url.ts";
 import { TIERS } from "../workers/worker.ts";
+import { roleName } from "./extension_names.ts";
 import { PRESETS } from "./presets.ts";
 import { inEnglish } from "./spanish_aliases.ts";
 
-/** One key of the config file. A key that ends in ".*" stands for a family, such as one entry per rule. */
+/** One key of the config file. A key with a "*" stands for a family, such as one entry per rule. */
 export interface Setting<Value = unknown> {
   description: string;
   schema: v.GenericSchema<unknown, Value>;
@@ -36,12 +37,16 @@ function dollars() {
   return v.pipe(v.number(), v.check((usd) => usd >= 0 && usd <= 1e6, "must be from 0 to 1000000 US dollars"));
 }
 
-const roleActive = v.boolean(), roleModel = name(200);
+function inEitherLanguage<const Words extends readonly string[]>(words: Words) {
+  return v.pipe(v.string(), v.transform(inEnglish), word(words));
+}
+
+const roleActive = v.boolean(), roleModel = name(200), ownRole = v.pipe(v.string(), v.transform(roleName));
 
 const ROLE_SETTINGS = Object.fromEntries(ROLE_NAMES.flatMap((role) => [
   [`roles.${role}.active`, { description: ROLES[role].job, schema: roleActive, default: false }],
   [`roles.${role}.model`, { description: "A tier, or a model's id", schema: roleModel, default: ROLES[role].tier }],
-])) as Record<`roles.${RoleName}.active`, Setting<boolean>> & Record<`roles.${RoleName}.model`, Setting<string>>;
+])) as Record<`roles.${BuiltInRole}.active`, Setting<boolean>> & Record<`roles.${BuiltInRole}.model`, Setting<string>>;
 
 /** Every key of `.sdd/sdd.config.yaml`. */
 export const SETTINGS = {
@@ -243,7 +248,7 @@ export const SETTINGS = {
   "pipeline.allow_quick": setting({ description: "Whether --quick may be used", schema: v.boolean(), default: true }),
   "pipeline.numbering": setting({
     description: "What a feature's id starts with: sequential, date or both",
-    schema: v.pipe(v.string(), v.transform(inEnglish), word(["sequential", "date", "both"])),
+    schema: inEitherLanguage(["sequential", "date", "both"]),
     default: "sequential",
   }),
   "quality.coverage_minimum": setting({
@@ -262,6 +267,23 @@ export const SETTINGS = {
     default: 600,
   }),
   ...ROLE_SETTINGS,
+  "roles.*.active": setting({ description: "Whether a role of your own is on", names: ownRole, schema: roleActive }),
+  "roles.*.model": setting({ description: "The model of a role of your own", names: ownRole, schema: roleModel }),
+  "language": setting<"en" | "es">({
+    description: "The language of the artifacts and of the commands' names: en or es",
+    schema: inEitherLanguage(["en", "es"]),
+    default: "en",
+  }),
+  "profile": setting<"guided" | "expert">({
+    description: "How the commands speak: guided, without jargon, or expert",
+    schema: inEitherLanguage(["guided", "expert"]),
+    default: "guided",
+  }),
+  "mode": setting<"normal" | "fast" | "prototype">({
+    description: "normal; fast, without the critic; or prototype, without the security pass too",
+    schema: inEitherLanguage(["normal", "fast", "prototype"]),
+    default: "normal",
+  }),
   "checks.*": setting({
     description: "A check that the whole team shares: a command list and, optionally, timeout_seconds",
     names: checkName(),
@@ -279,13 +301,21 @@ export type SettingValue<Key extends SettingKey> = typeof SETTINGS[Key] extends 
 /** The setting that a dotted key belongs to, in any letter case. For a family, `name` is the rest of the key. */
 export function settingFor(key: string): { pattern: SettingKey; setting: Setting; name: string } | undefined {
   for (const [pattern, setting] of Object.entries(SETTINGS) as [SettingKey, Setting][]) {
-    const stem = pattern.replace(/\*$/, "");
-    const matches = stem === pattern ? key.toLowerCase() === stem : key.toLowerCase().startsWith(stem);
-    if (matches) return { pattern, setting, name: key.slice(stem.length) };
+    const name = pattern.includes("*") ? nameIn(key, pattern) : key.toLowerCase() === pattern ? "" : undefined;
+    if (name !== undefined) return { pattern, setting, name };
   }
+}
+
+/** What takes the place of a family's "*" in a key, if the key is of that family. */
+export function nameIn(key: string, family: string): string | undefined {
+  const [stem, end] = family.split("*") as [string, string], lower = key.toLowerCase();
+  if (key.length < stem.length + end.length || !lower.startsWith(stem) || !lower.endsWith(end)) return;
+  return key.slice(stem.length, key.length - end.length);
 }
 
 /** The keys below a section such as "conflicts"; none if it is no section. */
 export function keysBelow(section: string): string[] {
-  return Object.keys(SETTINGS).filter((key) => key.startsWith(`${section.toLowerCase()}.`));
+  const below = (start: string) => Object.keys(SETTINGS).filter((key) => key.startsWith(`${start}.`));
+  const keys = below(section.toLowerCase());
+  return keys.length === 0 && /^roles\.[^.]+$/i.test(section) ? below("roles.*") : keys;
 }

@@ -72,7 +72,7 @@ export const getConfig = defineOperation({
   run({ config }, input): { key: string; value: unknown } {
     const key = keyInEnglish(input.key);
     if (!settingFor(key) && keysBelow(key).length === 0) throw new FmgError("NOT_FOUND", `${unknownKey(key)}.`);
-    const all = effectiveSettings(config).filter((setting) => !setting.key.endsWith("*")), wanted = key.toLowerCase();
+    const all = effectiveSettings(config).filter((setting) => !setting.key.includes("*")), wanted = key.toLowerCase();
     if (settingFor(key)) return all.find((setting) => setting.key.toLowerCase() === wanted) ?? { key, value: null };
     const below = all.filter((setting) => setting.key.toLowerCase().startsWith(`${wanted}.`));
     return {

@@ -2,6 +2,7 @@ import advice from "./prompts/advice.md" with { type: "text" };
 import common from "./prompts/common.md" with { type: "text" };
 import design from "./prompts/design.md" with { type: "text" };
 import discovery from "./prompts/discovery.md" with { type: "text" };
+import inSpanish from "./prompts/in_spanish.md" with { type: "text" };
 import ir from "./prompts/ir.md" with { type: "text" };
 import plan from "./prompts/plan.md" with { type: "text" };
 import review from "./prompts/review.md" with { type: "text" };
@@ -24,13 +25,16 @@ import reviewer from "./prompts/roles/reviewer.md" with { type: "text" };
 import security from "./prompts/roles/security.md" with { type: "text" };
 import stackDesigner from "./prompts/roles/stack-designer.md" with { type: "text" };
 import tester from "./prompts/roles/tester.md" with { type: "text" };
-import type { RoleName } from "./roles.ts";
+import type { BuiltInRole } from "./roles.ts";
 
 /** What every role is told. */
 export const COMMON_PROMPT = common;
 
+/** What every role is told where the language is Spanish. */
+export const SPANISH_PROMPT = inSpanish;
+
 /** Who each role is. */
-export const ROLE_PROMPTS: Record<RoleName, string> = {
+export const ROLE_PROMPTS: Record<BuiltInRole, string> = {
   "architect": architect,
   "data-advisor": dataAdvisor,
   "api-designer": apiDesigner,

@@ -13,6 +13,7 @@ import { parseSpec, type Spec } from "./artifacts/spec.ts";
 import { listTasks, parseTasks } from "./artifacts/tasks.ts";
 import { hasLanded, recordOf, taskIntents, type TaskRecord } from "./build/task_records.ts";
 import { type Feature, type Gate, reread, type Stage } from "./features.ts";
+import { builderNames } from "./team.ts";
 
 /** What a feature needs next. Whoever drives it, a runner or an agent, takes this step and surveys again. */
 export type Step =
@@ -79,7 +80,9 @@ export function takeIn(workspace: Workspace, survey: Survey, artifact: Authored,
   survey.texts[artifact] = text;
   if (artifact === "tasks") {
     const known = transact(workspace, (tx) => taskIntents(tx, survey.feature));
-    survey.tasks = parseTasks(text, survey.spec!).map((task) => recordOf(task, survey.spec!, known));
+    survey.tasks = parseTasks(text, survey.spec!, builderNames(workspace.config)).map((task) =>
+      recordOf(task, survey.spec!, known)
+    );
   } else if (artifact === "spec" || artifact === "plan") {
     if (artifact === "spec") survey.spec = parseSpec(text);
     const registered = requiredChecks({ ...workspace, ownChecks: [] }),

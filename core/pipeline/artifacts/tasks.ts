@@ -1,7 +1,8 @@
+import { roleName } from "../../config/extension_names.ts";
 import { type DeclaredScope, formatScope, parseDeclaration } from "../../conflicts/scope.ts";
 import { formsOf } from "../../conflicts/scope_forms.ts";
 import { FmgError } from "../../fmg_error.ts";
-import { builds, ROLE_NAMES, type RoleName } from "../roles.ts";
+import { BUILDERS, type RoleName } from "../roles.ts";
 import { InvalidArtifact, label, type Line, oneLine, readLines, saysNone } from "./markdown.ts";
 import { CRITERION_ID, type Spec } from "./spec.ts";
 
@@ -32,8 +33,8 @@ const FIELDS = new Map([
 const MOST_TASKS = 200, MOST_SCOPES = 100;
 
 /** Reads tasks.md, and checks that its tasks can be run and cover the spec. */
-export function parseTasks(markdown: string, spec: Spec): Task[] {
-  const entries = readEntries(markdown), tasks = entries.map(({ task }) => task);
+export function parseTasks(markdown: string, spec: Spec, builders: RoleName[] = BUILDERS): Task[] {
+  const entries = readEntries(markdown, builders), tasks = entries.map(({ task }) => task);
   if (tasks.length === 0) throw new InvalidArtifact('it has no task. Start each with "## T001: Title"');
   const ids = new Set(tasks.map(({ id }) => id)), known = new Set(spec.criteria.map(({ id }) => id));
   for (const { task, line } of entries) {
@@ -84,7 +85,7 @@ export function reviseTasks(markdown: string, changes: string, spec: Spec): stri
   return revised === formatTasks(before) ? markdown : revised;
 }
 
-function readEntries(markdown: string): { task: Task; line: number }[] {
+function readEntries(markdown: string, builders?: RoleName[]): { task: Task; line: number }[] {
   const blocks: Line[][] = [];
   let open: Line[] | undefined;
   for (const line of readLines(markdown)) {
@@ -96,7 +97,10 @@ function readEntries(markdown: string): { task: Task; line: number }[] {
     }
   }
   if (blocks.length > MOST_TASKS) throw new InvalidArtifact(`it has over ${MOST_TASKS} tasks`);
-  const entries = blocks.map(([heading, ...body]) => ({ task: readTask(heading!, body), line: heading!.number }));
+  const entries = blocks.map(([heading, ...body]) => ({
+    task: readTask(heading!, body, builders),
+    line: heading!.number,
+  }));
   const twin = entries.find(({ task }, index) => entries.findIndex((other) => other.task.id === task.id) < index);
   if (twin) throw new InvalidArtifact(`${twin.task.id} is defined twice`, twin.line);
   return entries;
@@ -108,7 +112,7 @@ function fieldOf({ kind, text }: Line): { name: string; value: string } | undefi
   return name ? { name, value: value!.replaceAll("`", "").trim() } : undefined;
 }
 
-function readTask(heading: Line, body: Line[]): Task {
+function readTask(heading: Line, body: Line[], builders?: RoleName[]): Task {
   const [, given, title] = HEADING.exec(heading.text)!, id = taskId(given!);
   const fields = new Map<string, { value: string; line: Line }>(), instructions: string[] = [];
   let open: { value: string; line: Line } | undefined;
@@ -138,7 +142,7 @@ function readTask(heading: Line, body: Line[]): Task {
   return {
     id,
     title: oneLine(title).slice(0, 200),
-    role: read("role", readRole),
+    role: read("role", (value) => readRole(value, builders)),
     size: read("size", readSize, "M"),
     depends_on: read("depends on", (value) => [...new Set(readIds(value, String.raw`T-?\d{1,6}`, "T001").map(taskId))]),
     scopes: read("scopes", readScopes),
@@ -151,10 +155,10 @@ function taskId(given: string): string {
   return `T${String(Number(given.replace(/\D/g, ""))).padStart(3, "0")}`;
 }
 
-function readRole(value: string): RoleName {
-  const able = ROLE_NAMES.filter(builds), role = able.find((name) => name === label(value));
-  if (role) return role;
-  throw new InvalidArtifact(`"${value}" is not a role that builds. Use one of ${able.join(", ")}`);
+function readRole(value: string, builders?: RoleName[]): RoleName {
+  const role = roleName(label(value));
+  if (!builders || builders.includes(role)) return role;
+  throw new InvalidArtifact(`"${value}" is not a role that builds. Use one of ${builders.join(", ")}`);
 }
 
 function readSize(value: string): Task["size"] {

@@ -8,10 +8,10 @@ import { parseDesign, parseIr } from "../artifacts/documents.ts";
 import type { Authored } from "../artifacts/folder.ts";
 import { listTasks } from "../artifacts/tasks.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
-import { builds, type RoleName, ROLES } from "../roles.ts";
+import { isBuiltIn, type RoleName } from "../roles.ts";
 import { type Brief, describeChecks } from "../run.ts";
 import { rejectionOf, type Survey } from "../survey.ts";
-import { activeRoles } from "../team.ts";
+import { activeRoles, describeBuilders } from "../team.ts";
 
 const AUTHORS: Record<Authored, RoleName> = {
   discovery: "researcher",
@@ -58,7 +58,6 @@ export function briefFor(
     artifact === "spec" && feature.quick && QUICK,
     amends && (artifact === "plan" ? JOB_PROMPTS.revisePlan : JOB_PROMPTS.reviseTasks),
   ];
-  const builders = activeRoles(workspace.config).filter(builds).map((role) => `- ${role}: ${ROLES[role].job}`);
   const prompt = withContext(instructions.filter(Boolean).join("\n"), {
     project,
     idea: isEarly && feature.idea,
@@ -71,7 +70,7 @@ export function briefFor(
     spec: !isEarly && texts.spec,
     plan: artifact === "tasks" && texts.plan,
     advice,
-    roles: artifact === "tasks" && builders.join("\n"),
+    roles: artifact === "tasks" && describeBuilders(workspace.config),
     [`current_${artifact}`]: texts[artifact],
     why_the_operator_rejected_it: rejectionOf(survey, artifact),
   });
@@ -89,7 +88,7 @@ export function adviceBriefs({ config }: Workspace, { feature, texts }: Survey, 
     "critic": true,
   };
   const prompt = withContext(JOB_PROMPTS.advice, { project, design: texts.design, spec: texts.spec });
-  return activeRoles(config).filter((role) => isWanted[role])
+  return activeRoles(config, "adviser").filter((role) => !isBuiltIn(role) || isWanted[role])
     .map((role) => ({ role, prompt, hint: { job: "advice", idea: feature.idea } }));
 }
 

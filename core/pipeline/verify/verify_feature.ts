@@ -124,7 +124,7 @@ async function review(
   { checkout }: FeatureBranch,
   base: string,
 ): Promise<Verification["reviews"]> {
-  const roles = activeRoles(run.workspace.config).filter((role) => role === "reviewer" || role === "security");
+  const roles = activeRoles(run.workspace.config, "reviewer");
   const reviews: Verification["reviews"] = [];
   for (const role of roles) {
     run.say(`code: ${role} pass`);
