@@ -18,10 +18,15 @@ export interface Line {
   depth: number;
 }
 
+const FRONT_MATTER = /^\s*---[ \t]*\n(?:[ \t]*\n|# .*\n)*\w+:.*\n(?:(?!## ).*\n){0,200}?---[ \t]*(?=\n)/;
+
 /** Reads Markdown as far as artifacts need it: by lines, which people's edits and error messages are about. */
 export function readLines(markdown: string): Line[] {
   let fence: string | undefined, inComment = false;
+  // A comment in YAML front matter would read as the title.
+  const frontMatter = FRONT_MATTER.exec(markdown)?.[0].split("\n").length ?? 0;
   return markdown.split("\n").map((whole, index): Line => {
+    if (index < frontMatter) return { number: index + 1, raw: whole, text: whole, kind: "code", depth: 0 };
     const number = index + 1, mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(whole)?.[1];
     if (fence || mark && !inComment) {
       fence = fence && mark?.startsWith(fence) ? undefined : fence ?? mark;

@@ -29,7 +29,7 @@ const MOST_CRITERIA = 500;
 export function parseSpec(markdown: string): Spec {
   const lines = readLines(markdown), title = lines.find(({ kind }) => kind === "heading")?.text;
   if (!title) throw new InvalidArtifact('it needs a title, as in "# Title"');
-  const criteria = readCriteria(lines);
+  const criteria = locateCriteria(lines).map(({ lines: _, ...criterion }) => criterion);
   if (criteria.length === 0) {
     throw new InvalidArtifact('it has no criteria. List them under "## Acceptance criteria", as "- AC-001: ..."');
   }
@@ -37,33 +37,37 @@ export function parseSpec(markdown: string): Spec {
   return { title: oneLine(title).slice(0, 200), criteria, checks };
 }
 
+/** A criterion with the lines that it stands on. */
+export type LocatedCriterion = Criterion & { lines: [Line, ...Line[]] };
+
 /** A criterion counts wherever it stands, so that one added at the end of the file is not lost. */
-function readCriteria(lines: Line[]): Criterion[] {
+export function locateCriteria(lines: Line[]): LocatedCriterion[] {
   const listed = new Set(sectionOf(lines, "acceptance criteria")),
-    found = new Map<string, { start: Line; text: string }>();
-  let open: { start: Line; text: string } | undefined, afterGap = false;
+    found = new Map<string, { start: Line; more: Line[]; rest: string }>();
+  let open: { start: Line; more: Line[]; rest: string } | undefined, afterGap = false;
   for (const line of lines) {
     const [, given, separator, rest] = line.kind === "code" ? [] : CRITERION.exec(line.text) ?? [];
     const id = given?.toUpperCase();
     if (id && (separator === ":" || listed.has(line) && (line.kind !== "text" || separator !== undefined))) {
       if (found.has(id)) throw new InvalidArtifact(`${id} is defined twice`, line.number);
       if (found.size === MOST_CRITERIA) throw new InvalidArtifact(`it has over ${MOST_CRITERIA} criteria`, line.number);
-      found.set(id, open = { start: line, text: rest! });
-    } else if (open && continues(open.start, line, afterGap)) open.text += ` ${line.text}`;
+      found.set(id, open = { start: line, more: [], rest: rest! });
+    } else if (open && continues(open.start, line, afterGap)) open.more.push(line);
     else if (line.kind === "item" && listed.has(line)) {
       throw new InvalidArtifact('each criterion starts with its id, as in "- AC-001: ..."', line.number);
     } else open = undefined;
     afterGap = line.kind === "blank";
   }
-  return [...found].map(([id, { start, text }]) => {
+  return [...found].map(([id, { start, more, rest }]) => {
+    const text = [rest, ...more.map((line) => line.text)].join(" ");
     const typed = /\bVerify:\**\s*`([^`]*[^`\s][^`]*)`/i.exec(text)?.[1];
     if (!text.trim()) throw new InvalidArtifact(`${id} has no text`, start.number);
-    return { id, text: oneLine(text), ...typed && { command: commandOf(typed) } };
+    return { id, text: oneLine(text), ...typed && { command: commandOf(typed) }, lines: [start, ...more] };
   });
 }
 
-function continues(start: Line, { kind, depth }: Line, afterGap: boolean): boolean {
-  if (kind === "heading") return false;
+function continues(start: Line, { kind, depth, text }: Line, afterGap: boolean): boolean {
+  if (kind === "heading" || kind === "text" && /^([-*_])\1{2,}$/.test(text)) return false;
   return start.kind === "heading" || kind === "blank" || kind === "code" || depth > start.depth ||
     kind === "text" && !afterGap;
 }

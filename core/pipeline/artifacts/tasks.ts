@@ -85,7 +85,8 @@ export function reviseTasks(markdown: string, changes: string, spec: Spec): stri
   return revised === formatTasks(before) ? markdown : revised;
 }
 
-function readEntries(markdown: string, builders?: RoleName[]): { task: Task; line: number }[] {
+/** Like {@link listTasks}, with the line of each task's heading. */
+export function readEntries(markdown: string, builders?: RoleName[]): { task: Task; line: number }[] {
   const blocks: Line[][] = [];
   let open: Line[] | undefined;
   for (const line of readLines(markdown)) {
@@ -187,7 +188,8 @@ function readScopes(value: string): DeclaredScope[] {
   return [...scopes.values()];
 }
 
-function findCycle(tasks: Task[]): string[] | undefined {
+/** The ids along a cycle of dependencies, if there is one. Every dependency must be among `tasks`. */
+export function findCycle(tasks: Task[]): string[] | undefined {
   const byId = new Map(tasks.map((task) => [task.id, task])), cleared = new Set<string>();
   function visit(id: string, trail: string[]): string[] | undefined {
     if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];

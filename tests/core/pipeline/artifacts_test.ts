@@ -223,3 +223,8 @@ Deno.test("a feature's name is safe and new", () => {
   assert.equal(nameFor("Notes", "date", now, taken), "2030-05-06-notes-2");
   assert.equal(nameFor("笔记", "both", now, []), "2030-05-06-001-feature");
 });
+
+Deno.test("front matter gives a spec no title, and a rule is no part of a criterion", () => {
+  const spec = parseSpec("---\nid: notes\n# a comment\n---\n\n# Notes\n\n### AC-001: It saves.\n\n---\n\nThe end.\n");
+  assert.deepEqual([spec.title, spec.criteria], ["Notes", [{ id: "AC-001", text: "It saves." }]]);
+});
