@@ -47,6 +47,11 @@ export const GROUPS: Record<string, CommandGroup> = {
   "resume": { section: FEATURES, load: pipeline },
   "pause": { section: FEATURES, load: pipeline },
   "cancel": { section: FEATURES, load: pipeline },
+  "step": {
+    section: FEATURES,
+    summary: "Take a feature's steps from inside an agent client",
+    load: () => import("./commands/steps.ts"),
+  },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },

@@ -1,5 +1,5 @@
 import { commandLine } from "../core/command_line.ts";
-import { STAGES } from "../core/pipeline/features.ts";
+import { CLIENT, STAGES } from "../core/pipeline/features.ts";
 import type { FeatureReport, pipelineStatus, TaskState } from "../core/pipeline/report.ts";
 import { count, fields, indent, type Lines, paragraphs, relativeTime, table } from "./layout.ts";
 import { paint, type Style } from "./style.ts";
@@ -33,9 +33,11 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
         state: stateView(state),
         branch: report.branch,
         approved: approval && `by ${approval.by}, ${relativeTime(approval.at)}`,
-        spend: `$${spend.spent_usd.toFixed(2)} of $${spend.budget_usd.toFixed(2)}, in ${
-          count(spend.calls, "call")
-        } to ${report.provider}`,
+        spend: report.provider === CLIENT && spend.calls === 0
+          ? "none by fmg; your own agent takes the steps"
+          : `$${spend.spent_usd.toFixed(2)} of $${spend.budget_usd.toFixed(2)}, in ${
+            count(spend.calls, "call")
+          } to ${report.provider}`,
         evidence: report.verification,
       }),
     ],
@@ -45,6 +47,9 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
         ["TASK", "STATE", "ROLE", "TITLE"],
         tasks.map((task) => [task.id, stateView(task.state), task.role, task.title]),
       ),
+    report.held.map(({ task, step, since }) =>
+      `An agent took ${task} ${relativeTime(since)}. If it has stopped, run: fmg step release ${step}`
+    ),
     awaiting && awaiting.artifact !== "tasks" && commands.length > 0 &&
       ["Approving lets fmg run:", indent(commands.map(({ name, command }) => `${name}: ${commandLine(command)}`))],
     failure && [
@@ -53,6 +58,7 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
     ],
     [
       awaiting && `${awaiting.edited ? "It has changed since it was approved. " : ""}Read or edit ${awaiting.path}`,
+      state === "ready" && report.provider === CLIENT && "Tell your agent to go on. Or, to have a provider do it:",
       state !== "running" && next(report.next_step),
     ],
   );

@@ -235,6 +235,11 @@ export const SETTINGS = {
     schema: integer(0, 10),
     default: 2,
   }),
+  "pipeline.reply_seconds": setting({
+    description: "How long next_step and submit_step take before they tell their caller to ask again",
+    schema: integer(1, 3600),
+    default: 45,
+  }),
   "pipeline.approve_plan": setting({
     description: "Whether the plan needs approval, as the spec always does",
     schema: v.boolean(),

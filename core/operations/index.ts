@@ -6,6 +6,7 @@ import * as landing from "./landing.ts";
 import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
 import * as scan from "./scan.ts";
+import * as steps from "./steps.ts";
 import * as symbols from "./symbols.ts";
 import * as work from "./work.ts";
 
@@ -20,6 +21,7 @@ const MODULES: Record<string, Operation>[] = [
   landing,
   scan,
   symbols,
+  steps,
 ];
 
 /** Everything that an agent may call. */

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Workspace } from "../coordination/workspace.ts";
 import { preparationOf, prepareWorktree } from "../coordination/worktrees/prepare_worktree.ts";
 import { FmgError } from "../fmg_error.ts";
@@ -7,9 +7,9 @@ import { findCommit } from "../git/commits.ts";
 import { cacheFolder, despiteNewWorktrees } from "../git/list_worktrees.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
-import { makePrivateFolder } from "../platform/files.ts";
+import { makePrivateFolder, refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
-import type { Feature } from "./features.ts";
+import { changeFeature, type Feature, reread } from "./features.ts";
 
 /** The user's hooks and sparse checkout are for the user's own worktrees. */
 const PLAIN = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false", "-c", "maintenance.auto=false"];
@@ -18,16 +18,42 @@ const PLAIN = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=fals
 const BYPRODUCT =
   /(?:^|\/)(node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.venv|\.nyc_output|\.coverage|\.gradle)(?:\/|$)/;
 
+/** Where a client's worktrees are, from the folder that it works in. */
+export const CLIENT_WORKTREES = ".fmg/worktrees";
+
 /**
  * A worktree of the pipeline's own: a feature's, or one of its tasks'. Its HEAD is detached, so the feature's branch
- * is free for anyone to check out. Only the holder of the feature's lock may use it.
+ * is free for anyone to check out. Only whoever has the feature or the task may use it.
  */
 export class Checkout {
   readonly path: string;
 
-  constructor(readonly workspace: Workspace, feature: Feature, task?: string) {
+  /** Whether it is in a client's folder. */
+  readonly isPlaced: boolean;
+
+  constructor(readonly workspace: Workspace, readonly feature: Feature, readonly task?: string) {
     const folder = join(cacheFolder(workspace.repository!, "features"), feature.name);
-    this.path = join(folder, task ? `${feature.name}-${task}` : feature.name);
+    const placed = task && reread(workspace, feature).worktrees?.[task];
+    this.path = placed || join(folder, task ? `${feature.name}-${task}` : feature.name);
+    this.isPlaced = !!placed;
+  }
+
+  /** A task's worktree in a client's `folder`. If it exists already, its files move there as they are. */
+  async moveTo(folder: string): Promise<Checkout> {
+    const { workspace, feature, task } = this, path = join(folder, basename(this.path));
+    if (path === this.path) return this;
+    [dirname(folder), folder].forEach(refuseSymlink);
+    const exists = this.recover();
+    await fs.promises.rm(path, { recursive: true, force: true });
+    if (exists) {
+      makeClientFolder(folder);
+      // "git worktree move" cannot cross file systems.
+      fs.cpSync(this.path, path, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+      await runGit(workspace.repository!.root, ["worktree", "repair", path]);
+    } else await this.remove();
+    changeFeature(workspace, feature, ({ worktrees }) => ({ worktrees: { ...worktrees, [task!]: path } }));
+    await this.#removeFiles();
+    return new Checkout(workspace, feature, task);
   }
 
   /** The worktree, if it is there and whole. */
@@ -57,7 +83,7 @@ export class Checkout {
   async reset(commit: string): Promise<void> {
     if (!this.recover()) {
       await this.remove();
-      makePrivateFolder(dirname(this.path));
+      (this.isPlaced ? makeClientFolder : makePrivateFolder)(dirname(this.path));
       const add = ["worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", this.path, commit];
       await despiteNewWorktrees(() => runGit(this.workspace.repository!.root, [...PLAIN, ...add]));
     }
@@ -81,11 +107,24 @@ export class Checkout {
   async remove(): Promise<void> {
     const { repository } = this;
     if (repository) fs.rmSync(repository.gitDir, { recursive: true, force: true });
-    await fs.promises.rm(this.path, { recursive: true, force: true, maxRetries: 3 });
+    await this.#removeFiles();
     if (repository) return;
     // A half-made one may still be on Git's list.
     const remove = ["worktree", "remove", "--force", "--force", this.path];
     await runGit(this.workspace.repository!.root, remove, { allowExit: [128] });
+  }
+
+  /** Removes it for good, and forgets where it was. */
+  async discard(): Promise<void> {
+    await this.remove();
+    if (!this.isPlaced) return;
+    changeFeature(this.workspace, this.feature, ({ worktrees = {} }) => (
+      { worktrees: Object.fromEntries(Object.entries(worktrees).filter(([task]) => task !== this.task)) }
+    ));
+  }
+
+  #removeFiles(): Promise<void> {
+    return fs.promises.rm(this.path, { recursive: true, force: true, maxRetries: 3 });
   }
 
   git(...args: string[]): Promise<string> {
@@ -130,12 +169,20 @@ export class Checkout {
   }
 }
 
+/** The folder hides itself from Git, so the project's own ignore rules need no change. */
+function makeClientFolder(folder: string): void {
+  makePrivateFolder(folder);
+  if (!fs.existsSync(join(folder, ".gitignore"))) fs.writeFileSync(join(folder, ".gitignore"), "*\n");
+}
+
 /** Removes a feature's worktrees, except those of the tasks in `keep` and, unless that is left out, its own. */
 export async function removeCheckouts(workspace: Workspace, feature: Feature, keep?: string[]): Promise<void> {
   const folder = dirname(new Checkout(workspace, feature).path);
-  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
-    const task = name.slice(feature.name.length + 1);
-    if (!keep || task && !keep.includes(task)) await new Checkout(workspace, feature, task).remove();
+  const cached = (fs.existsSync(folder) ? fs.readdirSync(folder) : []).map((name) =>
+    name.slice(feature.name.length + 1)
+  );
+  for (const task of new Set([...cached, ...Object.keys(reread(workspace, feature).worktrees ?? {})])) {
+    if (!keep || task && !keep.includes(task)) await new Checkout(workspace, feature, task).discard();
   }
   if (!keep) fs.rmSync(folder, { recursive: true, force: true });
 }

@@ -14,6 +14,12 @@ export function requireOperator({ caller }: Workspace, action: string): void {
   );
 }
 
+/** Refuses an `action` to whatever a worker, a check or a hook has started, which is itself part of a step. */
+export function refuseWorkers(action: string): void {
+  if (!process.env[WORKER_VARIABLE]) return;
+  throw new FmgError("FORBIDDEN", `Cannot ${action} from inside a worker. Finish the job that you were given.`);
+}
+
 /**
  * The feature that an `action` is about: the one named, or else the only open one that passes the first of `fits` that
  * any does. Where none does, it is the newest, of which the action can then say why not.
@@ -30,7 +36,8 @@ export async function chooseFeature(
     return open.length > 0 || !latest ? open : [latest];
   });
   if (candidates.length === 0) {
-    throw new FmgError("NOT_FOUND", `Cannot ${action}: there is no feature yet. Start one with: fmg run "IDEA"`);
+    const start = workspace.caller === "agent" ? "next_step and its idea" : 'fmg run "IDEA"';
+    throw new FmgError("NOT_FOUND", `Cannot ${action}: there is no feature yet. Start one with: ${start}`);
   }
   const surveys = await Promise.all(candidates.map((feature) => surveyFeature(workspace, feature)));
   const fitting = fits.map((fit) => surveys.filter(fit)).find((found) => found.length > 0) ?? surveys.slice(-1);

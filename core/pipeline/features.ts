@@ -21,6 +21,25 @@ export interface Judgement {
   at: string;
 }
 
+/** The provider of a feature whose steps the user's own agent takes. */
+export const CLIENT = "client";
+
+/** A client's agent has a task to itself. */
+export interface Hold {
+  /** The id that it submits under. */
+  step: string;
+  /** Of the wording that it was given. */
+  digest: string;
+  since: string;
+  seen_at: string;
+  /** How often its work has gone back to it. */
+  refusals: number;
+  /** Its session, if a hook has named that. */
+  agent_id?: string;
+  /** Its MCP server. */
+  pid?: number;
+}
+
 /**
  * What the ledger knows of a feature. Its stage is not here: that follows from the artifacts. Nor are its tasks, which
  * are the intents that have its branch as their target.
@@ -56,6 +75,12 @@ export interface Feature {
   /** The last verification: what it looked at, and the hash of the file that it wrote. */
   verification?: { passed: boolean; commit: string; subject: string; sha256: string };
   halt?: "paused" | "cancelled";
+  /** The stage that the event log last gave. */
+  logged_stage?: Stage;
+  /** By task. */
+  holds?: Record<string, Hold>;
+  /** The worktrees that were made for clients, by task. The others are in the cache folder. */
+  worktrees?: Record<string, string>;
 }
 
 /** Every feature. */
@@ -94,24 +119,42 @@ export function reread(workspace: Workspace, { id }: Feature): Feature {
   return transact(workspace, ({ db }) => features.get(db, id));
 }
 
-/** Changes a feature as it is now, and logs `event` if one is given. */
+type FeatureEvent = { type: string } & Record<string, unknown>;
+
+/** Changes a feature as it is now, and logs `event`. */
 export function changeFeature(
   workspace: Workspace,
   { id }: Feature,
   change: (feature: Feature) => Partial<Feature>,
-  event?: { type: string } & Record<string, unknown>,
+  event?: FeatureEvent,
 ): Feature {
   return transact(workspace, (tx) => {
     const feature = features.get(tx.db, id);
-    if (event) {
-      const { type, ...payload } = event;
-      record(tx, type, id, null, { name: feature.name, ...payload });
-    }
-    return features.update(tx.db, { ...feature, ...change(feature) });
+    return updateFeature(tx, feature, change(feature), event);
   });
+}
+
+/** Changes a feature that was read in this transaction. A change that has no `event` of its own is logged too. */
+export function updateFeature(
+  tx: Transaction,
+  feature: Feature,
+  change: Partial<Feature>,
+  event?: FeatureEvent,
+): Feature {
+  const fields = (Object.keys(change) as (keyof Feature)[])
+    .filter((field) => JSON.stringify(change[field]) !== JSON.stringify(feature[field]));
+  if (!event && fields.length === 0) return feature;
+  const { type, ...payload } = event ?? { type: "feature.updated", fields };
+  record(tx, type, feature.id, null, { name: feature.name, ...payload });
+  return features.update(tx.db, { ...feature, ...change });
 }
 
 /** The name of the lock that a feature's runner holds. */
 export function runnerLock({ id }: Feature): string {
   return id;
+}
+
+/** The name of the lock that is held while a client's next step is chosen, or its text is taken in. */
+export function stepLock({ id }: Feature): string {
+  return `${id}-step`;
 }

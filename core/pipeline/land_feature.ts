@@ -19,6 +19,7 @@ import { describeFailure } from "./build/task_work.ts";
 import { emptyRoot, removeCheckouts } from "./checkouts.ts";
 import { requireOperator } from "./choose_feature.ts";
 import { changeFeature, type Feature, runnerLock } from "./features.ts";
+import { forgetKept } from "./kept.ts";
 import { nextStepOf } from "./report.ts";
 import { gatedBy } from "./run.ts";
 import { type Survey, surveyFeature } from "./survey.ts";
@@ -161,6 +162,7 @@ function mergeAdvice({ name }: FeatureBranch, target: string): string {
 async function conclude(workspace: Workspace, { feature, checks }: Survey): Promise<string[]> {
   changeFeature(workspace, feature, () => ({}), { type: "feature.landed" });
   await removeCheckouts(workspace, feature);
+  forgetKept(workspace, feature);
   const kept = checks.filter(({ name }) => name !== "stub");
   if (kept.length === 0 || requiredChecks(workspace).length > 0) return [];
   updateRegistry(workspace, () => ({ checks: Object.fromEntries(kept.map(({ name, ...check }) => [name, check])) }));

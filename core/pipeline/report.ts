@@ -3,6 +3,7 @@ import { transact, type Workspace } from "../coordination/workspace.ts";
 import { sha256 } from "../platform/sha256.ts";
 import { readBreakers } from "../workers/breaker.ts";
 import { readSpend } from "../workers/spend.ts";
+import { liveHolds } from "./build/holds.ts";
 import { hasLanded, type TaskRecord } from "./build/task_records.ts";
 import { type Feature, latestFeature, openFeatures, runnerLock } from "./features.ts";
 import { type Survey, surveyFeature } from "./survey.ts";
@@ -21,7 +22,8 @@ const STUB = "This feature uses the stub, which writes placeholder files and doe
 /** Where a feature stands, and what to do next. */
 export async function reportFeature(workspace: Workspace, given: Feature) {
   const survey = await surveyFeature(workspace, given), { feature, stage, step, folder, texts } = survey;
-  const isRunning = isTaken(workspace, runnerLock(feature)), state = stateOf(survey, isRunning);
+  const isRunning = isTaken(workspace, runnerLock(feature)), holds = liveHolds(workspace, feature);
+  const state = stateOf(survey, isRunning || Object.keys(holds).length > 0);
   const failures = state === "failed" ? feature.failure?.tasks ?? {} : {}, states = new Map<string, TaskState>();
   function taskState(task: TaskRecord): TaskState {
     const isStuck = (id: string) =>
@@ -30,6 +32,8 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
       ? "done"
       : task.id in failures
       ? "failed"
+      : task.id in holds
+      ? "running"
       : task.intent
       ? isRunning ? "running" : "interrupted"
       : task.depends_on.some(isStuck)
@@ -63,6 +67,8 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
       const { id, title, role, depends_on, criteria, intent } = task;
       return { id, title, role, depends_on, criteria, state: taskState(task), intent_id: intent?.id ?? null };
     }),
+    /** The tasks that clients' agents have. */
+    held: Object.entries(holds).map(([task, { step, since }]) => ({ task, step, since })),
     verification: stage === "done" ? folder.pathOf("verification") : null,
     failure: step.kind === "mend"
       ? { message: step.error.message, tasks: {} }

@@ -2,7 +2,7 @@ import { commandLine } from "../command_line.ts";
 import { requiredChecks } from "../coordination/check_registry.ts";
 import type { Workspace } from "../coordination/workspace.ts";
 import type { Hint } from "../workers/stub/hint.ts";
-import { JobFailed, type Worker, WORKER_VARIABLE } from "../workers/worker.ts";
+import { JobFailed, type Worker, WORKER_VARIABLE, type WorkerRole } from "../workers/worker.ts";
 import { InvalidArtifact } from "./artifacts/markdown.ts";
 import type { Feature } from "./features.ts";
 import { withContext } from "./prompts.ts";
@@ -15,6 +15,11 @@ export interface Brief {
   role: RoleName;
   prompt: string;
   hint: Hint;
+}
+
+/** The role that takes a brief, whether a worker or a client's agent plays it. */
+export function roleFor(workspace: Workspace, wanted: RoleName, setting?: string): WorkerRole {
+  return castRole(workspace.config, wanted, setting);
 }
 
 /** One runner's hold on one feature. */
@@ -36,9 +41,9 @@ export class Run {
     worktree: string,
     task?: { id: string; agentId: string },
   ): Promise<string> {
-    const { config, signal } = this.workspace;
+    const { signal } = this.workspace;
     const { text } = await this.worker.run({
-      ...{ role: castRole(config, role), prompt, hint, worktree, signal },
+      ...{ role: roleFor(this.workspace, role), prompt, hint, worktree, signal },
       ...{ feature: this.feature.name, task: task?.id, agentId: task?.agentId },
       progress: (text) => this.say(`  ${task?.id ?? hint.job}: ${text}`),
     });

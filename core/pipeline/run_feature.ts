@@ -7,19 +7,24 @@ import { FmgError, toFmgError } from "../fmg_error.ts";
 import { requireRepository } from "../git/repository.ts";
 import { announceUse } from "../ledger/users.ts";
 import { chooseWorker } from "../workers/choose_worker.ts";
+import { hasProvider } from "../workers/connect.ts";
 import type { Worker } from "../workers/worker.ts";
-import type { Task } from "./artifacts/tasks.ts";
 import { writeArtifact } from "./author/write_artifact.ts";
-import { buildTasks, discardTasks } from "./build/build_tasks.ts";
+import { buildTasks } from "./build/build_tasks.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
-import { recordOf, taskIntents } from "./build/task_records.ts";
+import { liveHolds } from "./build/holds.ts";
+import { discardTasks, settle } from "./build/settle.ts";
+import { recordOf } from "./build/task_records.ts";
 import { removeCheckouts } from "./checkouts.ts";
 import { chooseFeature, requireOperator } from "./choose_feature.ts";
 import { createFeature, type IdeaInput } from "./create_feature.ts";
-import { changeFeature, type Feature, reread, runnerLock, type Stage } from "./features.ts";
+import { changeFeature, CLIENT, type Feature, reread, runnerLock, stepLock } from "./features.ts";
+import { forgetKept } from "./kept.ts";
+import { hasWork, noteFailure, noteStage } from "./progress.ts";
 import { Run } from "./run.ts";
-import { type Survey, surveyFeature } from "./survey.ts";
-import { type Verification, verifyFeature } from "./verify/verify_feature.ts";
+import { surveyFeature } from "./survey.ts";
+import { fixFor, keptFix, withFix } from "./verify/fix_task.ts";
+import { verifyFeature } from "./verify/verify_feature.ts";
 
 /** A new idea, or else the feature to go on with. */
 export interface RunInput extends Partial<IdeaInput> {
@@ -47,27 +52,33 @@ export async function runFeature(workspace: Workspace, input: RunInput): Promise
       `Cannot resume ${feature.name}: it was cancelled. Start again with: fmg run "IDEA"`,
     );
   }
+  // For a feature that a client drives, resuming only lifts the pause, unless a provider is there to take it over.
+  const isClients = feature.provider === CLIENT && !hasProvider(workspace);
   const chosenJobs = input.jobs ?? feature.jobs, jobs = chosenJobs ?? workspace.config.get("pipeline.jobs");
   announceUse(workspace.ledger.place.path);
   await takeTurn(workspace, runnerLock(feature), `another run of ${feature.name}`, async () => {
+    // Clients get no new step from now on. One that is being chosen is waited for.
+    await takeTurn(workspace, stepLock(feature), `a client's step of ${feature.name}`, () => Promise.resolve());
     // A pause that came while this run waited for its turn holds for it too.
     const lifted = feature.halt === "paused" ? "paused" : null;
     changeFeature(workspace, feature, ({ halt }) => (
       { jobs: chosenJobs, failure: undefined, halt: halt === lifted ? undefined : halt }
-    ));
+    ), { type: "run.started" });
     const stop = new AbortController(), signal = AbortSignal.any([stop.signal, workspace.signal ?? []].flat());
     const watch = setInterval(() => isCancelled(workspace, feature) && stop.abort(), POLL_MS);
     try {
+      if (isClients) return;
       await advance({ ...workspace, signal }, feature, jobs, async () => worker ??= await chooseWorker(workspace));
     } catch (error) {
       if (stop.signal.aborted) return;
-      changeFeature(workspace, feature, () => ({ failure: { message: toFmgError(error).message, tasks: {} } }));
+      const failure = { message: toFmgError(error).message, tasks: {} };
+      changeFeature(workspace, feature, () => ({ failure }), { type: "feature.failed" });
       throw error;
     } finally {
       clearInterval(watch);
       if (!reread(workspace, feature).branch) await removeCheckouts(workspace, feature);
     }
-  });
+  }).finally(() => changeFeature(workspace, feature, () => ({}), { type: "run.ended" }));
   return feature;
 }
 
@@ -80,8 +91,9 @@ export async function pauseFeature(workspace: Workspace, given: string | undefin
 /** Ends a feature for good: stops its runner, gives up its intents and removes its worktrees. Its branch and artifacts stay. */
 export async function cancelFeature(workspace: Workspace, given: string | undefined): Promise<Feature> {
   const chosen = await haltable(workspace, given, "cancel"), reason = "its feature was cancelled";
-  changeFeature(workspace, chosen, () => ({ halt: "cancelled" }), { type: "feature.cancelled" });
+  changeFeature(workspace, chosen, () => ({ halt: "cancelled", holds: undefined }), { type: "feature.cancelled" });
   return await takeTurn(workspace, runnerLock(chosen), `the run of ${chosen.name}`, async () => {
+    await takeTurn(workspace, stepLock(chosen), `a client's step of ${chosen.name}`, () => Promise.resolve());
     const feature = reread(workspace, chosen);
     await discardTasks(workspace, feature, reason);
     const whole = feature.intent_id && transact(workspace, ({ db }) => intents.get(db, feature.intent_id!));
@@ -89,6 +101,7 @@ export async function cancelFeature(workspace: Workspace, given: string | undefi
       await discardWork({ ...workspace }, { agent_id: whole.agent_id, intent_id: whole.id, reason });
     }
     await removeCheckouts(workspace, feature);
+    forgetKept(workspace, feature);
     return feature;
   });
 }
@@ -102,10 +115,6 @@ async function haltable(workspace: Workspace, given: string | undefined, action:
   throw new FmgError("INVALID_TRANSITION", `Cannot ${action} ${feature.name}: it has ended.`);
 }
 
-function hasWork({ step }: Survey): boolean {
-  return step.kind === "write" || step.kind === "build" || step.kind === "verify";
-}
-
 function isCancelled(workspace: Workspace, feature: Feature): boolean {
   try {
     return reread(workspace, feature).halt === "cancelled";
@@ -115,57 +124,46 @@ function isCancelled(workspace: Workspace, feature: Feature): boolean {
   }
 }
 
-/** Surveys and takes the next step, again and again, until the step is a person's. */
+/** Surveys and takes the next step, again and again, until the step is a person's or a client's. */
 async function advance(
   workspace: Workspace,
   feature: Feature,
   jobs: number,
   hire: () => Promise<Worker>,
 ): Promise<void> {
-  let stage: Stage | undefined, fixes = 0;
-  for (;;) {
+  for (let fixes = 0;;) {
     const survey = await surveyFeature(workspace, feature), { step } = survey;
     if (step.kind === "mend") throw step.error;
-    if (stage !== survey.stage && (stage || hasWork(survey))) {
-      changeFeature(workspace, feature, () => ({}), { type: "feature.stage", from: stage, to: survey.stage });
-    }
-    stage = survey.stage;
+    noteStage(workspace, survey);
     if (survey.feature.halt || !hasWork(survey)) return;
-    const run = new Run(workspace, feature, await hire(), jobs), provider = run.worker.name;
-    if (survey.feature.provider !== provider) changeFeature(workspace, feature, () => ({ provider }));
+    const run = new Run(workspace, feature, await hire(), jobs);
+    changeFeature(workspace, feature, () => ({ provider: run.worker.name }));
     if (step.kind === "write") {
       await writeArtifact(run, survey, step.artifact);
       continue;
     }
-    const branch = await FeatureBranch.open(workspace, survey);
-    let tasks = await buildTasks(run, survey, branch), problems: string[] = [];
-    if (step.kind === "verify") {
+    const branch = await FeatureBranch.open(workspace, survey), fixing = withFix(workspace, survey);
+    const board = await settle(fixing, branch), landed = board.landed.size;
+    let tasks = await buildTasks(run, fixing, branch, board), problems: string[] = [];
+    const hasFailed = () => Object.keys(tasks).length > 0;
+    const isHeld = Object.keys(board.holds).length > 0;
+    if (isHeld && !hasFailed() && board.landed.size === landed) {
+      if (Object.keys(liveHolds(workspace, reread(workspace, feature))).length > 0) return;
+      continue;
+    }
+    // A fix that a client left unfinished has had its try, and the next run starts from a fresh verification.
+    if (fixing !== survey) keptFix(workspace, survey).forget();
+    else if (step.kind === "verify") {
       const verification = await verifyFeature(run, survey, branch);
       if (verification.verdict === "verified") continue;
       problems = verification.problems;
-      if (fixes++ < workspace.config.get("pipeline.repairs")) {
-        tasks = await buildTasks(run, { ...survey, tasks: [fixFor(verification, survey, branch)] }, branch);
-        if (Object.keys(tasks).length === 0) continue;
-      }
-    } else if (Object.keys(tasks).length === 0) continue;
-    const message = problems.length > 0
-      ? `Verification failed. ${problems.join("\n")}`
-      : `${Object.keys(tasks).join(", ")} could not be finished.`;
-    changeFeature(workspace, feature, () => ({ failure: { message, tasks } }), { type: "feature.failed" });
-    return;
+      if (fixes++ >= workspace.config.get("pipeline.repairs")) return noteFailure(workspace, survey, {}, problems);
+      const withTask = {
+        ...survey,
+        tasks: [recordOf(fixFor(workspace, branch.feature, verification), survey.spec!, [])],
+      };
+      tasks = await buildTasks(run, withTask, branch, await settle(withTask, branch));
+    }
+    if (hasFailed()) return noteFailure(workspace, survey, tasks, problems);
   }
-}
-
-/** A task for what verification found. It is not in tasks.md, so a later run starts from a fresh verification. */
-function fixFor({ problems, criteria }: Verification, { spec }: Survey, { workspace, feature }: FeatureBranch) {
-  const earlier = transact(workspace, (tx) => taskIntents(tx, feature)).filter(({ metadata }) =>
-    `${metadata.task}`.startsWith("F")
-  );
-  const task: Task = {
-    id: `F${String(earlier.length + 1).padStart(3, "0")}`,
-    ...{ title: "Fix what verification found", role: "tester", size: "M", depends_on: [], scopes: [] },
-    criteria: criteria.filter(({ status }) => status === "unverified").map(({ id }) => id),
-    instructions: problems.join("\n\n"),
-  };
-  return recordOf(task, spec!, []);
 }

@@ -21,6 +21,11 @@ export function namedProvider({ config }: Workspace): string | undefined {
   return variable("FORGE_LLM_PROVIDER") ?? inConfig;
 }
 
+/** Whether any provider is named, or has its key set. */
+export function hasProvider(workspace: Workspace): boolean {
+  return (namedProvider(workspace) ?? detectedProvider()) !== undefined;
+}
+
 /** Chooses the provider, unless `requested` names one, and gathers its key, address and models. Calls nothing. */
 export function connect(workspace: Workspace, requested?: string): Connection {
   const { config } = workspace;

@@ -42,13 +42,17 @@ export function readSubmission(workspace: Workspace, survey: Survey, artifact: A
   return text;
 }
 
-/** The one task of a quick feature. */
-export function quickTasks({ spec }: Survey): string {
-  return formatTasks([{
+/** Writes the one task of a quick feature, which needs no author, if that is the artifact. It says whether it was. */
+export function storeQuickTasks(workspace: Workspace, survey: Survey, artifact: Authored): boolean {
+  const { feature, texts, spec } = survey;
+  if (artifact !== "tasks" || !feature.quick || texts.tasks !== undefined) return false;
+  const text = formatTasks([{
     ...{ id: "T001", title: spec!.title, role: "backend", size: "M", depends_on: [], scopes: [] },
     criteria: spec!.criteria.map(({ id }) => id),
     instructions: "Build all of the spec.",
   }]);
+  storeArtifact(workspace, survey, artifact, text);
+  return true;
 }
 
 /** Stores an artifact that was read with {@link readSubmission}, unless a person has written the file meanwhile. */

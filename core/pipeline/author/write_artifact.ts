@@ -1,28 +1,26 @@
 import { parseIr } from "../artifacts/documents.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
 import { Checkout, startingPoint } from "../checkouts.ts";
-import type { Run } from "../run.ts";
+import type { Brief, Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
-import { adviceBriefs, briefFor, describeProject, isAmendment } from "./briefs.ts";
-import { quickTasks, readSubmission, storeArtifact } from "./submit_artifact.ts";
+import { nextBrief, submitAdvice } from "./advice.ts";
+import { describeProject } from "./briefs.ts";
+import { readSubmission, storeArtifact, storeQuickTasks } from "./submit_artifact.ts";
 
 /** Has the worker write an artifact. It reads the code in the feature's worktree, never in the user's. */
 export async function writeArtifact(run: Run, survey: Survey, artifact: Authored): Promise<void> {
-  const { workspace } = run, { feature, texts } = survey, file = ARTIFACTS[artifact];
+  const { workspace } = run, { feature } = survey, file = ARTIFACTS[artifact];
   run.say(`${artifact}: writing ${file}`);
-  if (artifact === "tasks" && feature.quick && texts.tasks === undefined) {
-    return storeArtifact(workspace, survey, artifact, quickTasks(survey));
-  }
+  if (storeQuickTasks(workspace, survey, artifact)) return;
   const checkout = new Checkout(workspace, feature);
   await checkout.reset(survey.tip ?? await startingPoint(workspace.repository!, feature));
-  const project = await describeProject(checkout.repository!), advice: string[] = [];
-  for (
-    const brief of artifact === "plan" && !isAmendment(survey, artifact) ? adviceBriefs(workspace, survey, project) : []
-  ) {
-    run.say(`  plan: asking the ${brief.role}`);
-    advice.push(`From the ${brief.role}:\n${await run.obtain("advice", brief, checkout.path, (reply) => reply)}`);
+  const project = await describeProject(checkout.repository!);
+  let brief: Brief;
+  while ((brief = await nextBrief(workspace, survey, artifact, project)).hint.job === "advice") {
+    const { role } = brief;
+    run.say(`  plan: asking the ${role}`);
+    await run.obtain("advice", brief, checkout.path, (reply) => submitAdvice(workspace, survey, role, reply));
   }
-  const brief = briefFor(workspace, survey, artifact, project, advice.join("\n\n"));
   const text = await run.obtain(
     file,
     brief,

@@ -1,17 +1,19 @@
 import { type DeclaredScope, isDestructive } from "../../conflicts/scope.ts";
 import { formsOf } from "../../conflicts/scope_forms.ts";
 import { declareAgainstCode } from "../../coordination/against_code.ts";
+import type { SessionWorkspace } from "../../coordination/agents.ts";
 import { latestChangeset } from "../../coordination/changesets.ts";
 import { effectiveScopes } from "../../coordination/effective_scopes.ts";
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { land, type LandReport } from "../../coordination/landing/land.ts";
 import { amendIntent } from "../../coordination/publish_intent.ts";
 import { beginWork } from "../../coordination/short_path.ts";
+import { takeTurn } from "../../coordination/take_turn.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { findCommit, requireCommit } from "../../git/commits.ts";
 import { runGit } from "../../git/run_git.ts";
 import { Checkout, startingPoint } from "../checkouts.ts";
-import { changeFeature, type Feature } from "../features.ts";
+import { changeFeature, type Feature, reread } from "../features.ts";
 import { gatedBy } from "../run.ts";
 import { sourceOf, type Survey } from "../survey.ts";
 import { taskIntents } from "./task_records.ts";
@@ -24,16 +26,21 @@ const MOST_SCOPES = 500;
  */
 export class FeatureBranch {
   readonly checkout: Checkout;
-  #queue: Promise<unknown> = Promise.resolve();
 
   private constructor(readonly workspace: Workspace, readonly feature: Feature, readonly name: string) {
     this.checkout = new Checkout(workspace, feature);
   }
 
   /** Creates whatever is missing of the branch, its worktree and its intent. */
-  static async open(given: Workspace, survey: Survey): Promise<FeatureBranch> {
-    const workspace = gatedBy(given, survey), repository = workspace.repository!;
-    let { feature } = survey;
+  static open(given: Workspace, survey: Survey): Promise<FeatureBranch> {
+    // The caller's session is not the agent of the feature, nor of any task.
+    const workspace: SessionWorkspace = { ...gatedBy(given, survey), sessionAgent: undefined };
+    return inTurn(workspace, survey.feature, () => FeatureBranch.#open(workspace, survey));
+  }
+
+  static async #open(workspace: Workspace, survey: Survey): Promise<FeatureBranch> {
+    const repository = workspace.repository!;
+    let feature = reread(workspace, survey.feature);
     const name = `fmg/${feature.name}`, base = feature.base ?? await startingPoint(repository, feature);
     feature = changeFeature(workspace, feature, () => ({
       branch: name,
@@ -71,7 +78,7 @@ export class FeatureBranch {
 
   /** Lands the tasks that are accepted by the time of its turn, together. It gives nothing if there were none. */
   landAccepted(): Promise<LandReport | undefined> {
-    const landing = this.#queue.then(async () => {
+    return inTurn(this.workspace, this.feature, async () => {
       const changeset_ids = transact(
         this.workspace,
         (tx) =>
@@ -86,8 +93,6 @@ export class FeatureBranch {
       await this.checkout.reset(report.to);
       return report;
     });
-    this.#queue = landing.catch(() => {});
-    return landing;
   }
 
   async #declareTasks(): Promise<void> {
@@ -109,4 +114,9 @@ export class FeatureBranch {
     const workspace = { ...this.workspace }, amendment = { agent_id: intent.agent_id, intent_id: intent.id, scopes };
     await declareAgainstCode(workspace, scopes, () => transact(workspace, (tx) => amendIntent(tx, amendment)));
   }
+}
+
+/** A runner and any number of clients may land tasks, and they share the branch's one worktree. */
+function inTurn<Result>(workspace: Workspace, { id, name }: Feature, work: () => Promise<Result>): Promise<Result> {
+  return takeTurn(workspace, `${id}-branch`, `a landing on the branch of ${name}`, work);
 }

@@ -52,7 +52,7 @@ export async function runTask(
       continue;
     }
     const refusal = await work.submit();
-    if (!refusal) return await work.checkout.remove().then(() => undefined);
+    if (!refusal) return await work.close().then(() => undefined);
     problem = hideKeys(refusal);
     if (work.obstacle()) return work.obstacle();
   }

@@ -37,3 +37,8 @@ export function recordOf(task: Task, spec: Spec, known: Intent[]): TaskRecord {
 export function hasLanded({ intent }: TaskRecord): boolean {
   return intent?.status === "COMMITTED";
 }
+
+/** What the events of a task say of it. */
+export function aboutTask({ id, title }: Task): { task: string; summary: string } {
+  return { task: id, summary: `${id} ${title}` };
+}

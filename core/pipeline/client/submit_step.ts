@@ -1,0 +1,67 @@
+import type { SessionWorkspace } from "../../coordination/agents.ts";
+import { takeTurn } from "../../coordination/take_turn.ts";
+import { FmgError } from "../../fmg_error.ts";
+import { InvalidArtifact } from "../artifacts/markdown.ts";
+import { submitAdvice } from "../author/advice.ts";
+import { readSubmission, storeArtifact } from "../author/submit_artifact.ts";
+import { refuseWorkers } from "../choose_feature.ts";
+import { type Feature, stepLock } from "../features.ts";
+import { surveyFeature } from "../survey.ts";
+import { submitReview } from "../verify/reviews.ts";
+import { findStep, type IssuedStep, keptStep, stepId } from "./issued_step.ts";
+import type { Verdict } from "./step_reply.ts";
+import { submitTask } from "./submit_task.ts";
+
+/** A step's result. A task's is the files in its worktree. */
+export interface SubmitInput {
+  step: string;
+  text?: string;
+  release?: boolean;
+}
+
+/** Checks the result of a step, and takes it in if it passes. */
+export async function submitStep(workspace: SessionWorkspace, { step, text, release = false }: SubmitInput) {
+  refuseWorkers("submit a step");
+  const { feature, issued } = findStep(workspace, step);
+  const verdict: Verdict = issued.kind === "task"
+    ? await submitTask(workspace, feature, issued, release)
+    : release
+    ? { status: "released", next: "Nothing was written. The step is open to anyone." }
+    : await takeTurn(workspace, stepLock(feature), `another step of ${feature.name}`, () => {
+      return submitText(workspace, feature, issued, text);
+    });
+  return { ...verdict, feature: feature.name, step: issued.step };
+}
+
+async function submitText(
+  workspace: SessionWorkspace,
+  feature: Feature,
+  { step: id, kind, name, format }: IssuedStep,
+  text: string | undefined,
+): Promise<Verdict> {
+  if (text === undefined) {
+    throw new FmgError("INVALID_INPUT", `Cannot submit ${id}: give the whole ${format} as its text.`);
+  }
+  const survey = await surveyFeature(workspace, feature), { step } = survey, kept = keptStep(workspace, feature, id);
+  if (id !== stepId(survey, kind, name) || !kept.read()) {
+    throw new FmgError(
+      "STATE_RACE",
+      `Cannot submit ${id}: the feature has changed since, or someone else has taken that step. Ask for the next step.`,
+    );
+  }
+  let path: string | undefined;
+  try {
+    if (kind === "review") submitReview(workspace, survey, name, survey.tip!, text);
+    else if (kind === "advice") submitAdvice(workspace, survey, name, text);
+    else if (step.kind === "write") {
+      storeArtifact(workspace, survey, step.artifact, readSubmission(workspace, survey, step.artifact, text));
+      path = survey.folder.pathOf(step.artifact);
+    }
+  } catch (error) {
+    if (!(error instanceof InvalidArtifact)) throw error;
+    const problem = `${error.line ? `line ${error.line}: ` : ""}${error.message}`;
+    return { status: "refused", next: "Correct it, and submit this step again with the whole text.", problem };
+  }
+  kept.forget();
+  return { status: "accepted", next: "Call next_step.", path };
+}
