@@ -17,6 +17,8 @@ const checks = () => import("./commands/checks.ts"), config = () => import("./co
 const symbols = () => import("./commands/symbols.ts"), pipeline = () => import("./commands/pipeline.ts");
 const workers = () => import("./commands/workers.ts");
 
+const specs = () => import("./commands/specs.ts"), reports = () => import("./commands/reports.ts");
+
 /** Every top-level command, in the order of the help. */
 export const GROUPS: Record<string, CommandGroup> = {
   "status": { section: EVERY_DAY, load: overview },
@@ -52,6 +54,10 @@ export const GROUPS: Record<string, CommandGroup> = {
     summary: "Take a feature's steps from inside an agent client",
     load: () => import("./commands/steps.ts"),
   },
+  "spec": { section: FEATURES, summary: "Grade a spec, and check it against its plan and tasks", load: specs },
+  "glossary": { section: FEATURES, summary: "Keep the project's terms", load: specs },
+  "snapshot": { section: FEATURES, load: reports },
+  "release": { section: FEATURES, load: reports },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },
@@ -79,6 +85,8 @@ export const GROUPS: Record<string, CommandGroup> = {
   "worker": { section: SETTING_UP, summary: "Try out what carries out the pipeline's jobs", load: workers },
   "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
   "logs": { section: RECORDS, load: pipeline },
+  "spend": { section: RECORDS, load: reports },
+  "defects": { section: RECORDS, load: reports },
   "activity": { section: RECORDS, load: () => import("./commands/setup.ts") },
   "events": { section: RECORDS, summary: "Read and audit the event log", load: overview },
   "graph": { section: RECORDS, load: overview },

@@ -7,6 +7,7 @@ import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
 import * as scan from "./scan.ts";
 import * as steps from "./steps.ts";
+import * as specs from "./specs.ts";
 import * as symbols from "./symbols.ts";
 import * as work from "./work.ts";
 
@@ -21,6 +22,7 @@ const MODULES: Record<string, Operation>[] = [
   landing,
   scan,
   symbols,
+  specs,
   steps,
 ];
 

@@ -1,6 +1,7 @@
 import type { Workspace } from "../../coordination/workspace.ts";
 import type { Repository } from "../../git/repository.ts";
 import { gitRecords } from "../../git/run_git.ts";
+import { glossaryBrief } from "../../specs/glossary/glossary.ts";
 import { detectStacks } from "../../stack/detect_stacks.ts";
 import { map } from "../../symbols/index/symbol_queries.ts";
 import type { Hint } from "../../workers/stub/hint.ts";
@@ -60,6 +61,7 @@ export function briefFor(
   ];
   const prompt = withContext(instructions.filter(Boolean).join("\n"), {
     project,
+    glossary: glossaryBrief(workspace, `${feature.idea}\n${texts.spec ?? ""}`),
     idea: isEarly && feature.idea,
     discovery: artifact !== "tasks" && texts.discovery,
     ir: isEarly && texts.ir,

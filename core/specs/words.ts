@@ -1,0 +1,25 @@
+/** Text as it is compared: in lower case and without accents. */
+export function fold(text: string): string {
+  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+}
+
+/** What a line says in its own words: without code, quotations and the targets of links. */
+export function ownWords(text: string): string {
+  return text.replace(/`[^`]*`|"[^"]*"|“[^“”]*”|«[^«»]*»|(?<=\])\([^()]*\)|https?:\/\/\S+/g, " ");
+}
+
+/** Text as its folded words, with one space around each, so that a phrase is found with `includes`. */
+export function spaced(text: string): string {
+  return ` ${fold(text).match(/[\p{L}\p{N}]+/gu)?.join(" ") ?? ""} `;
+}
+
+/** Whether `words`, which are {@link spaced}, hold a phrase or its plural. */
+export function mentions(words: string, phrase: string): boolean {
+  const stem = spaced(phrase).trimEnd();
+  return stem !== "" && [" ", "s ", "es "].some((ending) => words.includes(stem + ending));
+}
+
+/** The start of a text, for a message. */
+export function excerpt(text: string, longest = 80): string {
+  return text.length <= longest ? text : `${text.slice(0, longest - 1).replace(/\s+\S*$/, "")}…`;
+}
