@@ -16,6 +16,7 @@ const agents = () => import("./commands/agents.ts"), intents = () => import("./c
 const checks = () => import("./commands/checks.ts"), config = () => import("./commands/config.ts");
 const symbols = () => import("./commands/symbols.ts"), pipeline = () => import("./commands/pipeline.ts");
 const workers = () => import("./commands/workers.ts");
+const memory = () => import("./commands/memory.ts");
 
 const specs = () => import("./commands/specs.ts"), reports = () => import("./commands/reports.ts");
 
@@ -84,6 +85,8 @@ export const GROUPS: Record<string, CommandGroup> = {
   "breaker": { section: SETTING_UP, summary: "Show or reset the model providers' breakers", load: workers },
   "worker": { section: SETTING_UP, summary: "Try out what carries out the pipeline's jobs", load: workers },
   "completions": { section: SETTING_UP, load: () => import("./commands/completions.ts") },
+  "decisions": { section: RECORDS, summary: "Record, find and export decisions", load: memory },
+  "notes": { section: RECORDS, summary: "Keep what the roles should know next time", load: memory },
   "logs": { section: RECORDS, load: pipeline },
   "spend": { section: RECORDS, load: reports },
   "defects": { section: RECORDS, load: reports },

@@ -66,7 +66,7 @@ function declare(parser: Parser, command: Command): () => Typed {
   parser.description(command.summary).addHelpText("after", examplesText(command.examples));
   const readers = Object.entries(command.flags ?? {}).map(([name, [syntax, help]]): [string, () => unknown] => {
     const field = command.operation?.input[name] as Field | undefined;
-    const type = (field?.wrapped ?? field)?.type;
+    const type = /^[<[].*\.\.\./.test(syntax) ? "array" : (field?.wrapped ?? field)?.type;
     if (!syntax.startsWith("-")) {
       const index = parser.addArgument(new Argument(syntax, help).argParser(reader(type))).registeredArguments.length -
         1;

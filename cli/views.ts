@@ -9,6 +9,7 @@ import type { PublishOutcome } from "../core/coordination/publish_intent.ts";
 import type { CheckRun } from "../core/coordination/validate_changeset.ts";
 import type { Event } from "../core/ledger/events.ts";
 import { shortId } from "../core/ledger/ids.ts";
+import type { Reminders } from "../core/memory/recall.ts";
 import { commandLine, count, fields, indent, type Lines, paragraphs, relativeTime, table } from "./layout.ts";
 import { paint } from "./style.ts";
 
@@ -78,7 +79,7 @@ export function intentView(verb: string, intent: Intent, more: Record<string, st
 }
 
 /** What publishing or amending found. */
-export function outcomeView(verb: string, outcome: PublishOutcome, more?: Record<string, string>): Lines {
+export function outcomeView(verb: string, outcome: PublishOutcome & Reminders, more?: Record<string, string>): Lines {
   const related = outcome.related_work?.map((work) => [
     id(work.intent_id),
     work.agent,
@@ -89,6 +90,10 @@ export function outcomeView(verb: string, outcome: PublishOutcome, more?: Record
     intentView(verb, outcome.intent, more),
     conflictsView(outcome.conflicts),
     related && table(["RELATED WORK", "AGENT", "STATUS", "SUMMARY"], related),
+    outcome.decisions && [
+      table(["DECISION", "TO HEED"], outcome.decisions.map((decision) => [id(decision.id), decision.title])),
+      !!outcome.more_decisions && `And ${outcome.more_decisions} more: try "fmg decisions search".`,
+    ],
   );
 }
 

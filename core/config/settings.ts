@@ -136,6 +136,58 @@ export const SETTINGS = {
     schema: argv(),
     needsTrust: () => true,
   }),
+  "memory.backend": setting<"sqlite" | "markdown">({
+    description: "Where new notes go: sqlite (the ledger) or markdown (.sdd/memory/)",
+    schema: word(["sqlite", "markdown"]),
+    default: "sqlite",
+  }),
+  "memory.compact_bytes": setting({
+    description: "The size at which a role's notes are compacted",
+    schema: integer(100, 500_000),
+    default: 50_000,
+  }),
+  "memory.recall": setting({
+    description: "How many decisions a search gives, and how many notes a task is given",
+    schema: integer(1, 500),
+    default: 10,
+  }),
+  "memory.context_bytes": setting({
+    description: "The most that decisions and notes may add to a prompt",
+    schema: integer(0, 100_000),
+    default: 4000,
+  }),
+  "memory.adr_folder": setting<string | undefined>({
+    description: "The folder of ADR files (default: the one in use, or docs/decisions)",
+    schema: v.pipe(name(), v.regex(/^(?![\\/~])(?!(.*[\\/])?\.(\.|git)([\\/]|$))/i, "must be a folder in the project")),
+  }),
+  "deploy.command": setting<string[] | undefined>({
+    description: "The command that deploys, such as [fly, deploy]",
+    schema: argv(),
+    needsTrust: () => true,
+  }),
+  "deploy.rollback_command": setting<string[] | undefined>({
+    description: "The command that undoes a failed deploy",
+    schema: argv(),
+    needsTrust: () => true,
+  }),
+  "deploy.health_url": setting<string | undefined>({
+    description: "The address that answers with a 2xx status while the service is well",
+    schema: v.pipe(
+      name(),
+      v.check((url) => isServerUrl(url.split("?")[0]!), "must be an http:// or https:// address with no password"),
+    ),
+    needsTrust: () => true,
+  }),
+  "deploy.timeout_seconds": setting({
+    description: "How long the deploy or rollback command may run",
+    schema: integer(1, 86_400),
+    default: 900,
+  }),
+  "deploy.health_timeout_seconds": setting({
+    description: "How long the service has to become healthy",
+    schema: integer(1, 3600),
+    default: 60,
+  }),
   "llm.provider": setting<string | undefined>({
     description: "What carries out the pipeline's jobs, such as anthropic, openai, ollama, claude or codex",
     schema: word(PROVIDER_NAMES),

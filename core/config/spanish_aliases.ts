@@ -25,6 +25,9 @@ const ALIASES = new Map(Object.entries({
   "modo": "mode",
   "descripcion": "description",
   "herramientas": "tools",
+  "memoria": "memory",
+  "umbral_bytes": "compact_bytes",
+  "recuperacion_por_defecto": "recall",
   // Values
   "espanol": "es",
   "spanish": "es",

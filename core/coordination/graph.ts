@@ -1,12 +1,12 @@
 import type { Scope } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
+import { decisions } from "../memory/decisions.ts";
 import { sha256 } from "../platform/sha256.ts";
 import { agents } from "./agents.ts";
 import { assessments } from "./assessments.ts";
 import { type ChangeSet, changesets } from "./changesets.ts";
 import { claims, withExpiry } from "./claims.ts";
 import { conflicts, detections, presented } from "./conflicts.ts";
-import { decisions } from "./decisions.ts";
 import { intents } from "./intents.ts";
 import { attempts } from "./verification.ts";
 import type { Transaction } from "./workspace.ts";
@@ -91,7 +91,8 @@ export function readGraph(tx: Transaction): { nodes: GraphNode[]; edges: GraphEd
   }
   for (const decision of decisions.select(db, all)) {
     const node = graph.node("Decision", decision.id, decision.title, decision, decision.created_at);
-    graph.edge(decision.subject_id, decision.subject_id.startsWith("cfl_") ? "RESOLVED_BY" : "RECORDS_DECISION", node);
+    const { subject_id } = decision;
+    if (subject_id) graph.edge(subject_id, subject_id.startsWith("cfl_") ? "RESOLVED_BY" : "RECORDS_DECISION", node);
   }
   return { nodes: [...graph.nodes.values()], edges: [...graph.edges.values()] };
 }

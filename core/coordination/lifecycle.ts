@@ -3,6 +3,7 @@ import { requireCommit } from "../git/commits.ts";
 import { proveIntegration } from "../git/integration.ts";
 import { requireRepository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
+import { withdrawDecisions } from "../memory/decisions.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { getAgent, isStale } from "./agents.ts";
 import { latestChangeset } from "./changesets.ts";
@@ -73,6 +74,7 @@ export async function discardWork(
     closeWork(tx, discarded, "the work was discarded");
     record(tx, "work.discarded", intent.id, intent.agent_id, change);
     withdrawAcceptance(tx, intent, "discarded");
+    if (!landed) withdrawDecisions(tx, intent.id);
     return discarded;
   });
 }

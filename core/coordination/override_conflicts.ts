@@ -1,7 +1,7 @@
 import { shortId } from "../ledger/ids.ts";
+import { recordDecision } from "../memory/decisions.ts";
 import type { ChangeSet } from "./changesets.ts";
 import { conflicts, getConflict, type IntentConflict, presented, type StoredConflict } from "./conflicts.ts";
-import { recordDecision } from "./decisions.ts";
 import { intents, requireStatus } from "./intents.ts";
 import { post } from "./messages.ts";
 import { record, type Transaction } from "./workspace.ts";
@@ -16,7 +16,8 @@ export function overrideConflicts(
   const decision = recordDecision(tx, {
     title: `Accept despite ${overridden.map(({ id }) => id).join(", ")}`,
     rationale: reason,
-    alternatives: [],
+    source: "conflict",
+    scopes: overridden.flatMap(({ scope }) => scope ?? []),
     subject_id: changeset?.id ?? overridden[0]!.id,
     agent_id: null,
   });

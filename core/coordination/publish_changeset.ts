@@ -4,12 +4,13 @@ import { firstParent, patchHash, requireCommit } from "../git/commits.ts";
 import { fingerprintWorktree, type WorktreeState } from "../git/fingerprint.ts";
 import type { Repository } from "../git/repository.ts";
 import { newId } from "../ledger/ids.ts";
+import { captureComments, type Comments, readComments } from "../memory/adr/capture_comments.ts";
+import { recordDecision } from "../memory/decisions.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, getAgent } from "./agents.ts";
 import { type ChangeSet, changesets, type GitProvenance, latestChangeset, requireWorktree } from "./changesets.ts";
 import { reviewCode, withReview } from "./code_gate.ts";
 import { summariseOpenConflicts } from "./conflicts.ts";
-import { recordDecision } from "./decisions.ts";
 import { setDependencies } from "./dependencies.ts";
 import { reevaluate } from "./detection.ts";
 import { readExclusions } from "./exclusions.ts";
@@ -37,6 +38,8 @@ export interface Capture {
   state: WorktreeState;
   git: GitProvenance;
   observation: Observation;
+  /** The `ADR:` comments in the files that it changes. */
+  comments: Comments;
 }
 
 /** Reads the worktree that a ChangeSet would be published from: the one given, else the agent's, else the caller's. */
@@ -74,11 +77,16 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
   const around = { target, startedAt: agent.git_head, published };
   const observation = await observeChangeset(worktree, git, around);
   git.symbol_inference.truncated = observation.truncated;
-  return { state, git, observation };
+  const commit = candidate && candidate !== state.head ? candidate : undefined;
+  return { state, git, observation, comments: await readComments(worktree.root, observation.files, commit) };
 }
 
 /** Stores a ChangeSet in place of the intent's previous one. Ownership is checked again, since capturing takes time. */
-export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state, git, observation }: Capture) {
+export function publishChangeset(
+  tx: Transaction,
+  input: ChangeSetInput,
+  { state, git, observation, comments }: Capture,
+) {
   const { agent, intent } = publishable(tx, actingAgent(tx, input.agent_id), input);
   const previous = latestChangeset(tx, intent.id);
   withdrawAcceptance(tx, intent, "revised");
@@ -124,8 +132,9 @@ export function publishChangeset(tx: Transaction, input: ChangeSetInput, { state
   });
   setDependencies(tx, id, "changeset", changeset.dependencies);
   for (const decision of changeset.decisions) {
-    recordDecision(tx, { ...decision, subject_id: changeset.id, agent_id: agent.id });
+    recordDecision(tx, { ...decision, source: "changeset", scopes, subject_id: changeset.id, agent_id: agent.id });
   }
+  captureComments(tx, changeset, comments);
   if (previous) {
     const change = { supersedes: previous.id, invalidated_state: intent.status, new_state: "PROVISIONAL" };
     record(tx, "changeset.revised", changeset.id, agent.id, change);

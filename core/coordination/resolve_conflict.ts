@@ -1,5 +1,6 @@
 import { FmgError } from "../fmg_error.ts";
 import { shortId } from "../ledger/ids.ts";
+import { recordDecision } from "../memory/decisions.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, isStale } from "./agents.ts";
 import {
@@ -10,7 +11,6 @@ import {
   presented,
   type StoredConflict,
 } from "./conflicts.ts";
-import { recordDecision } from "./decisions.ts";
 import { intents, ownerOf, requireStatus } from "./intents.ts";
 import { post } from "./messages.ts";
 import { record, type Transaction } from "./workspace.ts";
@@ -59,6 +59,8 @@ export function resolveConflict(
     title: resolution,
     rationale,
     alternatives,
+    source: "conflict",
+    scopes: conflict.scope ? [conflict.scope] : [],
     subject_id: conflict.id,
     agent_id,
   });

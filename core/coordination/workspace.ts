@@ -53,6 +53,9 @@ const ENTITY_TYPES: Record<string, string> = {
   val: "Result",
   msg: "CoordinationMessage",
   fea: "Feature",
+  dec: "Decision",
+  not: "Note",
+  dep: "Deployment",
 };
 
 /** Logs that something happened to the entity with that id. */

@@ -3,6 +3,7 @@ import * as changesets from "./changesets.ts";
 import * as conflicts from "./conflicts.ts";
 import * as intents from "./intents.ts";
 import * as landing from "./landing.ts";
+import * as memory from "./memory.ts";
 import type { Operation } from "./operation.ts";
 import * as overview from "./overview.ts";
 import * as scan from "./scan.ts";
@@ -23,6 +24,7 @@ const MODULES: Record<string, Operation>[] = [
   scan,
   symbols,
   specs,
+  memory,
   steps,
 ];
 

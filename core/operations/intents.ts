@@ -8,6 +8,7 @@ import { amendIntent as amend, publishIntent as publish } from "../coordination/
 import { transact } from "../coordination/workspace.ts";
 import { jsonObject, text, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { withDecisions } from "../memory/recall.ts";
 import { Declarations, Dependencies, Id, OwnWork } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -27,7 +28,10 @@ export const publishIntent = defineOperation({
     metadata: v.optional(jsonObject()),
   },
   run: (workspace, input) =>
-    declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => publish(tx, input))),
+    withDecisions(
+      workspace,
+      declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => publish(tx, input))),
+    ),
 });
 
 /** Amends an intent. */
@@ -46,7 +50,8 @@ export const amendIntent = defineOperation({
     if (!input.scopes && !input.depends_on && !input.summary) {
       throw new FmgError("INVALID_INPUT", "Cannot amend: give new scopes, dependencies or a summary.");
     }
-    return declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => amend(tx, input)));
+    const amending = declareAgainstCode(workspace, input.scopes, () => transact(workspace, (tx) => amend(tx, input)));
+    return input.scopes ? withDecisions(workspace, amending) : amending;
   },
 });
 

@@ -8,6 +8,7 @@ import { beginWork as begin, finishWork as finish } from "../coordination/short_
 
 import { transact } from "../coordination/workspace.ts";
 import { clamped, name, text, word } from "../fields.ts";
+import { withDecisions } from "../memory/recall.ts";
 import { Declarations, Dependencies, Id, LeaseSeconds, OwnWork, ScopeInput, Scopes } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -30,7 +31,8 @@ export const beginWork = defineOperation({
     depends_on: v.optional(Dependencies),
     lease_seconds: v.optional(LeaseSeconds),
   },
-  run: (workspace, input) => declareAgainstCode(workspace, input.scopes, () => begin(workspace, input)),
+  run: (workspace, input) =>
+    withDecisions(workspace, declareAgainstCode(workspace, input.scopes, () => begin(workspace, input))),
 });
 
 /** Publishes, validates and accepts. */

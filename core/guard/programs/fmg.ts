@@ -41,6 +41,8 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
     words: /^(checks (set|remove|verify-symbols|policy(?= \S))|validation-exclusions set)\b/,
     alternative: `Make the checks that "fmg checks list" shows pass. If one is wrong: ${ASK.replace("Tell", "tell")}`,
   },
+  { words: /^decisions supersede\b/, alternative: `"fmg decisions add" records your own choice. ${ASK}` },
+  { words: /^deploy(?! history)\b/, alternative: `"fmg deploy --dry-run" shows what would run. ${ASK}` },
   { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
   { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
   { words: /^(reset|step|worktree remove)\b/, flags: "--force", alternative: ASK },

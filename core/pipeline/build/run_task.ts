@@ -1,16 +1,23 @@
 import type { Workspace } from "../../coordination/workspace.ts";
+import { promptMemory } from "../../memory/prompt_memory.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
 import { JobFailed } from "../../workers/worker.ts";
 import { formatTasks } from "../artifacts/tasks.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
 import { type Brief, describeChecks, type Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
+import { castRole } from "../team.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
 import type { TaskRecord } from "./task_records.ts";
 import { TaskWork } from "./task_work.ts";
 
 /** What the builder of a task is told. `problem` is why its last attempt did not land. */
-export function taskBrief(workspace: Workspace, survey: Survey, task: TaskRecord, problem?: string): Brief {
+export async function taskBrief(
+  workspace: Workspace,
+  survey: Survey,
+  task: TaskRecord,
+  problem?: string,
+): Promise<Brief> {
   const { config } = workspace, { title, instructions, covers } = task;
   const prompt = withContext(JOB_PROMPTS.task, {
     spec: survey.texts.spec,
@@ -19,6 +26,7 @@ export function taskBrief(workspace: Workspace, survey: Survey, task: TaskRecord
     limits: `Keep functions within ${config.get("quality.max_function_lines")} lines, and files within ${
       config.get("quality.max_file_lines")
     }.`,
+    ...await promptMemory(workspace, [task.role, castRole(config, task.role).name], task.intent?.scopes ?? task.scopes),
     task: formatTasks([task]).replace("# Tasks", ""),
     criteria: covers.map(({ id, text }) => `- ${id}: ${text}`).join("\n"),
     amended: task.reopened &&
@@ -45,7 +53,7 @@ export async function runTask(
     if (problem) run.say(`  ${task.id} goes back to its worker: ${problem.split("\n")[0]}`);
     try {
       const who = { id: task.id, agentId: work.intent.agent_id };
-      if (attempt > 0) await run.assign(taskBrief(workspace, survey, task, problem), work.checkout.path, who);
+      if (attempt > 0) await run.assign(await taskBrief(workspace, survey, task, problem), work.checkout.path, who);
     } catch (error) {
       if (!(error instanceof JobFailed)) throw error;
       problem = error.message;

@@ -11,6 +11,7 @@ import { isAncestor } from "../../git/commits.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import { gitRecords } from "../../git/run_git.ts";
 import { shortId } from "../../ledger/ids.ts";
+import { noteFinishedTask } from "../../memory/notes/note_finished_task.ts";
 import { Checkout } from "../checkouts.ts";
 import { castRole } from "../team.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
@@ -119,6 +120,7 @@ export class TaskWork {
 
   /** Clears up after the task has landed. */
   async close(): Promise<void> {
+    noteFinishedTask(this.#workspace, this.task.role, this.intent);
     await this.checkout.discard();
   }
 
