@@ -59,6 +59,11 @@ export const GROUPS: Record<string, CommandGroup> = {
   "glossary": { section: FEATURES, summary: "Keep the project's terms", load: specs },
   "snapshot": { section: FEATURES, load: reports },
   "release": { section: FEATURES, load: reports },
+  "constitution": {
+    section: FEATURES,
+    summary: "Show and check the project's principles",
+    load: () => import("./commands/constitution.ts"),
+  },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },

@@ -38,6 +38,7 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
           : `$${spend.spent_usd.toFixed(2)} of $${spend.budget_usd.toFixed(2)}, in ${
             count(spend.calls, "call")
           } to ${report.provider}`,
+        constitution: report.constitution?.version,
         evidence: report.verification,
       }),
     ],
@@ -52,11 +53,21 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
     ),
     awaiting && awaiting.artifact !== "tasks" && commands.length > 0 &&
       ["Approving lets fmg run:", indent(commands.map(({ name, command }) => `${name}: ${commandLine(command)}`))],
+    report.exceptions.length > 0 && [
+      awaiting?.artifact === "plan"
+        ? "Approving grants these exceptions to the constitution:"
+        : "Exceptions to the constitution:",
+      indent(report.exceptions.map(({ id, title, why }) => `${paint("yellow", id)} (${title}): ${why}`)),
+    ],
     failure && [
       problemView(paint("red", "Stopped:"), failure.message),
       Object.entries(failure.tasks).map(([id, problem]) => problemView(paint("red", `${id}:`), problem)),
     ],
     [
+      awaiting?.constitution_changed &&
+      (report.constitution
+        ? `The constitution has changed since the spec was approved. Approving confirms ${report.constitution.path}`
+        : "The constitution has been removed since the spec was approved. Approving confirms that."),
       awaiting && `${awaiting.edited ? "It has changed since it was approved. " : ""}Read or edit ${awaiting.path}`,
       state === "ready" && report.provider === CLIENT && "Tell your agent to go on. Or, to have a provider do it:",
       state !== "running" && next(report.next_step),

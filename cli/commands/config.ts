@@ -56,21 +56,24 @@ export const commands = [
   }),
   command({
     name: "trust",
-    summary: "Confirm the config's settings that run commands or weaken a gate",
+    summary: "Confirm the settings and hooks that run commands or weaken a gate",
     examples: ["fmg trust --dry-run", "fmg trust"],
     operation: trust,
     flags: {
       dry_run: ["--dry-run", "Only show them"],
       revoke: ["--revoke", "Withdraw every confirmation"],
     },
-    render: ({ path, settings }) =>
-      settings.length === 0 ? "No setting needs your trust." : [
-        path,
-        settings.map(({ line, trusted, key, value }) =>
-          `  line ${line}, ${trusted ? paint("green", "trusted") : paint("yellow", "not trusted")}: ${key} = ${
-            shown(value)
-          }`
-        ),
-      ],
+    render: ({ path, settings, hooks }) => [
+      settings.length + hooks.length === 0 && "No setting needs your trust.",
+      settings.length > 0 && path,
+      settings.map(({ line, trusted, key, value }) =>
+        `  line ${line}, ${trustView(trusted)}: ${key} = ${shown(value)}`
+      ),
+      hooks.map(({ path, trusted }) => `${path}, ${trustView(trusted)}: a hook, which runs as you`),
+    ],
   }),
 ];
+
+function trustView(trusted: boolean): string {
+  return trusted ? paint("green", "trusted") : paint("yellow", "not trusted");
+}

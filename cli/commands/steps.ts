@@ -71,6 +71,7 @@ function stepView(reply: StepReply): Lines {
     fields({ status, feature, stage, step, role, format, worktree, path, command, ready: ready?.join(", ") }),
     reply.instructions,
     reply.confirms?.length ? ["Approving lets fmg run:", indent(reply.confirms)] : undefined,
+    reply.exceptions && ["Approving grants these exceptions to the constitution:", indent(reply.exceptions)],
     reply.under_way?.map(({ task, step }) => `${task} is under way, as ${step}`),
     reply.problems?.map(linesOf),
     nextView(reply.next),

@@ -308,18 +308,23 @@ export const SETTINGS = {
     schema: inEitherLanguage(["sequential", "date", "both"]),
     default: "sequential",
   }),
+  "hooks.timeout_seconds": setting({
+    description: "How long a script in .sdd/hooks/ may run",
+    schema: integer(1, 3600),
+    default: 120,
+  }),
   "quality.coverage_minimum": setting({
     description: "The least coverage in percent, where a check prints its total",
     schema: integer(0, 100),
     default: 60,
   }),
   "quality.max_function_lines": setting({
-    description: "The length that builders are told to keep functions within",
+    description: "The length of a function above which verification remarks on it",
     schema: integer(1, 100_000),
     default: 80,
   }),
   "quality.max_file_lines": setting({
-    description: "The length that builders are told to keep files within",
+    description: "The length of a source file above which verification remarks on it",
     schema: integer(1, 100_000),
     default: 600,
   }),

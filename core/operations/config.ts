@@ -10,6 +10,7 @@ import { recordTrust } from "../config/trust.ts";
 import type { Workspace } from "../coordination/workspace.ts";
 import { name, text } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { readHookFiles } from "../pipeline/hooks/hook_files.ts";
 import { fs } from "../platform/fs.ts";
 import { fileSha256 } from "../platform/sha256.ts";
 import { defineOperation } from "./operation.ts";
@@ -120,16 +121,19 @@ export const trust = defineOperation({
   access: "operator",
   effect: "write",
   input: { dry_run: v.optional(v.boolean(), false), revoke: v.optional(v.boolean(), false) },
-  run({ config, stateFolder }, { dry_run, revoke }) {
+  run(workspace, { dry_run, revoke }) {
+    const { config, stateFolder } = workspace;
     if (!revoke) config.requireValid();
+    const { hooks: files, strays: warnings } = revoke ? { hooks: [], strays: [] } : readHookFiles(workspace);
     const sensitive = config.entries.filter(({ needsTrust }) => needsTrust);
-    if (!dry_run && (sensitive.length > 0 || fs.existsSync(stateFolder))) {
-      recordTrust(stateFolder, revoke ? [] : sensitive, { only: true });
+    if (!dry_run && (sensitive.length + files.length > 0 || fs.existsSync(stateFolder))) {
+      recordTrust(stateFolder, revoke ? [] : [...sensitive, ...files], { only: true });
     }
     const settings = sensitive.map((entry) => {
       const { key, value, line } = entry;
       return { key, value, line, trusted: dry_run ? !config.untrusted.includes(entry) : !revoke };
     });
-    return { path: config.path, applied: !dry_run, settings };
+    const hooks = files.map(({ path, value: sha256, trusted }) => ({ path, sha256, trusted: trusted || !dry_run }));
+    return { path: config.path, applied: !dry_run, settings, hooks, warnings };
   },
 });

@@ -4,7 +4,7 @@ import { gitText } from "../git/run_git.ts";
 import { sha256 } from "../platform/sha256.ts";
 import { chooseFeature, requireOperator } from "./choose_feature.ts";
 import { changeFeature, type Feature, type Gate, type Judgement, STAGES } from "./features.ts";
-import type { Survey } from "./survey.ts";
+import { isApproved, type Survey } from "./survey.ts";
 
 /** What is being judged. With `sha256`, only the text that has that hash. */
 export interface JudgeInput {
@@ -21,13 +21,14 @@ export async function approve(workspace: Workspace, input: JudgeInput): Promise<
   if (stage === artifact && step.kind === "write") {
     throw refusal("approve", survey, artifact, 'it is to be written again first. Run "fmg resume", or edit it');
   }
-  if (feature.approvals[artifact]?.sha256 === judgement.sha256) return feature;
+  if (isApproved(survey, artifact)) return feature;
+  if (artifact === "spec") judgement.constitution = survey.constitution?.sha256;
   const commands = survey.checks.map(({ command }) => command);
   return changeFeature(workspace, feature, ({ approvals, rejections }) => ({
     approvals: { ...approvals, [artifact]: judgement },
     rejections: { ...rejections, [artifact]: undefined },
     ...artifact === "spec" && { approved_spec: texts.spec },
-  }), { type: `${artifact}.approved`, ...judgement, commands });
+  }), { type: `${artifact}.approved`, ...judgement, commands, exceptions: survey.exceptions.map(({ id }) => id) });
 }
 
 /** Sends an artifact back, to be written again with the reason in mind. Any approval of it ends. */

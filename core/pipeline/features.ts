@@ -19,6 +19,8 @@ export interface Judgement {
   sha256: string;
   by: string;
   at: string;
+  /** For a spec, the hash of the constitution that was in force. */
+  constitution?: string;
 }
 
 /** The provider of a feature whose steps the user's own agent takes. */
@@ -73,7 +75,9 @@ export interface Feature {
   /** Why the last run stopped short, and the tasks that it gave up on. */
   failure?: { message: string; tasks: Record<string, string> };
   /** The last verification: what it looked at, and the hash of the file that it wrote. */
-  verification?: { passed: boolean; commit: string; subject: string; sha256: string };
+  verification?: { passed: boolean; commit: string; subject: string; sha256: string; remarks?: string[] };
+  /** The output of each hook after a stage that failed when it last ran. */
+  hook_failures?: Record<string, string | undefined>;
   halt?: "paused" | "cancelled";
   /** The stage that the event log last gave. */
   logged_stage?: Stage;

@@ -6,7 +6,7 @@ import { readSpend } from "../workers/spend.ts";
 import { liveHolds } from "./build/holds.ts";
 import { hasLanded, type TaskRecord } from "./build/task_records.ts";
 import { type Feature, latestFeature, openFeatures, runnerLock } from "./features.ts";
-import { type Survey, surveyFeature } from "./survey.ts";
+import { isApproved, type Survey, surveyFeature } from "./survey.ts";
 
 /** How a feature is doing, beside its stage. A "ready" one has work that "fmg resume" would do. */
 export type FeatureState = "running" | "ready" | "waiting" | "paused" | "failed" | "done" | "landed" | "cancelled";
@@ -42,7 +42,7 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
     states.set(task.id, state);
     return state;
   }
-  const approval = feature.approvals.spec;
+  const warnings = [...feature.provider === "stub" ? [STUB] : [], ...remarksOn(survey)];
   return {
     id: feature.name,
     feature: feature.name,
@@ -53,14 +53,18 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
     target: feature.target,
     provider: feature.provider,
     folder: folder.path,
-    approval: approval && approval.sha256 === sha256(texts.spec ?? "") ? approval : null,
+    approval: isApproved(survey, "spec") ? feature.approvals.spec! : null,
     awaiting: step.kind !== "approve" ? null : {
       artifact: step.artifact,
       path: folder.pathOf(step.artifact),
       sha256: sha256(texts[step.artifact]!),
       /** An earlier text was approved, and has been edited since. */
-      edited: feature.approvals[step.artifact] !== undefined,
+      edited: ![undefined, sha256(texts[step.artifact]!)].includes(feature.approvals[step.artifact]?.sha256),
+      constitution_changed: hasNewConstitution(survey),
     },
+    constitution: survey.constitution ? { path: survey.constitution.path, version: survey.constitution.version } : null,
+    /** The principles that the plan asks to break. */
+    exceptions: survey.exceptions,
     criteria: survey.spec?.criteria ?? [],
     checks: survey.checks.map(({ name, command }) => ({ name, command })),
     tasks: survey.tasks.map((task) => {
@@ -77,7 +81,7 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
       : null,
     spend: readSpend(workspace, feature.name),
     next_step: nextStepOf(survey),
-    ...feature.provider === "stub" && { warnings: [STUB] },
+    ...warnings.length > 0 && { warnings },
   };
 }
 
@@ -93,6 +97,18 @@ export async function pipelineStatus(workspace: Workspace, limit: number) {
     "closed";
   const features = reports.map(({ criteria: _criteria, warnings: _warnings, ...report }) => report);
   return { feature, stage, branch, tasks, spend, breaker: { state, providers: breakers }, features };
+}
+
+/** Whether the constitution has been added, amended or removed since the spec was approved. */
+export function hasNewConstitution({ feature: { approvals }, constitution }: Survey): boolean {
+  return !!approvals.spec && approvals.spec.constitution !== constitution?.sha256;
+}
+
+/** What did not stop a feature, and a person should know: failed hooks after its stages, and code that is too long. */
+export function remarksOn({ feature, step }: Survey): string[] {
+  if (step.kind === "none") return [];
+  const fromHooks = Object.values(feature.hook_failures ?? {}).filter((problem) => problem !== undefined);
+  return [...fromHooks, ...step.kind === "land" && feature.verification?.remarks || []];
 }
 
 /** The command that takes a feature on. */

@@ -1,26 +1,12 @@
 import { commandLine } from "../command_line.ts";
 import { requiredChecks } from "../coordination/check_registry.ts";
 import type { Workspace } from "../coordination/workspace.ts";
-import type { Hint } from "../workers/stub/hint.ts";
-import { JobFailed, type Worker, WORKER_VARIABLE, type WorkerRole } from "../workers/worker.ts";
+import { JobFailed, type Worker, WORKER_VARIABLE } from "../workers/worker.ts";
 import { InvalidArtifact } from "./artifacts/markdown.ts";
 import type { Feature } from "./features.ts";
+import { type Brief, outfit } from "./outfit.ts";
 import { withContext } from "./prompts.ts";
-import type { RoleName } from "./roles.ts";
 import type { Survey } from "./survey.ts";
-import { castRole } from "./team.ts";
-
-/** What someone is asked to do. A worker can carry it out, or an agent that is shown it. */
-export interface Brief {
-  role: RoleName;
-  prompt: string;
-  hint: Hint;
-}
-
-/** The role that takes a brief, whether a worker or a client's agent plays it. */
-export function roleFor(workspace: Workspace, wanted: RoleName, setting?: string): WorkerRole {
-  return castRole(workspace.config, wanted, setting);
-}
 
 /** One runner's hold on one feature. */
 export class Run {
@@ -37,13 +23,13 @@ export class Run {
 
   /** Has the worker carry out a brief in a worktree, and gives its last word. */
   async assign(
-    { role, prompt, hint }: Brief,
+    brief: Brief,
     worktree: string,
     task?: { id: string; agentId: string },
   ): Promise<string> {
-    const { signal } = this.workspace;
+    const { config, signal } = this.workspace, { hint } = brief;
     const { text } = await this.worker.run({
-      ...{ role: roleFor(this.workspace, role), prompt, hint, worktree, signal },
+      ...{ ...outfit(config, brief), hint, worktree, signal },
       ...{ feature: this.feature.name, task: task?.id, agentId: task?.agentId },
       progress: (text) => this.say(`  ${task?.id ?? hint.job}: ${text}`),
     });

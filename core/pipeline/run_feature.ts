@@ -19,6 +19,7 @@ import { removeCheckouts } from "./checkouts.ts";
 import { chooseFeature, requireOperator } from "./choose_feature.ts";
 import { createFeature, type IdeaInput } from "./create_feature.ts";
 import { changeFeature, CLIENT, type Feature, reread, runnerLock, stepLock } from "./features.ts";
+import { enterStage, leaveStage } from "./hooks/feature_hooks.ts";
 import { forgetKept } from "./kept.ts";
 import { hasWork, noteFailure, noteStage } from "./progress.ts";
 import { Run } from "./run.ts";
@@ -135,9 +136,11 @@ async function advance(
     const survey = await surveyFeature(workspace, feature), { step } = survey;
     if (step.kind === "mend") throw step.error;
     noteStage(workspace, survey);
+    if (await leaveStage(workspace, survey)) continue;
     if (survey.feature.halt || !hasWork(survey)) return;
     const run = new Run(workspace, feature, await hire(), jobs);
     changeFeature(workspace, feature, () => ({ provider: run.worker.name }));
+    if (await enterStage(workspace, survey)) continue;
     if (step.kind === "write") {
       await writeArtifact(run, survey, step.artifact);
       continue;

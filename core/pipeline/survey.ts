@@ -12,6 +12,8 @@ import { InvalidArtifact } from "./artifacts/markdown.ts";
 import { parseSpec, type Spec } from "./artifacts/spec.ts";
 import { listTasks, parseTasks } from "./artifacts/tasks.ts";
 import { hasLanded, recordOf, taskIntents, type TaskRecord } from "./build/task_records.ts";
+import { type Constitution, readConstitution } from "./constitution/constitution.ts";
+import { type Answer, readAnswers } from "./constitution/plan_answers.ts";
 import { type Feature, type Gate, reread, type Stage } from "./features.ts";
 import { builderNames } from "./team.ts";
 
@@ -30,6 +32,9 @@ export interface Survey {
   step: Step;
   texts: Partial<Record<Artifact, string>>;
   spec?: Spec;
+  constitution?: Constitution;
+  /** The principles that the plan asks to break. */
+  exceptions: Answer[];
   /** The checks that the spec and the plan add to the registered ones. */
   checks: NamedCheck[];
   tasks: TaskRecord[];
@@ -50,6 +55,7 @@ export async function surveyFeature(workspace: Workspace, given: Feature): Promi
     step: { kind: "none" },
     texts: {},
     checks: [],
+    exceptions: [],
     tasks: [],
     tip,
   };
@@ -65,8 +71,19 @@ export async function surveyFeature(workspace: Workspace, given: Feature): Promi
 }
 
 /** A hash of what the plan, the tasks or the verification is drawn from. When that changes, it is out of date. */
-export function sourceOf({ texts }: Survey, artifact: "plan" | "tasks" | "verification"): string {
-  return sha256(JSON.stringify(artifact === "plan" ? [texts.spec] : [texts.spec, texts.plan]));
+export function sourceOf({ texts, constitution }: Survey, artifact: "plan" | "tasks" | "verification"): string {
+  const sources = artifact === "plan" ? [texts.spec] : [texts.spec, texts.plan];
+  return sha256(JSON.stringify(constitution && artifact !== "tasks" ? [...sources, constitution.sha256] : sources));
+}
+
+/**
+ * Whether an artifact is approved as it is now. A spec's approval also confirms the constitution, so whoever changes
+ * that file changes no feature's rules without the operator.
+ */
+export function isApproved({ feature, texts, constitution }: Survey, artifact: Gate): boolean {
+  const approval = feature.approvals[artifact];
+  return approval?.sha256 === sha256(texts[artifact] ?? "") &&
+    (artifact !== "spec" || approval.constitution === constitution?.sha256);
 }
 
 /** Why an artifact was rejected, unless it has been edited or written again since. */
@@ -88,6 +105,9 @@ export function takeIn(workspace: Workspace, survey: Survey, artifact: Authored,
     const registered = requiredChecks({ ...workspace, ownChecks: [] }),
       inSpec = unlisted(survey.spec!.checks, registered);
     survey.checks = [...inSpec, ...unlisted(artifact === "plan" ? parsePlan(text) : [], [...registered, ...inSpec])];
+    if (artifact === "plan" && survey.constitution) {
+      survey.exceptions = readAnswers(text, survey.constitution).filter(({ answer }) => answer === "exception");
+    }
     if (registered.length + survey.checks.length === 0 && (artifact === "plan" || survey.feature.quick)) {
       throw new InvalidArtifact('the project has no check yet. Name one under "## Checks", as - test: `command`');
     }
@@ -101,6 +121,7 @@ function unlisted(checks: NamedCheck[], listed: Check[]): NamedCheck[] {
 function nextStep(workspace: Workspace, survey: Survey): Step {
   const { feature, folder } = survey, hasSpec = folder.read("spec") !== null;
   const stages: Authored[] = feature.quick ? ["spec", "tasks"] : ["discovery", "ir", "design", "spec", "plan", "tasks"];
+  survey.constitution = readConstitution(workspace.config);
   for (const artifact of stages) {
     survey.stage = artifact;
     const text = folder.read(artifact);
@@ -114,7 +135,7 @@ function nextStep(workspace: Workspace, survey: Survey): Step {
     }
     takeIn(workspace, survey, artifact, text);
     const gate = gateOf(workspace, survey, artifact);
-    if (gate && feature.approvals[gate]?.sha256 !== sha256(text)) return { kind: "approve", artifact: gate };
+    if (gate && !isApproved(survey, gate)) return { kind: "approve", artifact: gate };
   }
   survey.stage = "code";
   if (feature.branch && !survey.tip && survey.tasks.some(hasLanded)) {
@@ -134,12 +155,16 @@ function isToBeRevised(survey: Survey, artifact: Authored): boolean {
   return sources[artifact] !== undefined && sources[artifact] !== sourceOf(survey, artifact);
 }
 
-/** The spec always needs approval. So does a plan with a command that the operator has not seen. */
-function gateOf({ config }: Workspace, { spec, checks, feature }: Survey, artifact: Authored): Gate | false {
+/** The spec always needs approval. So does a plan with an exception, or a command that the operator has not seen. */
+function gateOf(
+  { config }: Workspace,
+  { spec, checks, feature, exceptions }: Survey,
+  artifact: Authored,
+): Gate | false {
   if (artifact === "spec") return artifact;
   if (artifact !== "plan" && artifact !== "tasks") return false;
   const isAsked = config.get(`pipeline.approve_${artifact}`) || feature.rejections[artifact] !== undefined;
-  return (isAsked || artifact === "plan" && unlisted(checks, spec!.checks).length > 0) && artifact;
+  return (isAsked || artifact === "plan" && exceptions.length + unlisted(checks, spec!.checks).length > 0) && artifact;
 }
 
 /** Anyone can write the file, so it counts only if it is the one that fmg wrote, for this code and this spec. */

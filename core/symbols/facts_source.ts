@@ -15,7 +15,7 @@ export interface FactsStore {
 }
 
 /** Larger source files are generated, and parsing one takes a hundred times its size in memory. */
-const MAX_SOURCE_BYTES = 1_000_000;
+export const MAX_SOURCE_BYTES = 1_000_000;
 
 /** Compacting takes time, which is worth it only when many files are held. */
 const COMPACT_AFTER_BYTES = 1_000_000;
@@ -69,7 +69,8 @@ export async function parseSource(
   return second && second.errors.length <= tree!.errors.length ? second : tree;
 }
 
-async function readSource(path: string, source: string): Promise<FileFacts> {
+/** The facts of one text, whose path is that of a known language. */
+export async function readSource(path: string, source: string): Promise<FileFacts> {
   const { language, grammar } = languageOf(path, source)!;
   const facts = await extractFacts(source, language, grammar);
   return language === languageOf(path)!.language ? facts : { ...facts, language: language.name };

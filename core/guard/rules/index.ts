@@ -2,6 +2,7 @@ import { credential } from "./credential.ts";
 import { deleteOutside, deleteRepository } from "./deletes.ts";
 import { fmgState, operatorConfig } from "./fmg_state.ts";
 import { hooks } from "./hooks.ts";
+import { pipelineRules } from "./pipeline_rules.ts";
 import { projectRule } from "./project_rule.ts";
 import { protectedBranch } from "./protected_branch.ts";
 import { readOnlyRole } from "./read_only_role.ts";
@@ -16,6 +17,7 @@ export const RULE_CHECKS: RuleCheck[] = [
   deleteOutside,
   fmgState,
   operatorConfig,
+  pipelineRules,
   hooks,
   protectedBranch,
   secretFile,

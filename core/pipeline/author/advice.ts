@@ -5,7 +5,7 @@ import { InvalidArtifact } from "../artifacts/markdown.ts";
 import { changeFeature } from "../features.ts";
 import { Kept } from "../kept.ts";
 import { withContext } from "../prompts.ts";
-import type { Brief } from "../run.ts";
+import type { Brief } from "../outfit.ts";
 import { rejectionOf, sourceOf, type Survey } from "../survey.ts";
 import { adviceBriefs, briefFor, isAmendment } from "./briefs.ts";
 

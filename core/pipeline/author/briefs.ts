@@ -8,9 +8,12 @@ import type { Hint } from "../../workers/stub/hint.ts";
 import { parseDesign, parseIr } from "../artifacts/documents.ts";
 import type { Authored } from "../artifacts/folder.ts";
 import { listTasks } from "../artifacts/tasks.ts";
+import { listPrinciples } from "../constitution/constitution.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
 import { isBuiltIn, type RoleName } from "../roles.ts";
-import { type Brief, describeChecks } from "../run.ts";
+import type { Brief } from "../outfit.ts";
+import answerPrinciples from "../prompts/constitution_plan.md" with { type: "text" };
+import { describeChecks } from "../run.ts";
 import { rejectionOf, type Survey } from "../survey.ts";
 import { activeRoles, describeBuilders } from "../team.ts";
 
@@ -54,10 +57,12 @@ export function briefFor(
 ): Brief {
   const { feature, texts } = survey, amends = isAmendment(survey, artifact);
   const isEarly = artifact !== "plan" && artifact !== "tasks";
+  const constitution = artifact === "plan" && survey.constitution;
   const instructions = [
     JOB_PROMPTS[artifact],
     artifact === "spec" && feature.quick && QUICK,
     amends && (artifact === "plan" ? JOB_PROMPTS.revisePlan : JOB_PROMPTS.reviseTasks),
+    constitution && answerPrinciples,
   ];
   const prompt = withContext(instructions.filter(Boolean).join("\n"), {
     project,
@@ -72,6 +77,7 @@ export function briefFor(
     spec: !isEarly && texts.spec,
     plan: artifact === "tasks" && texts.plan,
     advice,
+    principles: constitution && listPrinciples(constitution),
     roles: artifact === "tasks" && describeBuilders(workspace.config),
     [`current_${artifact}`]: texts[artifact],
     why_the_operator_rejected_it: rejectionOf(survey, artifact),
@@ -97,7 +103,10 @@ export function adviceBriefs({ config }: Workspace, { feature, texts }: Survey, 
 function hintFor(survey: Survey, job: Authored): Hint {
   const { feature: { idea, quick }, spec, texts } = survey, amends = isAmendment(survey, job);
   if (job === "spec") return { job, idea, quick, rejection: rejectionOf(survey, job) };
-  if (job === "plan") return { job, isRevision: amends };
+  if (job === "plan") {
+    const principles = survey.constitution?.principles.map(({ id }) => id) ?? [];
+    return { job, isRevision: amends, principles };
+  }
   if (job !== "tasks") return { job, idea };
   const kept = amends ? listTasks(texts.tasks!) : [];
   const uncovered = spec!.criteria.filter(({ id }) => !kept.some(({ criteria }) => criteria.includes(id)));

@@ -1,7 +1,8 @@
 import { parseIr } from "../artifacts/documents.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
 import { Checkout, startingPoint } from "../checkouts.ts";
-import type { Brief, Run } from "../run.ts";
+import type { Brief } from "../outfit.ts";
+import type { Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
 import { nextBrief, submitAdvice } from "./advice.ts";
 import { describeProject } from "./briefs.ts";

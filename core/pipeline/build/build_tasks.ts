@@ -1,4 +1,5 @@
 import type { Workspace } from "../../coordination/workspace.ts";
+import { readConstitution } from "../constitution/constitution.ts";
 import { changeFeature, reread } from "../features.ts";
 import type { Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
@@ -53,10 +54,11 @@ export async function buildTasks(
 }
 
 /** Whether the feature is still as it was surveyed: not halted, not rejected and not edited. */
-function mayGoOn(workspace: Workspace, { feature, folder, texts }: Survey): boolean {
+function mayGoOn(workspace: Workspace, { feature, folder, texts, constitution }: Survey): boolean {
   const { halt, approvals } = reread(workspace, feature);
   try {
     return !halt && JSON.stringify(approvals) === JSON.stringify(feature.approvals) &&
+      readConstitution(workspace.config)?.sha256 === constitution?.sha256 &&
       (["spec", "plan", "tasks"] as const).every((name) => !texts[name] || folder.read(name) === texts[name]);
   } catch {
     // The next survey says what is wrong with the file.

@@ -4,7 +4,8 @@ import { hideKeys } from "../../workers/hide_keys.ts";
 import { JobFailed } from "../../workers/worker.ts";
 import { formatTasks } from "../artifacts/tasks.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
-import { type Brief, describeChecks, type Run } from "../run.ts";
+import type { Brief } from "../outfit.ts";
+import { describeChecks, type Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
 import { castRole } from "../team.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
@@ -45,7 +46,7 @@ export async function runTask(
   task: TaskRecord,
 ): Promise<string | undefined> {
   const { workspace } = run, work = await TaskWork.open(branch, task, run.worker.name);
-  const obstacle = work.obstacle(), attempts = workspace.config.get("pipeline.attempts");
+  const obstacle = await work.start(), attempts = workspace.config.get("pipeline.attempts");
   if (obstacle) return obstacle;
   let problem: string | undefined;
   const isFinished = !!task.intent && await work.wasSubmitted();

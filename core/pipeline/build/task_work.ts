@@ -13,6 +13,8 @@ import { gitRecords } from "../../git/run_git.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { noteFinishedTask } from "../../memory/notes/note_finished_task.ts";
 import { Checkout } from "../checkouts.ts";
+import { enterTask, leaveTask } from "../hooks/feature_hooks.ts";
+import { HookFailed } from "../hooks/run_stage_hooks.ts";
 import { castRole } from "../team.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
 import { taskIntents, type TaskRecord } from "./task_records.ts";
@@ -75,6 +77,17 @@ export class TaskWork {
     return new TaskWork(branch, task, checkout, intent);
   }
 
+  /** Runs the project's hooks before the task. It gives why the task cannot be worked on, if it cannot. */
+  async start(): Promise<string | undefined> {
+    try {
+      return this.obstacle() ??
+        void await enterTask(this.#workspace, this.branch.feature, this.task, this.checkout.path);
+    } catch (error) {
+      if (error instanceof HookFailed) return error.message;
+      throw error;
+    }
+  }
+
   /** The HIGH conflict with work outside the feature, if there is one. No change to the code can settle that. */
   obstacle(): string | undefined {
     const { id } = this.intent;
@@ -118,9 +131,10 @@ export class TaskWork {
     }
   }
 
-  /** Clears up after the task has landed. */
+  /** Runs the project's hooks after the task has landed, and clears up. */
   async close(): Promise<void> {
     noteFinishedTask(this.#workspace, this.task.role, this.intent);
+    await leaveTask(this.#workspace, this.branch.feature, this.task, this.checkout.path);
     await this.checkout.discard();
   }
 

@@ -3,9 +3,9 @@ import { FmgError } from "../../fmg_error.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { type Feature, findFeature } from "../features.ts";
 import { Kept } from "../kept.ts";
+import { type Brief, outfit } from "../outfit.ts";
 import { withContext } from "../prompts.ts";
 import inClient from "../prompts/in_client.md" with { type: "text" };
-import { type Brief, roleFor } from "../run.ts";
 import { rejectionOf, sourceOf, type Survey } from "../survey.ts";
 import type { StepReply } from "./step_reply.ts";
 
@@ -34,8 +34,8 @@ export function issueStep(
   brief: Brief,
   step: Pick<IssuedStep, "step" | "kind" | "name" | "format" | "worktree">,
 ): StepReply {
-  const role = roleFor(workspace, brief.role, withContext(inClient, { worktree: step.worktree }));
-  const instructions = `${role.prompt}\n\n${brief.prompt}`;
+  const { role, prompt } = outfit(workspace.config, brief, withContext(inClient, { worktree: step.worktree }));
+  const instructions = `${role.prompt}\n\n${prompt}`;
   const issued = { ...step, stage, role: role.name, parts: splitToFit(instructions, PART_BYTES) };
   keptStep(workspace, feature, step.step).write(issued);
   return partOf(feature, issued, 1);

@@ -13,7 +13,9 @@ import { Checkout, startingPoint } from "../checkouts.ts";
 import { chooseFeature, refuseWorkers } from "../choose_feature.ts";
 import { createFeature, type IdeaInput, leftOut } from "../create_feature.ts";
 import { changeFeature, CLIENT, type Feature, runnerLock, type Stage, STAGES, stepLock } from "../features.ts";
+import { enterStage, leaveStage } from "../hooks/feature_hooks.ts";
 import { hasWork, noteStage } from "../progress.ts";
+import { remarksOn } from "../report.ts";
 import { type Survey, surveyFeature } from "../survey.ts";
 import { checkoutForClient, READING } from "./client_folder.ts";
 import { findStep, issueStep, partOf, stepId } from "./issued_step.ts";
@@ -53,7 +55,7 @@ export async function nextStep(workspace: SessionWorkspace, input: NextInput): P
     const answer = typeof outcome === "function" ? await outcome() : outcome;
     if (!answer) continue;
     const warnings = [...answer.warnings ?? [], ...idea === undefined ? [] : await leftOut(workspace, feature)];
-    return warnings.length > 0 ? { ...answer, warnings } : answer;
+    return { ...answer, warnings: warnings.length > 0 ? warnings : undefined };
   }
 }
 
@@ -66,16 +68,18 @@ async function decide(
   const survey = await surveyFeature(workspace, feature), { step } = survey;
   const hasRunner = isTaken(workspace, runnerLock(feature));
   if (!hasRunner && step.kind !== "mend") noteStage(workspace, survey);
+  if (!hasRunner && await leaveStage(workspace, survey)) return;
   const stop = reached(survey, input) ?? standstill(survey);
   if (stop) {
     const reading = new Checkout(workspace, feature, READING);
     if (reading.isPlaced && !hasWork(survey)) await reading.discard();
-    return stop;
+    return { ...stop, warnings: remarksOn(survey) };
   }
   if (hasRunner) {
     const next = '"fmg run" is working on this feature, and takes every step until it ends. Tell the person.';
     return reply(survey, "busy", next);
   }
+  if (await enterStage(workspace, survey)) return;
   // A failure that names no task was the last run's or the last verification's, and asking again is a new try.
   changeFeature(workspace, feature, ({ failure }) => (
     {

@@ -1,6 +1,6 @@
 import { commandLine } from "../../command_line.ts";
 import type { Hold, Stage } from "../features.ts";
-import { nextStepOf } from "../report.ts";
+import { hasNewConstitution, nextStepOf } from "../report.ts";
 import type { Survey } from "../survey.ts";
 
 /**
@@ -35,6 +35,8 @@ export interface StepReply {
   path?: string;
   /** The commands that approving lets fmg run. */
   confirms?: string[];
+  /** The principles of the constitution that approving lets the plan break. */
+  exceptions?: string[];
   problems?: string[];
   warnings?: string[];
 }
@@ -78,9 +80,16 @@ export function standstill(survey: Survey): StepReply | undefined {
   }
   if (step.kind === "approve") {
     const commands = [...checks, ...spec!.criteria].flatMap(({ command }) => command ? commandLine(command) : []);
-    const next = `The ${step.artifact} waits for the operator's approval, which no agent can give. ` +
+    const why = hasNewConstitution(survey) ? "The constitution has changed, so the" : "The";
+    const exceptions = survey.exceptions.map(({ id, title, why }) => `${id} (${title}): ${why}`);
+    const next = `${why} ${step.artifact} waits for the operator's approval, which no agent can give. ` +
       `Sum it up and say where it is. Then ${handOver}`;
-    return reply(survey, "waiting", next, { command, path: folder.pathOf(step.artifact), confirms: commands });
+    return reply(survey, "waiting", next, {
+      command,
+      path: folder.pathOf(step.artifact),
+      confirms: commands,
+      ...exceptions.length > 0 && { exceptions },
+    });
   }
   if (feature.halt) {
     return reply(survey, "waiting", `The operator has paused this feature. So ${handOver}`, { command });

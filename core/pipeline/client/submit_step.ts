@@ -1,11 +1,13 @@
 import type { SessionWorkspace } from "../../coordination/agents.ts";
-import { takeTurn } from "../../coordination/take_turn.ts";
+import { isTaken, takeTurn } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { InvalidArtifact } from "../artifacts/markdown.ts";
 import { submitAdvice } from "../author/advice.ts";
 import { readSubmission, storeArtifact } from "../author/submit_artifact.ts";
 import { refuseWorkers } from "../choose_feature.ts";
-import { type Feature, stepLock } from "../features.ts";
+import { type Feature, runnerLock, stepLock } from "../features.ts";
+import { leaveStage } from "../hooks/feature_hooks.ts";
+import { noteStage } from "../progress.ts";
 import { surveyFeature } from "../survey.ts";
 import { submitReview } from "../verify/reviews.ts";
 import { findStep, type IssuedStep, keptStep, stepId } from "./issued_step.ts";
@@ -63,5 +65,11 @@ async function submitText(
     return { status: "refused", next: "Correct it, and submit this step again with the whole text.", problem };
   }
   kept.forget();
+  // The agent may stop here, so what follows from the step does not wait for the next one.
+  if (!isTaken(workspace, runnerLock(feature))) {
+    const after = await surveyFeature(workspace, feature);
+    noteStage(workspace, after);
+    await leaveStage(workspace, after);
+  }
   return { status: "accepted", next: "Call next_step.", path };
 }

@@ -61,7 +61,7 @@ export async function takeTask(
     takeTurn(workspace, taskLock(feature, task.id), `the gate of ${task.id}`, async () => {
       try {
         await checkoutForClient(workspace, feature, task.id);
-        const work = await TaskWork.open(branch, task, CLIENT), obstacle = work.obstacle();
+        const work = await TaskWork.open(branch, task, CLIENT), obstacle = await work.start();
         if (obstacle) return void giveUpOn(workspace, survey, task, obstacle);
         const brief = await taskBrief(workspace, survey, task, problem), worktree = work.checkout.path;
         const issued = issueStep(workspace, survey, brief, {

@@ -11,6 +11,7 @@ import { gatedBy } from "../run.ts";
 import { sourceOf, type Survey } from "../survey.ts";
 import { readCoverage } from "./coverage.ts";
 import { EvidenceFinder, type Finding } from "./evidence.ts";
+import { findOversize, type Oversize } from "./oversize.ts";
 
 /** What fmg's own runs show of a feature's code. */
 export interface Measurement {
@@ -21,6 +22,8 @@ export interface Measurement {
   criteria: Finding[];
   /** `percent` is null if no check printed a total, and then the minimum is not applied. */
   coverage: { percent: number | null; minimum: number };
+  /** Feedback for reviewers and people. It rejects nothing. */
+  oversize: Oversize[];
   problems: string[];
 }
 
@@ -83,7 +86,15 @@ export async function measure(survey: Survey, branch: FeatureBranch): Promise<Me
     exit_code,
     run: id,
   }));
-  const measurement = { commit, base, checks: runs, criteria, coverage, problems };
+  const measurement = {
+    commit,
+    base,
+    checks: runs,
+    criteria,
+    coverage,
+    oversize: await findOversize(workspace, base, commit),
+    problems,
+  };
   if (problems.length === 0) kept.write(measurement);
   return measurement;
 }

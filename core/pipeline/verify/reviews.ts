@@ -1,20 +1,32 @@
 import * as v from "valibot";
 import type { Workspace } from "../../coordination/workspace.ts";
-import { list, text } from "../../fields.ts";
+import { list, name, text, word } from "../../fields.ts";
 import { gitText } from "../../git/run_git.ts";
 import { parseJson } from "../artifacts/documents.ts";
+import { InvalidArtifact } from "../artifacts/markdown.ts";
 import { unwrap } from "../author/submit_artifact.ts";
+import { listPrinciples } from "../constitution/constitution.ts";
 import { changeFeature } from "../features.ts";
 import { Kept } from "../kept.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
+import judgePrinciples from "../prompts/constitution_review.md" with { type: "text" };
 import type { RoleName } from "../roles.ts";
-import type { Brief } from "../run.ts";
+import type { Brief } from "../outfit.ts";
 import { sourceOf, type Survey } from "../survey.ts";
 import { activeRoles } from "../team.ts";
 import type { Measurement } from "./measure.ts";
+import { describeOversize } from "./oversize.ts";
 
 const ReviewSchema = v.object({
   findings: list(v.object({ blocking: v.boolean(), file: v.nullish(text()), problem: text() }), 100),
+  principles: v.optional(list(
+    v.object({
+      id: v.pipe(name(), v.trim(), v.toUpperCase()),
+      verdict: word(["met", "broken", "not applicable"]),
+      why: text(),
+    }),
+    100,
+  )),
 });
 
 /** What one role found in the finished code. */
@@ -22,9 +34,12 @@ export type Review = v.InferOutput<typeof ReviewSchema>;
 
 const SHOWN_DIFF = 60_000;
 
+/** The role that judges each principle. Where it is inactive, its stand-in does. */
+const JUDGE = "reviewer";
+
 /** The roles that must read the code. None need to while fmg's own runs reject it. */
-export function reviewers({ config }: Workspace, _survey: Survey, { problems }: Measurement): RoleName[] {
-  return problems.length > 0 ? [] : activeRoles(config, "reviewer");
+export function reviewers({ config }: Workspace, { constitution }: Survey, { problems }: Measurement): RoleName[] {
+  return problems.length > 0 ? [] : [...new Set([...constitution ? [JUDGE] : [], ...activeRoles(config, "reviewer")])];
 }
 
 /** Where a role's review of a commit waits for the verdict. */
@@ -43,25 +58,45 @@ export async function reviewBrief(
   workspace: Workspace,
   survey: Survey,
   role: RoleName,
-  { base, commit }: Measurement,
+  { base, commit, oversize }: Measurement,
 ): Promise<Brief> {
   const diff = await gitText(workspace.repository!.root, ["diff-tree", "-r", "-p", "--stat", base, commit]);
   const change = diff.length > SHOWN_DIFF
     ? `${diff.slice(0, SHOWN_DIFF)}\n(Read the rest with "git diff ${base}".)`
     : diff;
-  const prompt = withContext(JOB_PROMPTS.review, { spec: survey.texts.spec, change });
-  return { role, prompt, hint: { job: "review", idea: survey.feature.idea } };
+  const constitution = role === JUDGE ? survey.constitution : undefined;
+  const prompt = withContext(`${JOB_PROMPTS.review}\n${constitution ? judgePrinciples : ""}`, {
+    spec: survey.texts.spec,
+    principles: constitution && listPrinciples(constitution),
+    approved_exceptions: survey.exceptions.map(({ id, why }) => `- ${id}: ${why}`).join("\n"),
+    longer_than_the_project_wants: oversize.map((each) => `- ${describeOversize(each)}`).join("\n"),
+    change,
+  });
+  return { role, prompt, hint: { job: "review", principles: constitution?.principles.map(({ id }) => id) ?? [] } };
 }
 
-/** Checks a reviewer's reply, and keeps it. It throws `InvalidArtifact` if that could not be used. */
+/** Checks a reviewer's reply, and keeps it. It throws {@link InvalidArtifact} if that could not be used. */
 export function submitReview(workspace: Workspace, survey: Survey, role: string, commit: string, reply: string): void {
-  const review = parseJson(unwrap(reply, "json"), ReviewSchema);
-  keptReview(workspace, survey, role, commit).write(review);
+  const { findings, principles = [] } = parseJson(unwrap(reply, "json"), ReviewSchema);
+  const due = role === JUDGE && survey.constitution?.principles.map(({ id }) => id);
+  const missing = (due || []).filter((id) => !principles.some((judged) => judged.id === id));
+  if (missing.length > 0) throw new InvalidArtifact(`its "principles" has no verdict on ${missing.join(", ")}`);
+  if (due && principles.length > due.length) {
+    throw new InvalidArtifact(`its "principles" must have one entry for each of ${due.join(", ")}, and no other`);
+  }
+  keptReview(workspace, survey, role, commit).write(due ? { findings, principles } : { findings });
   changeFeature(workspace, survey.feature, () => ({}), { type: "feature.reviewed", role, commit });
 }
 
 /** What in a review keeps the feature from being verified. */
-export function blockingProblems(_survey: Survey, { role, findings }: { role: string } & Review): string[] {
-  return findings.filter(({ blocking }) => blocking)
-    .map(({ file, problem }) => `From the ${role} pass${file ? `, in ${file}` : ""}: ${problem}`);
+export function blockingProblems(
+  { exceptions }: Survey,
+  { role, findings, principles = [] }: { role: string } & Review,
+) {
+  return [
+    ...findings.filter(({ blocking }) => blocking)
+      .map(({ file, problem }) => `From the ${role} pass${file ? `, in ${file}` : ""}: ${problem}`),
+    ...principles.filter(({ id, verdict }) => verdict === "broken" && !exceptions.some((granted) => granted.id === id))
+      .map(({ id, why }) => `The change breaks ${id} of the constitution: ${why}`),
+  ];
 }

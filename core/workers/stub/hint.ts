@@ -6,9 +6,10 @@ export interface HintedCriterion {
 
 /** What a job asks for, as data, since the stub cannot read a prompt. */
 export type Hint =
-  | { job: "discovery" | "ir" | "design" | "advice" | "review"; idea: string }
+  | { job: "discovery" | "ir" | "design" | "advice"; idea: string }
+  | { job: "review"; principles: string[] }
   | { job: "spec"; idea: string; quick: boolean; rejection?: string }
-  | { job: "plan"; isRevision: boolean }
+  | { job: "plan"; isRevision: boolean; principles: string[] }
   /** `uncovered` are the criteria that need a task, and `taken` the ids of the tasks that stay. */
   | { job: "tasks"; uncovered: HintedCriterion[]; taken: string[] }
   | { job: "task"; title: string; instructions: string; criteria: HintedCriterion[] };

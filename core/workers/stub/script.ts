@@ -52,17 +52,16 @@ export function scriptFor({ hint: given, feature, task }: Job): Script {
     case "spec":
       return say(spec(hint, folder));
     case "plan":
-      return say(
-        hint.isRevision
-          ? "No changes"
-          : `# Plan\n\n${NOTICE}\n\n## Approach\n\nEach task writes a record of its criteria under ${folder}/, and a test of it.`,
-      );
+      return say(hint.isRevision && hint.principles.length === 0 ? "No changes" : plan(hint.principles, folder));
     case "tasks":
       return say(tasks(hint.uncovered, hint.taken, folder) || "No changes");
     case "task":
       return build(hint, task!, folder);
     case "review":
-      return say({ findings: [{ blocking: false, problem: "The stub cannot review code." }] });
+      return say({
+        findings: [{ blocking: false, problem: "The stub cannot review code." }],
+        principles: hint.principles.map((id) => ({ id, verdict: "not applicable", why: NOTICE })),
+      });
     default:
       return say(NOTICE);
   }
@@ -85,6 +84,15 @@ function spec({ idea, quick, rejection }: Extract<Hint, { job: "spec" }>, folder
     subjects.map((subject, index) => `- AC-00${index + 1}: The project holds a record of ${subject}.`).join("\n"),
     `## Checks\n\n- stub: \`sh ${folder}/check.sh\``,
     `## Assumptions\n\n- Files under ${folder}/ stand in for the feature.`,
+  ].filter(Boolean).join("\n\n");
+}
+
+function plan(principles: string[], folder: string): string {
+  return [
+    `# Plan\n\n${NOTICE}`,
+    `## Approach\n\nEach task writes a record of its criteria under ${folder}/, and a test of it.`,
+    principles.length > 0 &&
+    `## Constitution\n\n${principles.map((id) => `- ${id}: not applicable. ${NOTICE}`).join("\n")}`,
   ].filter(Boolean).join("\n\n");
 }
 
