@@ -74,6 +74,11 @@ export const GROUPS: Record<string, CommandGroup> = {
   },
   "demo": { section: SETTING_UP, load: () => import("./commands/demo.ts") },
   "setup": { section: SETTING_UP, load: () => import("./commands/setup.ts") },
+  "team": {
+    section: SETTING_UP,
+    summary: "Show and extend the roles and commands",
+    load: () => import("./commands/team.ts"),
+  },
   "init": { section: SETTING_UP, load: upkeep },
   "doctor": { section: SETTING_UP, load: upkeep },
   "checks": { section: SETTING_UP, summary: "Say which commands must pass", load: checks },

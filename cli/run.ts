@@ -47,7 +47,7 @@ async function execute(command: Command, typed: Typed, globals: Globals): Promis
     print(json ? envelope(withNotices(reply)) : forPeople(command, reply));
     // These three list the config's problems themselves.
     if (!/^(doctor|trust|config validate)$/.test(command.name)) {
-      for (const problem of config.problems) printError(`warning: ${harmless(config.locate(problem))}\n`);
+      for (const warning of config.warnings) printError(`warning: ${harmless(warning)}\n`);
     }
     return operation.failed?.(reply.data) ? 1 : 0;
   }

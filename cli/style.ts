@@ -36,7 +36,7 @@ export function harmless(text: string): string {
 export function harmlessCopy<Data>(data: Data): Data {
   return JSON.parse(JSON.stringify(data), (key, value) => {
     if (typeof value !== "string") return value;
-    return key === "stdout" || key === "stderr" || key === "instructions"
+    return /^(stdout|stderr|instructions|prompt)$/.test(key)
       ? unpainted(value).split(/\r?\n/).map(harmless).join("\n")
       : harmless(value);
   });

@@ -50,7 +50,7 @@ async function run({ check, watch, format: given, ...input }: Typed, { session, 
   const scanOnce = async () => (await perform(scan, await session.workspace(), input)).data;
   const report = await scanOnce();
   print(await formatted(report, format));
-  for (const problem of config.problems) printError(`warning: ${harmless(config.locate(problem))}\n`);
+  for (const warning of config.warnings) printError(`warning: ${harmless(warning)}\n`);
   if (watch) await keepWatching(report, scanOnce, format);
   return check && report.blocking ? 1 : 0;
 }

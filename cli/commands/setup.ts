@@ -1,3 +1,4 @@
+import type { Part } from "../../core/clients/client.ts";
 import { CLIENTS, findClient } from "../../core/clients/index.ts";
 import type { ClientReport } from "../../core/clients/setup/set_up_clients.ts";
 import { shortId } from "../../core/ledger/ids.ts";
@@ -14,7 +15,7 @@ import { next } from "../views.ts";
 export const commands = [
   command({
     name: "setup",
-    summary: "Plug fmg into agent clients: MCP entry, skill and hooks",
+    summary: "Plug fmg into agent clients: MCP entry, hooks, commands and subagents",
     examples: ["fmg setup claude", "fmg setup all --dry-run", "fmg setup codex --remove"],
     operation: setup,
     flags: {
@@ -60,13 +61,16 @@ export const commands = [
 ];
 
 function clientView(report: ClientReport, isDryRun: boolean): Lines {
-  const part = (name: "mcp" | "hooks" | "skill") => {
-    const { status, path } = report[name] ?? {};
-    return status && `${isDryRun && /^(created|updated|removed)$/.test(status) ? "would be " : ""}${status}: ${path}`;
+  const part = (name: Part) => {
+    const { status, path, files } = report[name] ?? {};
+    const said = (status: string) =>
+      `${isDryRun && /^(created|updated|removed)$/.test(status) ? "would be " : ""}${status}`;
+    const counts = [...Map.groupBy(Object.values(files ?? {}), said)].map(([what, { length }]) => `${length} ${what}`);
+    return [name, status && `${counts.join(", ") || said(status)}: ${path}`];
   };
   return [
     paint("bold", findClient(report.client)!.title),
-    fields({ mcp: part("mcp"), hooks: part("hooks"), skill: part("skill") }),
+    fields(Object.fromEntries((["mcp", "hooks", "skill", "commands", "subagents", "skills"] as const).map(part))),
     indent([
       report.error && `${paint("red", "Failed:")} ${report.error}`,
       report.warning && `${paint("yellow", "Warning:")} ${report.warning}`,

@@ -10,11 +10,15 @@ export const commands = [
   command({
     name: "init",
     summary: "Create the ledger that all worktrees share, and propose checks",
-    examples: ["fmg init", "fmg init --register-checks"],
+    examples: ["fmg init", "fmg init --register-checks --preset startup"],
     operation: init,
-    flags: { register_checks: ["--register-checks", "Register the proposed checks"] },
-    render: ({ database, stacks, proposed_checks, checks_registered, next_step }) => [
+    flags: {
+      register_checks: ["--register-checks", "Register the proposed checks"],
+      preset: ["--preset <name>", "Write the preset lean, startup or enterprise to the config"],
+    },
+    render: ({ database, preset, stacks, proposed_checks, checks_registered, next_step }) => [
       `The ledger is at ${database}`,
+      preset && `The preset is ${preset}. "fmg team list" shows its roles.`,
       stacks.map(({ manifest, language, framework, database, package_manager }) =>
         `Found ${manifest}: ${[language, framework, database, package_manager].filter(Boolean).join(", ")}`
       ),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, edit, optionalText, permissionDenied, read, search, shell, write } from "./dialect.ts";
 import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { SYMBOL_TOOLS, toolNames, withFields } from "./forms.ts";
 
 function userSettings({ home }: Site): string {
   return join(process.env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "settings.json");
@@ -17,6 +18,26 @@ export const claude: Client = {
   programs: ["claude"],
 
   skills: ".claude/skills",
+  typed: (name) => `/${name}`,
+  command: ({ name, description, hint, text }) => ({
+    path: `.claude/commands/${name}.md`,
+    // Otherwise every description would be in the context of every session.
+    text: withFields({ description, "argument-hint": hint, "disable-model-invocation": true }, text),
+  }),
+  subagent: ({ name, description, prompt, model, tools }) => ({
+    path: `.claude/agents/${name}.md`,
+    text: withFields({
+      ...{ name, description },
+      model: /^(opus|sonnet|haiku)$|claude/i.test(model) ? model : "inherit",
+      tools: toolNames({ tools }, {
+        read: ["Read", "Glob"],
+        search: ["Grep"],
+        symbols: SYMBOL_TOOLS.map((tool) => `mcp__fmg__${tool}`),
+        shell: ["Bash"],
+        edit: ["Edit", "Write", "NotebookEdit", "mcp__fmg"],
+      }).join(", "),
+    }, prompt),
+  }),
   mcp: (site) => ({
     part: "mcp",
     path: join(process.env.CLAUDE_CONFIG_DIR || site.home, ".claude.json"),

@@ -1,4 +1,5 @@
 import type { ToolCall } from "../guard/tool_call.ts";
+import type { Tool } from "../workers/worker.ts";
 
 /** The moments at which a client calls fmg. */
 export const PHASES = ["session-start", "pre-tool", "post-tool", "stop"] as const;
@@ -9,15 +10,44 @@ export type Phase = typeof PHASES[number];
 /** A JSON object that a client sent. */
 export type Fields = Record<string, unknown>;
 
+/** What setup installs from the project's team. Each is any number of files. */
+export type TeamPart = "commands" | "subagents" | "skills";
+
 /** What setup installs for a client. */
-export type Part = "skill" | "mcp" | "hooks";
+export type Part = "skill" | "mcp" | "hooks" | TeamPart;
+
+/** A command, in no client's form. */
+export interface CommandText {
+  /** Such as "forge" or "sdd.specify". */
+  name: string;
+  description: string;
+  /** What may follow the name. */
+  hint?: string;
+  text: string;
+}
+
+/** A role, in no client's form. */
+export interface Subagent {
+  name: string;
+  description: string;
+  prompt: string;
+  /** A tier, or a model's id. */
+  model: string;
+  tools: readonly Tool[];
+}
+
+/** A file of a client's, from the top of a checkout. */
+export interface ClientFile {
+  path: string;
+  text: string;
+}
 
 /** One thing that setup puts into one of a client's files. */
 export interface Entry {
   part: Part;
   path: string;
-  /** "file" is a whole file, "line" a line of one, "json" and "toml" a key, and "hook" one item of a JSON list. */
-  format: "file" | "line" | "json" | "toml" | "hook";
+  /** "file" is a whole file, "line" and "block" lines of one, "json" and "toml" a key, and "hook" a JSON list's item. */
+  format: "file" | "line" | "block" | "json" | "toml" | "hook";
   /** The keys that lead to it. */
   at: string[];
   value: unknown;
@@ -45,6 +75,11 @@ export interface Client {
 
   /** Its skills folder in a checkout. */
   skills: string;
+  /** What its user types to run the command of that name. */
+  typed(name: string): string;
+  command(command: CommandText): ClientFile;
+  /** It must allow no more than the role's tools, and grant nothing that the user's own settings would ask about. */
+  subagent(subagent: Subagent): ClientFile;
   mcp(site: Site): Entry;
   hooks(site: Site): Entry[];
   /** What the user must still do in the client. Setup grants no trust. */

@@ -2,9 +2,15 @@ import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, optionalText, patch, permissionDenied, read, shell } from "./dialect.ts";
 import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { ARGUMENTS, inAscii, tomlTexts, withFields } from "./forms.ts";
 
 function userFile({ home }: Site, name: string): string {
   return join(process.env.CODEX_HOME || join(home, ".codex"), name);
+}
+
+/** A dot would end the mention of a skill. */
+function skillName(command: string): string {
+  return inAscii(command).replaceAll(".", "-");
 }
 
 const TRUST_HOOKS = "Start Codex, run /hooks and trust fmg's hooks. Until then Codex skips them without a word.";
@@ -16,6 +22,23 @@ export const codex: Client = {
   programs: ["codex"],
 
   skills: ".agents/skills",
+  typed: (name) => `$${skillName(name)}`,
+  // Its commands are skills. Gemini CLI and OpenCode would list those in .agents/ beside their own commands.
+  command: ({ name, description, text }) => ({
+    path: `.codex/skills/${skillName(name)}/SKILL.md`,
+    text: withFields(
+      { name: skillName(name), description },
+      text.replaceAll(ARGUMENTS, "(what the user wrote beside this skill's name)"),
+    ),
+  }),
+  subagent: ({ name, description, prompt, tools }) => ({
+    path: `.codex/agents/${name}.toml`,
+    text: tomlTexts({
+      ...{ name, description },
+      sandbox_mode: tools.includes("edit") ? undefined : "read-only",
+      developer_instructions: prompt,
+    }),
+  }),
   mcp: (site) => ({
     part: "mcp",
     path: userFile(site, "config.toml"),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Client } from "./client.ts";
 import { edit, read, remove, search, shell, write } from "./dialect.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { ARGUMENTS, inAscii, withFields } from "./forms.ts";
 
 /** Cursor, as its documentation describes it. No test has run the real program. */
 export const cursor: Client = {
@@ -10,6 +11,15 @@ export const cursor: Client = {
   programs: ["cursor", "cursor-agent"],
 
   skills: ".cursor/skills",
+  typed: (name) => `/${inAscii(name)}`,
+  command: ({ name, description, text }) => ({
+    path: `.cursor/commands/${inAscii(name)}.md`,
+    text: `# ${description}\n\n${text.replaceAll(ARGUMENTS, "(what the user wrote after this command)")}\n`,
+  }),
+  subagent: ({ name, description, prompt, tools }) => ({
+    path: `.cursor/agents/${name}.md`,
+    text: withFields({ name, description, model: "inherit", readonly: !tools.includes("edit") }, prompt),
+  }),
   mcp: (site) => ({
     part: "mcp",
     path: join(site.home, ".cursor/mcp.json"),

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, blocked, edit, read, search, shell, write } from "./dialect.ts";
 import { commandHook, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer, shellWord } from "./entries.ts";
+import { ARGUMENTS, inAscii, SYMBOL_TOOLS, tomlTexts, toolNames, withFields } from "./forms.ts";
 
 function userSettings({ home }: Site): string {
   return join(process.env.GEMINI_CLI_HOME || home, ".gemini/settings.json");
@@ -14,6 +15,24 @@ export const gemini: Client = {
   programs: ["gemini"],
 
   skills: ".agents/skills",
+  typed: (name) => `/${inAscii(name)}`,
+  command: ({ name, description, text }) => ({
+    path: `.gemini/commands/${inAscii(name)}.toml`,
+    text: tomlTexts({ description, prompt: text.replaceAll(ARGUMENTS, "{{args}}") }),
+  }),
+  subagent({ name, description, prompt, tools }) {
+    const allowed = toolNames({ tools }, {
+      read: ["read_file", "list_directory", "glob"],
+      search: ["grep_search"],
+      symbols: SYMBOL_TOOLS.map((tool) => `mcp_fmg_${tool}`),
+      // Its hooks do not say which subagent calls, so the guard could not keep a shell to reading.
+      shell: tools.includes("edit") ? ["run_shell_command"] : [],
+      edit: ["write_file", "replace", "mcp_fmg_*"],
+    });
+    // It takes "${name}" in a prompt for an input, and fails without one.
+    const text = withFields({ name, description, tools: allowed }, prompt.replace(/\$\{(\w+)\}/g, "${ $1 }"));
+    return { path: `.gemini/agents/${name}.md`, text };
+  },
   mcp: (site) => ({
     part: "mcp",
     path: userSettings(site),
@@ -34,7 +53,7 @@ export const gemini: Client = {
         `test ! -x ${shellWord(site.fmg[0]!)} || exec ${hookCommand(site, phase, "gemini")}`,
         HOOK_TIMEOUT_SECONDS * 1000,
       )),
-  nextStep: "Start Gemini CLI and trust each worktree, or the folder that holds them.",
+  nextStep: "Start Gemini CLI and trust each worktree, or the folder that holds them. Acknowledge the new agents.",
   async skipsHooks(site) {
     const { readSetting } = await import("./setup/read_setting.ts");
     const file = userSettings(site);

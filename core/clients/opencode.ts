@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { fs } from "../platform/fs.ts";
+import { TOOLS } from "../workers/worker.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, blocked, edit, patch, read, search, shell, write } from "./dialect.ts";
 import { HOOK_TIMEOUT_SECONDS, hookArguments, mcpServer } from "./entries.ts";
+import { SYMBOL_TOOLS, toolNames, withFields } from "./forms.ts";
 import plugin from "./opencode_plugin.js.txt" with { type: "text" };
 
 function userFile({ home }: Site, name: string): string {
@@ -16,6 +18,35 @@ export const opencode: Client = {
   programs: ["opencode"],
 
   skills: ".agents/skills",
+  typed: (name) => `/${name}`,
+  command: ({ name, description, text }) => ({
+    path: `.opencode/commands/${name}.md`,
+    text: withFields({ description }, text),
+  }),
+  subagent({ name, description, prompt, tools }) {
+    // An "allow" here would outrank the user's own "ask", so the role's limits are written as denials.
+    const lacking = { tools: TOOLS.filter((tool) => !tools.includes(tool)) };
+    const denied = [
+      "task",
+      "webfetch",
+      "websearch",
+      ...toolNames(lacking, {
+        search: ["grep"],
+        symbols: SYMBOL_TOOLS.map((tool) => `fmg_${tool}`),
+        shell: ["bash"],
+        edit: ["edit", "fmg_*"],
+      }),
+    ];
+    const queries = tools.includes("symbols") && !tools.includes("edit") ? SYMBOL_TOOLS : [];
+    const permission = Object.fromEntries([
+      ...denied.map((tool) => [tool, "deny"]),
+      ...queries.map((tool) => [`fmg_${tool}`, "allow"]),
+    ]);
+    return {
+      path: `.opencode/agents/${name}.md`,
+      text: withFields({ description, mode: "subagent", permission }, prompt),
+    };
+  },
   mcp(site) {
     const { command, args, env } = mcpServer(site, "opencode");
     const [json, jsonc] = [userFile(site, "opencode.json"), userFile(site, "opencode.jsonc")];

@@ -8,6 +8,8 @@ import { unknownRole } from "./unknown_role.ts";
 
 type FamilyKey = Extract<SettingKey, `${string}*${string}`>;
 
+const UNKNOWN_KEYS_SHOWN = 3;
+
 /** The settings in force. If the file has an error, asking for any value fails with its line. */
 export class Config {
   constructor(
@@ -37,6 +39,13 @@ export class Config {
   /** A problem, with its file and line. */
   locate(problem: Problem): string {
     return `${this.path}:${problem.line}: ${problem.message}`;
+  }
+
+  /** The problems, for a command that is about something else. Of many unknown keys it names only the first few. */
+  get warnings(): string[] {
+    const rest = this.problems.filter(({ level }) => level === "unknown").slice(UNKNOWN_KEYS_SHOWN);
+    const shown = this.problems.filter((problem) => !rest.includes(problem)).map((problem) => this.locate(problem));
+    return rest.length > 0 ? [...shown, `${rest.length} more do not act. "fmg config validate" lists them.`] : shown;
   }
 
   /** Whether the file has no error. */

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from "yaml";
 import { describeIssue } from "../describe_issue.ts";
+import { FORGE_SECTIONS, replacementOf } from "./forge_keys.ts";
 import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
 import { keyInEnglish } from "./spanish_aliases.ts";
 
@@ -42,8 +43,10 @@ export function checkEntry(key: string, raw: unknown): Omit<Entry, "line"> | str
   };
 }
 
-/** Says that a key is unknown, and lists those of the nearest section. */
+/** Says that a key is unknown, with what replaces it if it is FORGE's, or else the keys of the nearest section. */
 export function unknownKey(key: string): string {
+  const instead = replacementOf(keyInEnglish(key));
+  if (instead) return `"${key}" is FORGE's, and does not act: ${instead}`;
   const [section, part] = key.split(".");
   const siblings = [keysBelow(`${section}.${part}`), keysBelow(section!)].find((keys) => keys.length > 0);
   const known = siblings ?? new Set(Object.keys(SETTINGS).map((key) => key.replace(/^roles\..*/, "roles.*")));
@@ -79,12 +82,14 @@ export function parseConfig(text: string): ParsedConfig {
     if (node === null || isScalar(node) && node.value === null) return;
     if (!isMap(node)) return report("error", lineOf(node), `${section || "The file"} must hold "key: value" lines`);
     for (const pair of node.items) {
-      const key = keyInEnglish((section && `${section}.`) + String(pair.key)), line = lineOf(pair.key);
+      const spelled = (section && `${section}.`) + String(pair.key);
+      const key = keyInEnglish(spelled), line = lineOf(pair.key);
       if (settingFor(key)) readValue(key, pair, line);
-      else if (keysBelow(key).length === 0) report("unknown", line, unknownKey(key));
-      else {
+      else if (keysBelow(key).length === 0 && !FORGE_SECTIONS.includes(key.toLowerCase())) {
+        report("unknown", line, unknownKey(replacementOf(key) ? spelled : key));
+      } else {
         parsed.pairs.set(key.toLowerCase(), pair);
-        readSection(pair.value, key);
+        readSection(pair.value, spelled);
       }
     }
   }
@@ -97,6 +102,9 @@ export function parseConfig(text: string): ParsedConfig {
       entry = `${key}: ${(error as Error).message}`;
     }
     parsed.pairs.set(key.toLowerCase(), pair);
+    // Example files leave a blank for what is seldom needed.
+    const { pattern, setting } = settingFor(key)!, isOptional = !pattern.includes("*") && setting.default === undefined;
+    if (isOptional && isScalar(pair.value) && (pair.value.value ?? "") === "") return;
     if (typeof entry === "string") report("error", line, entry);
     else if (parsed.entries.some((other) => other.key === entry.key)) report("error", line, `${key} is set twice`);
     else parsed.entries.push({ ...entry, line });

@@ -22,6 +22,7 @@ const ALIASES = new Map(Object.entries({
   "alerta_usd": "warn_usd",
   "idioma": "language",
   "perfil": "profile",
+  "sesion": "session",
   "modo": "mode",
   "descripcion": "description",
   "herramientas": "tools",
@@ -66,6 +67,17 @@ const ALIASES = new Map(Object.entries({
   "depende de": "depends on",
   "ambitos": "scopes",
   "tamano": "size",
+  "suposiciones": "assumptions",
+  "dependencias": "depends on",
+  "ambito": "scopes",
+  "alcances": "scopes",
+  "pequeno": "small",
+  "pequena": "small",
+  "mediano": "medium",
+  "mediana": "medium",
+  "grande": "large",
+  "biblioteca": "library",
+  "otro": "other",
   "ninguno": "none",
   "ninguna": "none",
 }));
@@ -77,5 +89,7 @@ export function inEnglish(word: string): string {
 
 /** A dotted key in English. What follows "checks" or "prices" is the user's own name for something. */
 export function keyInEnglish(key: string): string {
-  return /^(checks|prices)\./i.test(key) ? key : key.split(".").map(inEnglish).join(".");
+  return /^(checks|prices)\./i.test(key)
+    ? key
+    : key.split(".").map(inEnglish).join(".").replace(/^session\.(?=mode$)/i, "");
 }

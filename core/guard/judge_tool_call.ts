@@ -1,13 +1,16 @@
 import { redactSecrets } from "./credentials.ts";
 import type { Denial } from "./denial.ts";
 import { type Effect, effectOfWrite } from "./effect.ts";
+import { onlyReads } from "./only_reads.ts";
 import { pathFrom } from "./paths.ts";
 import { RULE_CHECKS } from "./rules/index.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { ToolCall } from "./tool_call.ts";
 
 /** Why the call may not run, or null if it may. */
-export async function judgeToolCall(call: ToolCall, surroundings: Surroundings): Promise<Denial | null> {
+export async function judgeToolCall(call: ToolCall, given: Surroundings): Promise<Denial | null> {
+  const mayWrite = call.kind === "shell" || call.kind === "write";
+  const surroundings = mayWrite && await onlyReads(given) ? { ...given, roleOnlyReads: true } : given;
   const switches = surroundings.config.family("guard.rules.*");
   for (const effect of await effectsOf(call, surroundings)) {
     for (const check of RULE_CHECKS) {

@@ -16,6 +16,8 @@ export interface Surroundings {
   environment: Record<string, string | undefined>;
   /** The kind of agent that calls, such as "reviewer". */
   role?: string;
+  /** The team gives that role no edit tool, whatever the config lists. */
+  roleOnlyReads?: boolean;
   /** Always usable. */
   config: Config;
   disk: Disk;

@@ -16,7 +16,7 @@ const Switch = v.optional(v.boolean(), false);
 /** Plugs fmg into agent clients, or takes it out again. */
 export const setup = defineOperation({
   name: "setup",
-  description: "Install the MCP entry, the skill and the hooks.",
+  description: "Install the MCP entry, the skill, the hooks, the commands and the subagents.",
   access: "operator",
   effect: "write",
   input: { client: v.optional(ClientChoice, "all"), force: Switch, skip_mcp: Switch, dry_run: Switch, remove: Switch },
@@ -26,7 +26,7 @@ export const setup = defineOperation({
     const { setUpClients } = await import("../clients/setup/set_up_clients.ts");
     const site = await surveySite(repository);
     if (!options.dry_run && !options.remove) initialise(workspace);
-    const clients = setUpClients(site, clientsNamed(client), options);
+    const clients = setUpClients(site, clientsNamed(client), options, workspace.config);
     const next_step = clients.some(({ error }) => error)
       ? "Deal with each error, then run this again."
       : options.dry_run

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import * as v from "valibot";
 import { clientsNamed } from "../clients/index.ts";
+import { SETTINGS } from "../config/settings.ts";
 import { diagnose } from "../coordination/doctor.ts";
 import { adoptStack, initialise } from "../coordination/initialise.ts";
 import type { Workspace } from "../coordination/workspace.ts";
@@ -18,11 +19,11 @@ function existingLedger({ ledger }: Workspace): Ledger {
   return new Ledger(ledger.place, false);
 }
 
-async function examineClients({ repository, cwd }: Workspace, choice: string) {
+async function examineClients({ repository, cwd, config }: Workspace, choice: string) {
   if (!repository) return [];
   const site = await (await import("../clients/setup/site.ts")).surveySite(repository);
   const { examineClient } = await import("../clients/setup/examine_client.ts");
-  return await Promise.all(clientsNamed(choice).map((client) => examineClient(site, client, cwd)));
+  return await Promise.all(clientsNamed(choice).map((client) => examineClient(site, client, cwd, config)));
 }
 
 /** Creates the ledger, and proposes checks. */
@@ -31,11 +32,15 @@ export const init = defineOperation({
   description: "Create the ledger.",
   access: "operator",
   effect: "write",
-  input: { register_checks: v.optional(v.boolean(), false) },
-  run: async (workspace, { register_checks }) => ({
-    ...initialise(workspace),
-    ...await adoptStack(workspace, register_checks),
-  }),
+  input: { register_checks: v.optional(v.boolean(), false), preset: v.optional(SETTINGS.preset.schema) },
+  async run(workspace, { register_checks, preset }) {
+    const places = initialise(workspace);
+    if (preset) {
+      const { setConfigValue } = await import("../config/set_config_value.ts");
+      setConfigValue(workspace.config.path, workspace.stateFolder, "preset", preset);
+    }
+    return { ...places, ...preset && { preset }, ...await adoptStack(workspace, register_checks) };
+  },
 });
 
 /** Says whether fmg is ready, and what to do if not. */

@@ -52,12 +52,13 @@ const Fields = v.strictObject({
   skills: v.optional(words(v.pipe(v.string(), v.transform(plainName))), []),
 });
 
-/** Reads the project's role files. */
-export function readRoleFiles(config: Config): RoleFile[] {
-  return readExtensions(config, "roles", roleName).map(readRole);
+/** Reads the project's role files, or with `only` that of one role. */
+export function readRoleFiles(config: Config, only?: string): RoleFile[] {
+  return readExtensions(config, "roles", roleName, only).map(readRole);
 }
 
-function readRole(file: Extension): RoleFile {
+/** Checks one role file. */
+export function readRole(file: Extension): RoleFile {
   const { name, path, body, fields: { color: _onlyForShow, ...given } } = file;
   const parsed = v.safeParse(Fields, Object.fromEntries(Object.entries(given).map(([k, v]) => [inEnglish(k), v])));
   if (!parsed.success) {

@@ -6,7 +6,7 @@ import { missingFolders, readExactly, writeExactly } from "./client_file.ts";
 import { type Address, type Format, type Found, splice } from "./format.ts";
 import { jsonEntry, lacksJson, newJson } from "./json_format.ts";
 import type { Receipt, Receipts, User } from "./receipts.ts";
-import { markedLine, wholeFile } from "./text_formats.ts";
+import { markedBlock, markedLine, wholeFile } from "./text_formats.ts";
 import { tomlTable } from "./toml_format.ts";
 
 /** What happened to an entry. One is "kept" when it is still in use, or is not setup's to change. */
@@ -15,6 +15,7 @@ export type Status = "created" | "updated" | "unchanged" | "removed" | "kept" | 
 const FORMATS: Record<Entry["format"], Format> = {
   file: wholeFile,
   line: markedLine,
+  block: markedBlock,
   json: jsonEntry,
   hook: jsonEntry,
   toml: tomlTable,
@@ -46,7 +47,7 @@ export class Draft {
   readonly #files = new Map<string, OpenFile>();
   readonly receipts: Receipts;
 
-  constructor(receipts: Receipts, readonly user: User, readonly force: boolean) {
+  constructor(receipts: Receipts, readonly user: User, private force: boolean) {
     this.receipts = structuredClone(receipts);
   }
 
@@ -61,6 +62,33 @@ export class Draft {
 
   isUser({ client, repository }: User): boolean {
     return client === this.user.client && repository === this.user.repository;
+  }
+
+  /** The entries that this client has in this repository. */
+  ownEntries(): Receipt[] {
+    return this.receipts.entries.filter(({ users }) => users.some((user) => this.isUser(user)));
+  }
+
+  /** Whether what is at an address is setup's to change or remove, or already what it would write. */
+  mayChange(entry: Address | Entry): boolean {
+    const found = this.find(entry);
+    return !found || this.force || this.receiptFor(entry)?.hash === hashOf(found.value) ||
+      "value" in entry && satisfies(found.value, entry);
+  }
+
+  /** Makes changes as if by force. */
+  forcing(change: () => void): void {
+    const { force } = this;
+    this.force = true;
+    change();
+    this.force = force;
+  }
+
+  /** Leaves an entry where it is, as no longer setup's. */
+  forget({ path }: Address): Status {
+    this.receipts.entries = this.receipts.entries.filter((receipt) => receipt.path !== path);
+    delete this.receipts.files[path];
+    return "kept";
   }
 
   /**

@@ -1,13 +1,17 @@
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
+import type { Config } from "../../config/config.ts";
 import { type ErrorCode, toFmgError } from "../../fmg_error.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { makePrivateFolder } from "../../platform/files.ts";
+import { findProgram } from "../../platform/find_program.ts";
 import { fs } from "../../platform/fs.ts";
-import type { Client, Part } from "../client.ts";
+import type { Client, Entry, Part } from "../client.ts";
 import { isSetUp, switchPath } from "../switches.ts";
-import { Draft, sameAddress, type Status } from "./draft.ts";
+import { Draft, sameAddress, satisfies, type Status } from "./draft.ts";
 import type { Address } from "./format.ts";
 import { readReceipts, type Receipts, withReceipts } from "./receipts.ts";
 import { entriesFor, type SetupSite, skillPath } from "./site.ts";
+import { isTeams, syncTeamFiles, type TeamChanges, teamFilesFor } from "./team_files.ts";
 
 /** What `fmg setup` was asked for. */
 export interface SetupOptions {
@@ -19,8 +23,11 @@ export interface SetupOptions {
 
 /** What happened, or would happen, to one part of a client. */
 export interface PartReport {
+  /** For a part that is many files, their folder. */
   path: string;
   status: Status;
+  /** For such a part, the status of each file, by its path from that folder. */
+  files?: Record<string, Status>;
 }
 
 /** How setup went for one client. After an error, none of its files was changed. */
@@ -35,18 +42,25 @@ export interface ClientReport extends Record<Part, PartReport | null> {
 /** Where a part has several entries, the first of these that any has stands for all. */
 const BY_WEIGHT: Status[] = ["updated", "created", "removed", "kept", "unchanged", "absent"];
 
+const NO_PARTS = { skill: null, mcp: null, hooks: null, commands: null, subagents: null, skills: null };
+
 /** Sets clients up, or undoes that. One that fails does not stop the rest. */
-export function setUpClients(site: SetupSite, clients: Client[], options: SetupOptions): ClientReport[] {
+export function setUpClients(
+  site: SetupSite,
+  clients: Client[],
+  options: SetupOptions,
+  config: Config,
+): ClientReport[] {
   const runAll = (receipts: Receipts, save?: () => void) =>
     clients.map((client): ClientReport => {
-      const untouched = { client: client.name, skill: null, mcp: null, hooks: null, mcp_configured: false };
+      const untouched = { client: client.name, ...NO_PARTS, mcp_configured: false };
       try {
         const draft = new Draft(
           receipts,
           { client: client.name, repository: site.repository.commonDir },
           options.force,
         );
-        const report = (options.remove ? uninstall : install)(site, client, draft, options);
+        const report = (options.remove ? uninstall : install)(site, client, draft, options, config);
         if (save) draft.write();
         Object.assign(receipts, draft.receipts);
         save?.();
@@ -60,8 +74,15 @@ export function setUpClients(site: SetupSite, clients: Client[], options: SetupO
   return options.dry_run ? runAll(readReceipts(site.home)) : withReceipts(site.home, runAll);
 }
 
-function install(site: SetupSite, client: Client, draft: Draft, options: SetupOptions): Partial<ClientReport> {
-  const entries = entriesFor(site, client).filter((entry) => isAsked(entry, options));
+function install(
+  site: SetupSite,
+  client: Client,
+  draft: Draft,
+  options: SetupOptions,
+  config: Config,
+): Partial<ClientReport> {
+  const team = teamFilesFor(site, client, config);
+  const entries = entriesFor(site, client, team.skill).filter((entry) => isAsked(entry, options));
   // What an earlier version or an earlier layout of the files called for.
   for (const old of usedEntries(draft, options)) {
     if (!entries.some((entry) => sameAddress(entry, old))) draft.uninstall(old);
@@ -70,11 +91,33 @@ function install(site: SetupSite, client: Client, draft: Draft, options: SetupOp
   const parts = byPart(entries.map((entry) => [entry, draft.install(entry, wasSetUp)])), path = skillPath(site, client);
   // A skill that is committed is the team's.
   const skill = parts.skill ?? (path && fs.existsSync(path) ? { path, status: "kept" as const } : null);
-  const warning = skill ? null : `The skill was left out: ${client.skills} is not a folder of a checkout's own.`;
-  return { ...parts, skill, mcp_configured: !options.skip_mcp, next_step: client.nextStep, warning };
+  const changes = syncTeamFiles(site, draft, team.entries, wasSetUp);
+  const teamParts = byFolder([...changes.results, ...team.tracked.map((file): [Address, Status] => [file, "kept"])]);
+  const warnings = [
+    !skill && `The skill was left out: ${client.skills} is not a folder of a checkout's own.`,
+    !teamParts.commands && "The commands were left out: their folder is not one of a checkout's own.",
+    keptWarning(site, changes),
+    ...team.warnings,
+  ];
+  return {
+    ...{ ...parts, ...teamParts, skill, mcp_configured: !options.skip_mcp },
+    next_step: [client.nextStep, ...teamParts.commands ? howToBegin(client) : []].join(" "),
+    warning: warnings.filter(Boolean).join(" ") || null,
+  };
 }
 
-function uninstall(site: SetupSite, client: Client, draft: Draft, options: SetupOptions): Partial<ClientReport> {
+function howToBegin(client: Client): string[] {
+  const begin = `Then type ${client.typed("forge")} and say what you want.`;
+  return findProgram("fmg", "/") ? [begin] : ["Put fmg on PATH, since the commands run it by name.", begin];
+}
+
+function uninstall(
+  site: SetupSite,
+  client: Client,
+  draft: Draft,
+  options: SetupOptions,
+  config: Config,
+): Partial<ClientReport> {
   const isGone = (repository: string) => !fs.existsSync(repository);
   // By force, this repository takes over from those that were moved or deleted, and so removes their entries too.
   for (const { users } of options.force ? draft.receipts.entries : []) {
@@ -82,7 +125,8 @@ function uninstall(site: SetupSite, client: Client, draft: Draft, options: Setup
       if (user.client === client.name && isGone(user.repository)) Object.assign(user, draft.user);
     }
   }
-  const used = usedEntries(draft, options);
+  if (options.force) adoptUnrecorded(site, client, draft, config);
+  const changes = syncTeamFiles(site, draft, [], false), used = usedEntries(draft, options);
   const unrecorded = entriesFor(site, client).filter((entry) =>
     isAsked(entry, options) && !used.some((other) => sameAddress(other, entry))
   );
@@ -98,8 +142,27 @@ function uninstall(site: SetupSite, client: Client, draft: Draft, options: Setup
     others.some(isGone) && "Add --force to forget the repositories that no longer exist.",
     kept.includes(undefined) &&
     "Entries that setup has no record of writing were kept. Run this again with --force to remove them.",
+    keptWarning(site, changes),
   ];
-  return { ...byPart(results), warning: warnings.filter(Boolean).join(" ") || null };
+  return { ...byPart(results), ...byFolder(changes.results), warning: warnings.filter(Boolean).join(" ") || null };
+}
+
+/** After a move, or the loss of the receipts, the files that are just as setup would write them are still its own. */
+function adoptUnrecorded(site: SetupSite, client: Client, draft: Draft, config: Config): void {
+  let entries: Entry[] = [];
+  try {
+    entries = teamFilesFor(site, client, config).entries;
+  } catch {
+    // Removal must work with a broken config.
+  }
+  for (const entry of entries) {
+    if (!draft.receiptFor(entry) && satisfies(draft.find(entry)?.value ?? "", entry)) draft.install(entry, true);
+  }
+}
+
+function keptWarning({ checkout }: SetupSite, { edited }: TeamChanges): string | false {
+  const files = namePaths(edited.map((path) => relative(checkout ?? "/", path)));
+  return edited.length > 0 && `Kept as you have written or edited them: ${files}. Add --force to change them too.`;
 }
 
 function isAsked({ part }: Pick<Address, "part">, { skip_mcp }: SetupOptions): boolean {
@@ -107,7 +170,21 @@ function isAsked({ part }: Pick<Address, "part">, { skip_mcp }: SetupOptions): b
 }
 
 function usedEntries(draft: Draft, options: SetupOptions): Address[] {
-  return draft.receipts.entries.filter((entry) => isAsked(entry, options) && entry.users.some((u) => draft.isUser(u)));
+  return draft.ownEntries().filter((entry) => isAsked(entry, options) && !isTeams(entry));
+}
+
+function byFolder(results: [Address, Status][]): Partial<Record<Part, PartReport>> {
+  return Object.fromEntries([...Map.groupBy(results, ([{ part }]) => part)].map(([part, files]) => {
+    const folder = dirname(files[0]![0].path.replace(/\/SKILL\.md$/, ""));
+    const statuses = files.map(([, status]) => status);
+    // A part that loses some of its files is still there.
+    const isMixed = statuses.includes("removed") && statuses.some((status) => /^(created|unchanged)$/.test(status));
+    return [part, {
+      path: folder,
+      status: isMixed ? "updated" : BY_WEIGHT.find((status) => statuses.includes(status)),
+      files: Object.fromEntries(files.map(([{ path }, status]) => [relative(folder, path), status])),
+    }];
+  }));
 }
 
 function byPart(results: [Address, Status][]): Partial<Record<Part, PartReport>> {

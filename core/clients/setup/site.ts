@@ -15,6 +15,8 @@ export interface SetupSite extends Site {
   repository: Repository;
   /** Where the skill goes: the main checkout or, for lack of one, this worktree. */
   checkout: string | null;
+  /** Whether Git tracks the file at an absolute path. */
+  isTracked(path: string): boolean;
 }
 
 /** Finds the places that setup writes to, from any worktree of the repository. */
@@ -30,6 +32,7 @@ export async function surveySite(repository: Repository): Promise<SetupSite> {
     main,
     checkout,
     fmg: lastingCommand(),
+    isTracked: (path) => !!checkout && tracked.has(relative(checkout, path)),
     untracked(path) {
       // A tracked link could lead anywhere, and a tracked folder is a submodule.
       const real = checkout && DISK.realPath(join(checkout, path)), inside = real && relative(checkout, real);
@@ -44,20 +47,30 @@ export function skillPath({ checkout }: SetupSite, client: Client): string | nul
   return checkout && join(checkout, client.skills, "fmg/SKILL.md");
 }
 
-/** The skill, as an entry at that path. */
-export function skillEntry(path: string): Entry {
-  return { part: "skill", path, format: "file", at: [], value: skill };
+/** The skill, or the project's own text for it, as an entry at that path. */
+export function skillEntry(path: string, text = skill): Entry {
+  return { part: "skill", path, format: "file", at: [], value: text };
 }
 
-/** All that setup installs for a client. Paths have their links resolved, so that writing a file keeps the link. */
-export function entriesFor(site: SetupSite, client: Client): Entry[] {
+/** The file that hides paths from Git in every worktree, and is never committed. */
+export function excludeFile({ repository }: SetupSite): string {
+  return DISK.realPath(join(repository.commonDir, "info/exclude"));
+}
+
+/** The line of {@link excludeFile} for a file of the checkout. */
+export function exclusionOf({ checkout }: SetupSite, path: string): string {
+  return `/${relative(checkout!, path).replace(/[\\*?[]/g, "\\$&")}`;
+}
+
+/** A client's skill, MCP entry and hooks. Paths have their links resolved, so that writing a file keeps the link. */
+export function entriesFor(site: SetupSite, client: Client, skillText?: string): Entry[] {
   const skillFile = site.untracked(`${client.skills}/fmg/SKILL.md`);
-  const entries = [...skillFile ? [skillEntry(skillFile)] : [], client.mcp(site), ...client.hooks(site)];
+  const entries = [...skillFile ? [skillEntry(skillFile, skillText)] : [], client.mcp(site), ...client.hooks(site)];
   const inCheckout = entries.filter(({ path }) => site.checkout && path.startsWith(`${site.checkout}/`));
   // Git must not see these files: they would make the checkout dirty, and the hooks hold this machine's paths.
   const exclusions = [...new Map(inCheckout.map(({ path, part }) => [path, part]))].map(([path, part]): Entry => {
-    const line = `/${relative(site.checkout!, path).replace(/[\\*?[]/g, "\\$&")}`;
-    return { part, path: join(site.repository.commonDir, "info/exclude"), format: "line", at: [line], value: line };
+    const line = exclusionOf(site, path);
+    return { part, path: excludeFile(site), format: "line", at: [line], value: line };
   });
   return [...exclusions, ...entries].map((entry) => ({ ...entry, path: DISK.realPath(entry.path) }));
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { extensionFolder } from "../../config/extension_names.ts";
 import { stateFolder } from "../../config/locations.ts";
 import { covers, isWithin } from "../paths.ts";
 import { quoted } from "../unknown_text.ts";
@@ -33,15 +34,20 @@ export const fmgState: RuleCheck = (effect, surroundings) => {
   }
 };
 
-/** Denies changing the config file that is in force, which would do what "fmg config set" does. */
+/** Denies changing the config file or the role files that are in force, which would do what "fmg config set" does. */
 export const operatorConfig: RuleCheck = (effect, surroundings) => {
   if (effect.kind !== "write" && effect.kind !== "delete") return;
   const { config, disk } = surroundings, target = targetOf(effect, surroundings);
-  const removesIt = effect.kind === "delete" && target && covers(target, config.path) && disk.kind(config.path);
-  if (!removesIt && !filesOf(effect, surroundings).includes(config.path)) return;
+  const files = filesOf(effect, surroundings);
+  const touched = [config.path, extensionFolder(config.path, "roles")].find((path) =>
+    effect.kind === "delete" && target && covers(target, path) && disk.kind(path) ||
+    files.some((file) => isWithin(file, path))
+  );
+  if (!touched) return;
+  const what = touched === config.path ? "the checks and the guard for every agent" : "who builds and who reviews";
   return {
     rule: "operator-only",
-    reason: `${quoted(config.path)} sets the checks and the guard for every agent, so it is the operator's to change.`,
+    reason: `${quoted(touched)} sets ${what}, so it is the operator's to change.`,
     alternative: "Propose the change in a worktree's own copy, which acts once it has landed, or ask the operator.",
   };
 };

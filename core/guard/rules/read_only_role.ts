@@ -1,19 +1,13 @@
+import { roleName } from "../../config/extension_names.ts";
 import { quoted } from "../unknown_text.ts";
 import { type RuleCheck, targetOf, tempFolderOf } from "./rule_check.ts";
-
-/** A role without letter case, accents, or the prefix of the plugin that defines it. */
-function plainName(role: string): string {
-  return role.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim().replace(/^.*:|^fmg-/, "").replace(
-    /[ _]/g,
-    "-",
-  );
-}
 
 /** Denies every change outside scratch folders to a role that only reads. */
 export const readOnlyRole: RuleCheck = (effect, surroundings) => {
   const { role, config } = surroundings;
   if (!role || effect.kind !== "change" && (!("path" in effect) || effect.kind === "read")) return;
-  if (!config.get("guard.read_only_roles").map(plainName).includes(plainName(role))) return;
+  const isListed = config.get("guard.read_only_roles").map(roleName).includes(roleName(role));
+  if (!isListed && !surroundings.roleOnlyReads) return;
   const target = effect.kind === "change" ? undefined : targetOf(effect, surroundings);
   if (target && tempFolderOf(target.base, surroundings)) return;
   const action = effect.kind === "change" ? `runs ${quoted(effect.command)}` : `changes ${quoted(effect.path)}`;

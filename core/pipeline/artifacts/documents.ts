@@ -1,5 +1,6 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 import * as v from "valibot";
+import { inEnglish } from "../../config/spanish_aliases.ts";
 import { describeIssue } from "../../describe_issue.ts";
 import { list, text, word } from "../../fields.ts";
 import { type NamedCheck, readChecks } from "./checks.ts";
@@ -14,7 +15,7 @@ const IrSchema = v.looseObject({
   confidence: v.pipe(v.number(), v.check((value) => value >= 0 && value <= 1, "must be from 0 to 1")),
   product: v.looseObject({
     name: text(),
-    type: word(["saas", "mobile", "web", "api", "cli", "library", "other"]),
+    type: v.pipe(v.string(), v.transform(inEnglish), word(["saas", "mobile", "web", "api", "cli", "library", "other"])),
     value_proposition: text(),
   }),
   features: v.looseObject({ core: SomeTexts, nice_to_have: v.optional(Texts, []) }),

@@ -62,6 +62,9 @@ export function saysNone(text: string): boolean {
   return /^(none|n\/a|-|—|)$/.test(label(text.replace(/[.()]/g, "")));
 }
 
+/** The words with which an author leaves an artifact as it is, for use in a larger pattern. */
+export const NO_CHANGES = String.raw`(?:no changes?|(?:sin|no hay) cambios?)\b`;
+
 /** Text with each run of white space as one space. */
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();

@@ -1,5 +1,6 @@
 import { commandOf, type NamedCheck, readChecks } from "./checks.ts";
 import { InvalidArtifact, label, type Line, oneLine, readLines, sectionOf } from "./markdown.ts";
+import { type Language, WORDING } from "./wording.ts";
 
 /** One thing that must be true of the finished feature. */
 export interface Criterion {
@@ -60,7 +61,7 @@ export function locateCriteria(lines: Line[]): LocatedCriterion[] {
   }
   return [...found].map(([id, { start, more, rest }]) => {
     const text = [rest, ...more.map((line) => line.text)].join(" ");
-    const typed = /\bVerify:\**\s*`([^`]*[^`\s][^`]*)`/i.exec(text)?.[1];
+    const typed = /\b(?:Verify|Verificar?|Verificaci[oó]n):\**\s*`([^`]*[^`\s][^`]*)`/i.exec(text)?.[1];
     if (!text.trim()) throw new InvalidArtifact(`${id} has no text`, start.number);
     return { id, text: oneLine(text), ...typed && { command: commandOf(typed) }, lines: [start, ...more] };
   });
@@ -73,13 +74,18 @@ function continues(start: Line, { kind, depth, text }: Line, afterGap: boolean):
 }
 
 /** The spec with those of `assumptions` that it lacks added to its section for them. */
-export function withAssumptions(markdown: string, assumptions: string[]): string {
+export function withAssumptions(markdown: string, assumptions: string[], language: Language = "en"): string {
   const stated = oneLine(markdown);
   const items = assumptions.map(oneLine).filter((text) => !stated.includes(text)).map((text) => `- ${text}`);
   if (items.length === 0) return markdown;
   const lines = readLines(markdown), written = markdown.trimEnd().split("\n");
   const heading = lines.find(({ kind, text }) => kind === "heading" && label(text) === "assumptions");
   const last = sectionOf(lines, "assumptions").findLast(({ kind }) => kind !== "blank") ?? heading;
-  written.splice(last?.number ?? written.length, 0, ...heading ? [] : ["", "## Assumptions", ""], ...items);
+  written.splice(
+    last?.number ?? written.length,
+    0,
+    ...heading ? [] : ["", `## ${WORDING[language].assumptions}`, ""],
+    ...items,
+  );
   return `${written.join("\n")}\n`;
 }

@@ -3,8 +3,9 @@ import { type DeclaredScope, formatScope, parseDeclaration } from "../../conflic
 import { formsOf } from "../../conflicts/scope_forms.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { BUILDERS, type RoleName } from "../roles.ts";
-import { InvalidArtifact, label, type Line, oneLine, readLines, saysNone } from "./markdown.ts";
+import { InvalidArtifact, label, type Line, NO_CHANGES, oneLine, readLines, saysNone } from "./markdown.ts";
 import { CRITERION_ID, type Spec } from "./spec.ts";
+import { type Language, WORDING } from "./wording.ts";
 
 /** How long a task of each size is taken to last, beside the others. */
 export const SIZES = { S: 1, M: 2, L: 4 };
@@ -22,7 +23,7 @@ export interface Task {
   instructions: string;
 }
 
-const HEADING = /^\**(?:Task\s+)?(T-?\d{1,6})\b\**\s*[:.–—-]?\s*(.*)$/i;
+const HEADING = /^\**(?:(?:Task|Tarea)\s+)?(T-?\d{1,6})\b\**\s*[:.–—-]?\s*(.*)$/i;
 /** Each field, under every name that it goes by. */
 const FIELDS = new Map([
   ...["role", "size", "depends on", "scopes", "criteria"].map((name) => [name, name] as const),
@@ -54,35 +55,35 @@ export function listTasks(markdown: string): Task[] {
 }
 
 /** Writes tasks.md. */
-export function formatTasks(tasks: Task[]): string {
-  const listed = (items: string[]) => items.join(", ") || "none";
+export function formatTasks(tasks: Task[], language: Language = "en"): string {
+  const words = WORDING[language], listed = (items: string[]) => items.join(", ") || words.none;
   const entries = tasks.map((task) =>
     [
       `## ${task.id}: ${task.title}\n`,
-      `- Role: ${task.role}`,
-      `- Size: ${task.size}`,
-      `- Depends on: ${listed(task.depends_on)}`,
-      `- Scopes: ${listed(task.scopes.map((scope) => `${formatScope(scope)}=${scope.operation}`))}`,
-      `- Criteria: ${listed(task.criteria)}\n`,
+      `- ${words.role}: ${task.role}`,
+      `- ${words.size}: ${task.size}`,
+      `- ${words.dependsOn}: ${listed(task.depends_on)}`,
+      `- ${words.scopes}: ${listed(task.scopes.map((scope) => `${formatScope(scope)}=${scope.operation}`))}`,
+      `- ${words.criteria}: ${listed(task.criteria)}\n`,
       task.instructions,
     ].join("\n").trimEnd()
   );
-  return `# Tasks\n\n${entries.join("\n\n")}\n`;
+  return `# ${words.tasks}\n\n${entries.join("\n\n")}\n`;
 }
 
 /**
  * tasks.md with the entries of `changes` in place of those with their ids, or added. The others stay word for word,
  * and so stay done, except that they lose the criteria that the spec no longer has.
  */
-export function reviseTasks(markdown: string, changes: string, spec: Spec): string {
+export function reviseTasks(markdown: string, changes: string, spec: Spec, language?: Language): string {
   const before = listTasks(markdown), changed = listTasks(changes);
-  if (changed.length === 0 && !/\bno changes?\b/i.test(changes)) {
+  if (changed.length === 0 && !new RegExp(String.raw`\b${NO_CHANGES}`, "i").test(changes)) {
     throw new InvalidArtifact('it has neither a task, as in "## T001: Title", nor the words "No changes"');
   }
   const known = new Set(spec.criteria.map(({ id }) => id));
   const kept = before.map((task) => ({ ...task, criteria: task.criteria.filter((id) => known.has(id)) }));
-  const revised = formatTasks([...new Map([...kept, ...changed].map((task) => [task.id, task])).values()]);
-  return revised === formatTasks(before) ? markdown : revised;
+  const revised = formatTasks([...new Map([...kept, ...changed].map((task) => [task.id, task])).values()], language);
+  return revised === formatTasks(before, language) ? markdown : revised;
 }
 
 /** Like {@link listTasks}, with the line of each task's heading. */
@@ -163,12 +164,13 @@ function readRole(value: string, builders?: RoleName[]): RoleName {
 }
 
 function readSize(value: string): Task["size"] {
-  if (/^(s(mall)?|m(edium)?|l(arge)?)$/i.test(value)) return value[0]!.toUpperCase() as Task["size"];
+  const size = label(value);
+  if (/^(s(mall)?|m(edium)?|l(arge)?)$/.test(size)) return size[0]!.toUpperCase() as Task["size"];
   throw new InvalidArtifact(`its size is S, M or L, not "${value}"`);
 }
 
 function readIds(value: string, pattern: string, example: string): string[] {
-  const ids = saysNone(value) ? [] : value.replace(/\.$/, "").split(/[\s,;]+/).filter((id) => id && id !== "and");
+  const ids = saysNone(value) ? [] : value.replace(/\.$/, "").split(/[\s,;]+/).filter((id) => !/^(and|y|)$/.test(id));
   const odd = ids.find((id) => !new RegExp(`^${pattern}$`, "i").test(id));
   if (odd) throw new InvalidArtifact(`"${odd}" is not an id such as ${example}. List ids with commas, or write "none"`);
   return [...new Set(ids.map((id) => id.toUpperCase()))];

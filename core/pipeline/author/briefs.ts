@@ -90,7 +90,7 @@ export function adviceBriefs({ config }: Workspace, { feature, texts }: Survey, 
   const database = texts.design && parseDesign(texts.design).architecture.database;
   const type = texts.ir && parseIr(texts.ir).product.type;
   const isWanted: Partial<Record<RoleName, boolean>> = {
-    "data-advisor": !!database && !/^(none|n\/a)\b/i.test(database),
+    "data-advisor": !!database && !/^(none|n\/a|ningun[ao])\b/i.test(database),
     "api-designer": type === "api" || type === "saas",
     "stack-designer": project === NEW_PROJECT,
     "critic": true,

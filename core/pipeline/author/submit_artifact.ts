@@ -2,9 +2,10 @@ import type { Workspace } from "../../coordination/workspace.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { parseIr } from "../artifacts/documents.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
-import { InvalidArtifact } from "../artifacts/markdown.ts";
+import { InvalidArtifact, NO_CHANGES } from "../artifacts/markdown.ts";
 import { withAssumptions } from "../artifacts/spec.ts";
 import { formatTasks, reviseTasks } from "../artifacts/tasks.ts";
+import { WORDING } from "../artifacts/wording.ts";
 import { changeFeature, type Gate } from "../features.ts";
 import { sourceOf, type Survey, takeIn } from "../survey.ts";
 import { isAmendment } from "./briefs.ts";
@@ -29,14 +30,14 @@ export function readSubmission(workspace: Workspace, survey: Survey, artifact: A
   if (reply.length > LONGEST_ARTIFACT || reply.includes("\0")) {
     throw new InvalidArtifact(`it must be text of at most ${LONGEST_ARTIFACT} characters`);
   }
-  const { texts, spec } = survey;
+  const { texts, spec } = survey, language = workspace.config.get("language");
   let text = `${unwrap(reply, ARTIFACTS[artifact].endsWith(".json") ? "json" : "markdown")}\n`;
   if (isAmendment(survey, artifact)) {
-    if (artifact === "tasks") text = reviseTasks(texts.tasks!, text, spec!);
-    else if (/^\W*no changes?\b/i.test(text)) text = texts[artifact]!;
+    if (artifact === "tasks") text = reviseTasks(texts.tasks!, text, spec!, language);
+    else if (new RegExp(`^\\W*${NO_CHANGES}`, "i").test(text)) text = texts[artifact]!;
   } else if (artifact === "spec" && texts.ir && !texts.spec) {
     const { assumptions, questions } = parseIr(texts.ir), open = questions.filter(({ answer }) => !answer);
-    text = withAssumptions(text, [...assumptions, ...open.map(({ assumption }) => assumption)]);
+    text = withAssumptions(text, [...assumptions, ...open.map(({ assumption }) => assumption)], language);
   }
   takeIn(workspace, { ...survey, texts: { ...texts } }, artifact, text);
   return text;
@@ -46,11 +47,12 @@ export function readSubmission(workspace: Workspace, survey: Survey, artifact: A
 export function storeQuickTasks(workspace: Workspace, survey: Survey, artifact: Authored): boolean {
   const { feature, texts, spec } = survey;
   if (artifact !== "tasks" || !feature.quick || texts.tasks !== undefined) return false;
+  const language = workspace.config.get("language");
   const text = formatTasks([{
     ...{ id: "T001", title: spec!.title, role: "backend", size: "M", depends_on: [], scopes: [] },
     criteria: spec!.criteria.map(({ id }) => id),
-    instructions: "Build all of the spec.",
-  }]);
+    instructions: WORDING[language].buildAll,
+  }], language);
   storeArtifact(workspace, survey, artifact, text);
   return true;
 }
