@@ -35,6 +35,8 @@ export const GROUPS: Record<string, CommandGroup> = {
     load: () => import("./commands/conflicts.ts"),
   },
   "land": { section: EVERY_DAY, load: () => import("./commands/land.ts") },
+  "sync": { section: EVERY_DAY, load: () => import("./commands/sync.ts") },
+  "peers": { section: EVERY_DAY, load: () => import("./commands/sync.ts") },
   "coordinate": { section: EVERY_DAY, summary: "Send and read messages", load: agents },
   "worktree": {
     section: EVERY_DAY,

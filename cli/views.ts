@@ -5,6 +5,7 @@ import type { Claim } from "../core/coordination/claims.ts";
 import type { CodeConflict } from "../core/coordination/code_gate.ts";
 import { type IntentConflict, isAboutCode } from "../core/coordination/conflicts.ts";
 import type { Intent } from "../core/coordination/intents.ts";
+import { displayName, type Origin } from "../core/coordination/origin.ts";
 import type { PublishOutcome } from "../core/coordination/publish_intent.ts";
 import type { CheckRun } from "../core/coordination/validate_changeset.ts";
 import type { Event } from "../core/ledger/events.ts";
@@ -25,6 +26,11 @@ export function severity(level: Severity): string {
   return paint(({ HIGH: "red", MEDIUM: "yellow", LOW: "dim" } as const)[level], level);
 }
 
+/** Which clone a record came from, and when; nothing for this clone's own. */
+export function originView(origin: Origin | undefined): string {
+  return origin ? `clone ${origin.name} (${id(origin.id)}), received ${relativeTime(origin.seen_at)}` : "";
+}
+
 /** What to do now. */
 export function next(step: string): string {
   return `${paint("bold", "Next:")} ${step}`;
@@ -38,7 +44,9 @@ export function declarations(scopes: DeclaredScope[]): string {
 }
 
 /** One conflict: who clashes with whom, the advice, and for an open HIGH the step that ends it. */
-export function conflictView(conflict: Conflict & Pick<IntentConflict, "proposal">): Lines {
+export function conflictView(
+  conflict: Conflict & Pick<IntentConflict, "proposal" | "resolution"> & { next?: string },
+): Lines {
   const isOpen = conflict.status === "OPEN" || conflict.status === "COORDINATING",
     isStored = conflict.id.startsWith("cfl_");
   const heading = [severity(conflict.severity), isStored && id(conflict.id), paint("dim", conflict.evidence.rule)];
@@ -48,12 +56,13 @@ export function conflictView(conflict: Conflict & Pick<IntentConflict, "proposal
       conflict.explanation,
       isOpen && conflict.suggestion,
       conflict.proposal && `Proposed by ${id(conflict.proposal.agent_id)}: ${conflict.proposal.resolution}`,
-      isOpen && isStored && conflict.severity === "HIGH" && next(
+      conflict.resolution && `Agreed: ${conflict.resolution}`,
+      conflict.next ?? (isOpen && isStored && conflict.severity === "HIGH" && next(
         isAboutCode(conflict)
           ? "it blocks acceptance until the code changes."
           : 'neither side can be accepted until one runs "fmg intent amend", or you agree and run\n' +
             `        fmg conflicts resolve ${shortId(conflict.id)} --resolution "WHAT" --rationale "WHY"`,
-      ),
+      )),
     ]),
   ];
 }
@@ -70,6 +79,8 @@ export function intentView(verb: string, intent: Intent, more: Record<string, st
     fields({
       status: intent.status,
       ...more,
+      from: originView(intent.origin),
+      branch: intent.branch,
       task: intent.task !== intent.summary && intent.task,
       scopes: declarations(intent.scopes),
       "depends on": intent.depends_on.map(id).join(", "),
@@ -82,7 +93,7 @@ export function intentView(verb: string, intent: Intent, more: Record<string, st
 export function outcomeView(verb: string, outcome: PublishOutcome & Reminders, more?: Record<string, string>): Lines {
   const related = outcome.related_work?.map((work) => [
     id(work.intent_id),
-    work.agent,
+    displayName({ name: work.agent, origin: work.origin }),
     work.owner_stopped_since ? `${work.status}, stranded` : work.status,
     work.summary,
   ]);
@@ -118,7 +129,8 @@ export function changesetView(verb: string, changeset: ChangeSet & { code_confli
       reason: changeset.acceptance_reason,
       intent: `${id(changeset.intent_id)} by ${agent.name}`,
       commit: `${changeset.git_ref?.slice(0, 12) ?? "none yet"}${git.dirty ? ", with uncommitted changes" : ""}`,
-      ref: isAccepted && `refs/foremerge/accepted/${changeset.id}`,
+      from: originView(changeset.origin),
+      ref: isAccepted && !changeset.origin && `refs/foremerge/accepted/${changeset.id}`,
       files: some(changeset.files),
       symbols: some(changeset.symbols),
       supersedes: changeset.supersedes_changeset_id && id(changeset.supersedes_changeset_id),

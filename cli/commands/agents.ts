@@ -2,7 +2,7 @@ import { coordinateWithAgent, listAgents, readInbox, registerAgent } from "../..
 import { command } from "../command.ts";
 import { either, FLAGS } from "../flags.ts";
 import { fields, indent, paragraphs, relativeTime, table } from "../layout.ts";
-import { id } from "../views.ts";
+import { id, originView } from "../views.ts";
 
 /** `fmg agent` and `fmg coordinate`. */
 export const commands = [
@@ -35,7 +35,13 @@ export const commands = [
         ["AGENT", "NAME", "MODEL", "SEEN", "WORKTREE"],
         agents.map((
           agent,
-        ) => [id(agent.id), agent.name, agent.model ?? "", relativeTime(agent.last_seen_at), agent.worktree ?? ""]),
+        ) => [
+          id(agent.id),
+          agent.name,
+          agent.model ?? "",
+          relativeTime(agent.last_seen_at),
+          agent.worktree ?? originView(agent.origin),
+        ]),
       ),
   }),
   command({
@@ -52,7 +58,10 @@ export const commands = [
       conflict_id: ["--conflict <id>", "The conflict that it is about"],
       changeset_id: ["--changeset <id>", "The ChangeSet that it is about"],
     },
-    render: (message) => `Sent ${id(message.id)} to ${id(message.to_agent_id)}.`,
+    render: (message) =>
+      `Sent ${id(message.id)} to ${id(message.to_agent_id)}.${
+        message.to_clone ? ' It leaves with the next "fmg sync".' : ""
+      }`,
   }),
   command({
     name: "coordinate inbox",

@@ -13,6 +13,7 @@ export const commands = [
     examples: [
       "fmg land --dry-run",
       "fmg land",
+      "fmg land --push",
       "fmg land 001-notes-api",
       "fmg land chg_5d10 --into develop --strategy squash",
     ],
@@ -21,6 +22,8 @@ export const commands = [
       changeset_ids: ["[work...]", "A feature, or ChangeSets with what they build on (default: all accepted work)"],
       into: ["--into <branch>", "The branch (default: landing.branch, or the default branch)"],
       strategy: ["--strategy <how>", "merge, squash or rebase (default: landing.strategy, or merge)"],
+      push: ["--push", "Land on the remote's branch too, by a fast-forward push"],
+      remote: ["--remote <name>", "The remote for --push (default: the one that the branch tracks, or origin)"],
       dry_run: ["--dry-run", "Only show the order, and why"],
     },
     render: landView,
@@ -28,7 +31,7 @@ export const commands = [
 ];
 
 function landView(report: LandReport): Lines {
-  const { target, order, landed, returned, waiting, already_landed, target_failure, check_runs } = report;
+  const { target, order, landed, returned, waiting, already_landed, target_failure, check_runs, remote } = report;
   const heading = (verdict: string, entry: Entry) =>
     `${verdict}  ${id(entry.changeset_id || entry.intent_id)}  ${entry.agent}: ${entry.summary}`;
   const isIdle = [order ?? [], landed, returned, waiting].every((entries) => entries.length === 0);
@@ -57,5 +60,9 @@ function landView(report: LandReport): Lines {
       : `${target} ${landed.length > 0 ? "is now" : "stays"} at ${report.to.slice(0, 12)}, after ${
         count(check_runs, "run")
       } of the checks.`,
+    remote &&
+      (remote.is_behind
+        ? `${target} was not pushed to ${remote.name}, because it fails a check.`
+        : `${target} on ${remote.name} is at ${remote.commit!.slice(0, 12)}, as it is here.`),
   );
 }

@@ -1,11 +1,12 @@
 import { formatScope } from "../../core/conflicts/scope.ts";
+import { displayName, type Origin } from "../../core/coordination/origin.ts";
 import type { readStatus } from "../../core/coordination/status.ts";
 import { auditEvents, graph, listEvents, status } from "../../core/operations/overview.ts";
 import { command } from "../command.ts";
 import { pipelineView } from "../feature_view.ts";
 import { count, type Lines, paragraphs, relativeTime, table } from "../layout.ts";
 import { paint } from "../style.ts";
-import { eventRow, id, next, severity } from "../views.ts";
+import { eventRow, id, next, originView, severity } from "../views.ts";
 
 /** `fmg status`, `fmg events` and `fmg graph`. */
 export const commands = [
@@ -70,6 +71,7 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
   const section = (total: number, header: string[], rows: string[][]): Lines =>
     total > 0 &&
     [rows.length > 0 && table(header, rows), total > rows.length && paint("dim", `and ${total - rows.length} more`)];
+  const named = (name: string, origin?: Origin) => displayName({ name, origin });
   const isFinished = (group: { status: string }) => group.status === "COMMITTED" || group.status === "DISCARDED";
   const live = intents.filter((group) => !isFinished(group));
   const waiting = changesets.flatMap((group) => group.ids.map((changeset) => [id(changeset), group.status]));
@@ -81,7 +83,9 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
         id(conflict.id),
         severity(conflict.severity),
         conflict.status,
-        `${conflict.source_agent_name} and ${conflict.target_agent_name}`,
+        `${named(conflict.source_agent_name, conflict.source_origin)} and ${
+          named(conflict.target_agent_name, conflict.target_origin)
+        }`,
         conflict.scope ? formatScope(conflict.scope) : conflict.kind,
       ]),
     ),
@@ -91,7 +95,7 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
       live.flatMap((group) =>
         group.intents.map((intent) => [
           id(intent.id),
-          intent.agent_name,
+          named(intent.agent_name, intent.origin),
           group.status + (intent.stranded ? paint("yellow", " stranded") : ""),
           intent.summary,
         ])
@@ -103,7 +107,7 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
       ["CLAIM FOR", "AGENT", "ENDS", "SCOPE"],
       claims.map((claim) => [
         id(claim.intent_id),
-        claim.agent_name,
+        named(claim.agent_name, claim.origin),
         relativeTime(claim.lease_expires_at),
         formatScope(claim.scope),
       ]),
@@ -115,7 +119,7 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
         id(agent.id),
         agent.name,
         relativeTime(agent.last_seen_at) + (agent.stale ? paint("yellow", " stale") : ""),
-        agent.worktree ?? "",
+        agent.worktree ?? originView(agent.origin),
       ]),
     ),
     intents.filter(isFinished).map((group) => `${count(group.count, "intent")} ${group.status.toLowerCase()}.`),

@@ -1,3 +1,4 @@
+import { displayName } from "../../core/coordination/origin.ts";
 import { FmgError } from "../../core/fmg_error.ts";
 import { listEvents } from "../../core/ledger/events.ts";
 import { shortId } from "../../core/ledger/ids.ts";
@@ -113,7 +114,7 @@ export const commands = [
         ["INTENT", "AGENT", "STATUS", "CONFLICTS", "SUMMARY"],
         items.map((
           { intent, agent, open_conflicts },
-        ) => [id(intent.id), agent.name, intent.status, `${open_conflicts}`, intent.summary]),
+        ) => [id(intent.id), displayName(agent), intent.status, `${open_conflicts}`, intent.summary]),
       ),
   }),
   command({

@@ -69,7 +69,9 @@ function gapsView(gaps: ScanGap[]): Lines {
 }
 
 function verdict({ conflicts, sides, target, coverage }: ScanReport): string {
-  const scanned = count(sides.length, sides.some(({ worktree }) => worktree) ? "worktree" : "ref") +
+  const pushed = sides.filter(({ origin }) => origin).length;
+  const scanned = count(sides.length - pushed, sides.some(({ worktree }) => worktree) ? "worktree" : "ref") +
+    (pushed > 0 ? ` and ${count(pushed, "pushed ref")}` : "") +
     (target ? ` against ${target.name}` : "");
   const effort = `${count(coverage.comparisons, "comparison")}, ${
     count(coverage.files_analysed, "changed source file")

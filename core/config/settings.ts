@@ -127,6 +127,11 @@ export const SETTINGS = {
     default: false,
     needsTrust: (allowed) => allowed,
   }),
+  "sync.timeout_seconds": setting({
+    description: "How long one exchange with a remote may take; one that carries code gets ten times as long",
+    schema: integer(1, 600),
+    default: 30,
+  }),
   "worktrees.copy": setting<string[] | undefined>({
     description: "Ignored files to copy into a new worktree (default: node_modules, unless there is a set-up command)",
     schema: list(name(), 100),

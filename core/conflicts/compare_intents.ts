@@ -38,7 +38,11 @@ export function compareIntents(source: Plan, target: Plan): Comparison {
   const findings = overlaps.map((overlap) =>
     findingOf(overlap, OVERLAP_RULES.flatMap((rule) => rule(overlap) ?? [])[0]!)
   );
-  const duplicate = duplicateWork(source, target, overlaps[0]);
+  // Which of equally strong overlaps comes first depends on who is the source, and the finding must not.
+  const [first] = overlaps,
+    strongest = overlaps.filter((each) => each.asserted === first!.asserted && each.overlap === first!.overlap);
+  const best = strongest.find((each) => each.source.operation === each.target.operation) ?? first;
+  const duplicate = duplicateWork(source, target, best);
   return {
     overlaps: overlaps.map((overlap, index) => ({ ...overlap, kind: findings[index]!.kind })),
     findings: duplicate ? [...findings, duplicate] : findings,

@@ -197,14 +197,21 @@ async function requireFoundation(
   const pin = foundation.accepted_commit ?? foundation.provenance.git.candidate!,
     landed = foundation.integration_commit,
     id = shortId(foundation.intent_id);
-  if (!conflict && foundation.accepted_commit && await findCommit(worktree, acceptedRef(foundation.id)) !== pin) {
+  if (
+    !conflict && !foundation.origin && foundation.accepted_commit &&
+    await findCommit(worktree, acceptedRef(foundation.id)) !== pin
+  ) {
     throw refusal("UNSATISFIED_DEPENDENCY", changeset, `${acceptedRef(foundation.id)} was moved or deleted.`);
   }
+  // Another clone's commits may not have been fetched, or even pushed.
+  const isHere = async (each: string) => !foundation.origin || await findCommit(worktree, each) !== null;
   const holds = landed
-    ? await isAncestor(worktree, landed, commit) || await proveIntegration(worktree, pin, commit)
-    : await isAncestor(worktree, pin, commit);
+    ? await isHere(landed) && await isAncestor(worktree, landed, commit) ||
+      await isHere(pin) && await proveIntegration(worktree, pin, commit)
+    : await isHere(pin) && await isAncestor(worktree, pin, commit);
   if (holds) return;
-  const advice = `Merge or rebase onto ${(landed ?? pin).slice(0, 12)}, then publish and validate again.`;
+  const source = foundation.origin ? `Fetch it once "${foundation.origin.name}" has pushed it. ` : "";
+  const advice = `${source}Merge or rebase onto ${(landed ?? pin).slice(0, 12)}, then publish and validate again.`;
   if (conflict) throw blockedBy(changeset, conflict, `The other side has landed. ${advice}`);
   throw refusal("UNSATISFIED_DEPENDENCY", changeset, `it does not contain its dependency ${id}. ${advice}`);
 }

@@ -1,14 +1,16 @@
 import { strongestFirst } from "../conflicts/rules.ts";
 import type { DeclaredScope } from "../conflicts/scope.ts";
 import { checkConflicts, type CheckInput, ephemeral, type Report, subjectOf } from "./check_conflicts.ts";
+import type { CodeNames } from "./code_names.ts";
 import { dismissConflict, openConflictsOf, otherSide, presented } from "./conflicts.ts";
 import { storeChanges } from "./detection.ts";
 
-import { intents, LIVE_STATUSES, ownerOf } from "./intents.ts";
+import { type Intent, intents, LIVE_STATUSES, ownerOf } from "./intents.ts";
+import { displayName } from "./origin.ts";
 import type { PublishOutcome } from "./publish_intent.ts";
 import { findDestroyedDependencies } from "./symbol_uses.ts";
 import { verifySymbols } from "./verify_symbols.ts";
-import { transact, type Workspace } from "./workspace.ts";
+import { transact, type Transaction, type Workspace } from "./workspace.ts";
 
 // Reading code can take a parse, which no transaction may span, so it comes before and after the one that declares.
 
@@ -38,25 +40,39 @@ export async function declareAgainstCode<Outcome extends PublishOutcome>(
   const names = await namesFor(workspace, scopes), outcome = await declare(), { intent } = outcome;
   const misspelt = names?.misspellings(intent.scopes) ?? [];
   const warnings = [...outcome.warnings ?? [], ...misspelt, ...await verifySymbols(workspace, intent.scopes)];
-  const subject = () => ({ ...intent, agentName: transact(workspace, (tx) => ownerOf(tx, intent).name) });
-  const isResolved = names && intent.scopes.some(({ resolved }) => resolved);
-  const uses = isResolved ? await findDestroyedDependencies(workspace, names, subject()) : [];
+  const uses = await findUses(workspace, names, intent);
   const earlier = scopes ? outcome.conflicts.filter(({ kind }) => kind === "destroyed_dependency") : [];
   if (uses.length + earlier.length === 0) return { ...outcome, ...warnings.length > 0 && { warnings } };
 
   const conflicts = transact(workspace, (tx) => {
-    const isLive = (id: string) => LIVE_STATUSES.includes(intents.get(tx.db, id).status);
-    for (const { other, findings } of uses) {
-      if (isLive(intent.id) && isLive(other.id)) storeChanges(tx, intent, other, findings);
-    }
-    for (const conflict of openConflictsOf(tx, intent.id).filter(({ kind }) => kind === "destroyed_dependency")) {
-      const standing = uses.find(({ other }) => other.id === otherSide(conflict, intent.id))?.findings ?? [];
-      if (standing.some(({ identity }) => identity === conflict.identity)) continue;
-      dismissConflict(tx, conflict, intent, "the intent was amended");
-    }
+    storeUses(tx, intent, uses);
     return openConflictsOf(tx, intent.id).reverse().map(presented).sort(strongestFirst);
   });
   return { ...outcome, conflicts, ...warnings.length > 0 && { warnings } };
+}
+
+/** Stores what the code says about an intent whose symbols were resolved in another clone. */
+export async function meetInCode(workspace: Workspace, intent: Intent): Promise<void> {
+  const uses = await findUses(workspace, await namesFor(workspace, intent.scopes), intent);
+  transact(workspace, (tx) => storeUses(tx, intent, uses));
+}
+
+async function findUses(workspace: Workspace, names: CodeNames | undefined, intent: Intent) {
+  if (!names || !intent.scopes.some(({ resolved }) => resolved)) return [];
+  const agentName = transact(workspace, (tx) => displayName(ownerOf(tx, intent)));
+  return await findDestroyedDependencies(workspace, names, { ...intent, agentName });
+}
+
+function storeUses(tx: Transaction, intent: Intent, uses: Awaited<ReturnType<typeof findUses>>): void {
+  const isLive = (id: string) => LIVE_STATUSES.some((status) => status === intents.find(tx.db, id)?.status);
+  for (const { other, findings } of uses) {
+    if (isLive(intent.id) && isLive(other.id)) storeChanges(tx, intent, other, findings);
+  }
+  for (const conflict of openConflictsOf(tx, intent.id).filter(({ kind }) => kind === "destroyed_dependency")) {
+    const standing = uses.find(({ other }) => other.id === otherSide(conflict, intent.id))?.findings ?? [];
+    if (standing.some(({ identity }) => identity === conflict.identity)) continue;
+    dismissConflict(tx, conflict, intent, "the intent was amended");
+  }
 }
 
 /** Checks for conflicts as {@link checkConflicts} does; a preview also hears what the code says. */

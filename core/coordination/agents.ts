@@ -5,10 +5,11 @@ import { findRepository, type Repository } from "../git/repository.ts";
 import { newId, shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
 import { fs } from "../platform/fs.ts";
+import type { MaybeRemote } from "./origin.ts";
 import { record, secondsFromNow, type Transaction, type Workspace } from "./workspace.ts";
 
 /** One participant: a coding agent's session, or a person. */
-export interface Agent {
+export interface Agent extends MaybeRemote {
   id: string;
   name: string;
   model: string | null;
@@ -27,11 +28,16 @@ export type Placement = Pick<Agent, "worktree" | "git_branch" | "git_head">;
 /** Every agent that has registered. */
 export const agents = new Records<Agent>("agents", "agent", "agt");
 
-/** Finds an agent by id, by the start of one, or by a name that only it has. */
+/** Finds an agent by id, by the start of one, or by a name that only it has. Among namesakes, this clone's come first. */
 export function getAgent({ db }: Transaction, given: string): Agent {
   const byId = agents.find(db, given);
-  if (byId) return byId;
-  const [named, namesake] = agents.select(db, "WHERE name = ? ORDER BY seq DESC LIMIT 2", given);
+  if (byId && (!byId.origin || byId.id.startsWith(given))) return byId;
+  const local = agents.select(db, "WHERE name = ? AND body -> 'origin' ISNULL ORDER BY seq DESC LIMIT 2", given);
+  const [named, namesake] = local.length > 0 ? local : agents.select(
+    db,
+    "WHERE ?1 IN (name, name || '@' || (body ->> '$.origin.name')) ORDER BY seq DESC LIMIT 2",
+    given,
+  );
   if (!namesake) return named ?? agents.get(db, given);
   throw new FmgError("INVALID_INPUT", `More than one agent is named "${given}". Give an id, such as ${named!.id}.`);
 }

@@ -9,6 +9,7 @@ import { Records } from "../ledger/records.ts";
 import type { CommandResult } from "../platform/run_command.ts";
 import { worktreeAt } from "./agents.ts";
 import { type Intent, intents, transition } from "./intents.ts";
+import type { MaybeRemote } from "./origin.ts";
 import type { Transaction, Workspace } from "./workspace.ts";
 
 /** A ChangeSet's life, in order. A newer ChangeSet of its intent supersedes it. */
@@ -43,7 +44,7 @@ export interface Return {
 }
 
 /** One version of an intent's code, tied to the exact state of its worktree. */
-export interface ChangeSet {
+export interface ChangeSet extends MaybeRemote {
   id: string;
   agent_id: string;
   task_id: string;

@@ -1,3 +1,4 @@
+import type { IntentFinding } from "../conflicts/intent_rules/overlap.ts";
 import { overlappingClaim } from "../conflicts/intent_rules/overlapping_claim.ts";
 
 import { formatScope, type Scope } from "../conflicts/scope.ts";
@@ -19,6 +20,7 @@ import {
   statusesThrough,
   transition,
 } from "./intents.ts";
+import { displayName } from "./origin.ts";
 import { readScopes } from "./read_scopes.ts";
 import { record, secondsFromNow, type Transaction } from "./workspace.ts";
 
@@ -36,10 +38,9 @@ export function claimWork(
   const agent = actingAgent(tx, input.agent_id), intent = getOwnedIntent(tx, input.intent_id, agent, "claim for");
   requireStatus(intent, statusesThrough("IN_PROGRESS"), "claim for");
   const scopes = readScopes(tx, input.scopes);
-  const warnings = liveIntents(tx.db, findByScope(tx.db, scopes, "live")).flatMap((other) => {
-    if (other.id === intent.id) return [];
-    return storeFindings(tx, intent, other, weigh(tx, intent.id, other.id, claimFindings(tx, intent, scopes, other)));
-  });
+  const warnings = meetClaims(tx, intent, scopes).flatMap(({ other, findings }) =>
+    storeFindings(tx, intent, other, findings)
+  );
 
   const seconds = input.lease_seconds ?? tx.workspace.config.get("coordination.lease_seconds");
   const renewable = new Map(
@@ -67,6 +68,16 @@ export function claimWork(
   return { claims: taken, warnings, advisory_only: true };
 }
 
+/** What an intent's claims on `scopes` have to do with the claims of other live work. Nothing is stored. */
+export function meetClaims(
+  tx: Transaction,
+  intent: Intent,
+  scopes: Scope[],
+): { other: Intent; findings: IntentFinding[] }[] {
+  return liveIntents(tx.db, findByScope(tx.db, scopes, "live")).filter(({ id }) => id !== intent.id)
+    .map((other) => ({ other, findings: weigh(tx, intent.id, other.id, claimFindings(tx, intent, scopes, other)) }));
+}
+
 /** Gives up some of an intent's claims, or all of them. */
 export function releaseWork(tx: Transaction, input: ClaimTarget): { claims: Claim[] } {
   const intent = getOwnedIntent(tx, input.intent_id, actingAgent(tx, input.agent_id), "release the claims of");
@@ -90,8 +101,11 @@ export function dismissLapsedClaimConflicts(tx: Transaction, intent: Intent): vo
 }
 
 function claimFindings(tx: Transaction, intent: Intent, scopes: Scope[], other: Intent) {
-  const mine = ownerOf(tx, intent).name, theirs = ownerOf(tx, other).name;
-  return liveClaimsOf(tx, other.id).flatMap((held) =>
+  const mine = displayName(ownerOf(tx, intent)),
+    theirs = displayName(ownerOf(tx, other)),
+    live = liveClaimsOf(tx, other.id);
+  tx.workspace.meter?.compare(scopes, live.map(({ scope }) => scope));
+  return live.flatMap((held) =>
     scopes.flatMap((scope) =>
       overlappingClaim({ agentName: mine, scope }, { agentName: theirs, scope: held.scope }) ?? []
     )

@@ -1,9 +1,11 @@
 import { findDefaultBranch } from "../git/default_branch.ts";
 import { landingBranch } from "../git/landing_branch.ts";
 import type { Repository } from "../git/repository.ts";
+import { findCommits } from "../git/resolve_commits.ts";
 import { runGit } from "../git/run_git.ts";
 import { newId, shortId } from "../ledger/ids.ts";
 
+import { readPeerBranches } from "../scan/peer_branches.ts";
 import type { ScanConflict } from "../scan/scan_report.ts";
 import type { Work } from "../scan/side.ts";
 import { type ChangeSet, changesets, currentChangesets } from "./changesets.ts";
@@ -17,6 +19,7 @@ import {
   type StoredConflict,
 } from "./conflicts.ts";
 import { type Intent, intents, isPartOrWhole, ownerOf } from "./intents.ts";
+import { displayName } from "./origin.ts";
 import { transact, type Transaction, type Workspace } from "./workspace.ts";
 
 /** Others' unaccepted work only warns, so only the newest of it is looked at. */
@@ -52,7 +55,9 @@ export async function reviewCode(
   changeset: ChangeSet,
   work: { ref: string } | { worktree: string },
 ): Promise<CodeReview> {
-  const { own, ownTarget, sides, comparedWith } = transact(workspace, (tx) => sidesBeside(tx, changeset));
+  const { own, ownTarget, comparedWith, ...beside } = transact(workspace, (tx) => sidesBeside(tx, changeset, worktree));
+  const fetched = await findCommits(worktree, beside.remote.map(({ ref }) => ref));
+  const sides = [...beside.local, ...beside.remote.filter((_, index) => fetched[index])];
   const configured = ownTarget ?? workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
   const target = configured ? await landingBranch(worktree, configured) : await findDefaultBranch(worktree);
   const isRelated = target && candidate &&
@@ -66,7 +71,7 @@ export async function reviewCode(
   const report = await scanCandidate(worktree, { name: own, ...work }, sides, options);
   const found = report.conflicts.map((conflict): CodeConflict => {
     const side = sides.find(({ name }) => name === conflict.evidence.left.side);
-    const blocks = conflict.severity === "HIGH" && (!side || "ref" in side);
+    const blocks = conflict.severity === "HIGH" && (!side || side.isAccepted);
     return { ...conflict, source_intent_id: changeset.intent_id, target_intent_id: side?.intentId ?? null, blocks };
   });
   const unread = report.coverage.gaps.filter(({ side, reason }) => side === own && reason === "syntax error");
@@ -89,27 +94,45 @@ export function withReview<Reply extends ChangeSet>(
   };
 }
 
-function sidesBeside(tx: Transaction, changeset: ChangeSet) {
-  const nameOf = (intent: Intent) => `${ownerOf(tx, intent).name} (${shortId(intent.id)})`;
+/** Other work to scan against. That of other clones is `remote`, and counts only once they have pushed it. */
+function sidesBeside(tx: Transaction, changeset: ChangeSet, repository: Repository) {
+  const nameOf = (intent: Intent) => `${displayName(ownerOf(tx, intent))} (${shortId(intent.id)})`;
   const accepted = acceptedBeside(tx, changeset.intent_id);
-  const sides: (Work & { intentId: string })[] = accepted.map(({ intent_id, accepted_commit }) => (
-    { name: nameOf(intents.get(tx.db, intent_id)), ref: accepted_commit!, intentId: intent_id }
-  ));
+  const sideOf = (intent: Intent, ref: string) => (
+    { name: nameOf(intent), ref, intentId: intent.id, isAccepted: intent.status === "ACCEPTED" }
+  );
+  const acceptedSide = ({ intent_id, accepted_commit }: ChangeSet) =>
+    sideOf(intents.get(tx.db, intent_id), accepted_commit!);
+  const local: (Work & { intentId: string; isAccepted: boolean })[] = accepted.filter(({ origin }) => !origin).map(
+    acceptedSide,
+  );
+  const pushed = readPeerBranches(repository).flatMap(({ branch, commit, origin }) =>
+    intents.select(
+      tx.db,
+      "WHERE origin = ? AND status NOT IN ('ACCEPTED', 'COMMITTED') AND body ->> 'branch' = ? ORDER BY seq DESC LIMIT 1",
+      origin.id,
+      branch,
+    ).map((intent) => sideOf(intent, commit))
+  );
+  const remote = [...accepted.filter(({ origin }) => origin).map(acceptedSide), ...pushed.slice(0, MOST_UNACCEPTED)];
   const own = intents.get(tx.db, changeset.intent_id), seen = new Set([changeset.provenance.git.worktree]);
   const underWay = ["VALIDATED", "PROVISIONAL", "IN_PROGRESS", "CLAIMED", "INTENT"]
-    .flatMap((status) => intents.select(tx.db, "WHERE status = ? ORDER BY seq DESC LIMIT ?", status, MOST_UNACCEPTED));
+    .flatMap((status) =>
+      intents.select(tx.db, "WHERE origin ISNULL AND status = ? ORDER BY seq DESC LIMIT ?", status, MOST_UNACCEPTED)
+    );
   for (const intent of underWay) {
     const { worktree } = ownerOf(tx, intent);
     // Parts of one branch were scheduled not to clash, and each meets the others' work once that is accepted.
     if (isPartOrWhole(own, intent) || own.target && !own.collects && own.target === intent.target) continue;
     if (!worktree || seen.has(worktree) || intent.id === changeset.intent_id || seen.size > MOST_UNACCEPTED) continue;
     seen.add(worktree);
-    sides.push({ name: nameOf(intent), worktree, intentId: intent.id });
+    local.push({ name: nameOf(intent), worktree, intentId: intent.id, isAccepted: false });
   }
   return {
     own: nameOf(own),
     ownTarget: own.target,
-    sides,
+    local,
+    remote,
     comparedWith: new Set(accepted.map(({ id }) => id)),
   };
 }
@@ -121,7 +144,9 @@ function storeBlocking(tx: Transaction, changeset: ChangeSet, found: CodeConflic
   }
   const current = new Set<string>();
   const withIds = found.map((conflict) => {
-    if (!conflict.blocks) return conflict;
+    // Another clone may have withdrawn its work during the scan.
+    const isGone = conflict.target_intent_id && !intents.find(tx.db, conflict.target_intent_id);
+    if (!conflict.blocks || isGone) return { ...conflict, blocks: false };
     const { blocks: _, ...finding } = conflict, { rule, symbol, left, right } = conflict.evidence;
     const identity = JSON.stringify(["code", rule, symbol, left.file, right.file]);
     const [known] = conflicts.select(

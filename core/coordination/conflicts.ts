@@ -4,6 +4,7 @@ import { FmgError } from "../fmg_error.ts";
 import { latestSeq } from "../ledger/events.ts";
 import { newId, shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
+import { sha256 } from "../platform/sha256.ts";
 import { type Intent, intents, statusesThrough } from "./intents.ts";
 import { post } from "./messages.ts";
 import { record, type Transaction } from "./workspace.ts";
@@ -24,6 +25,8 @@ export interface IntentConflict extends Conflict {
   target_intent_id: string | null;
   /** A resolution that waits for the other owner. */
   proposal?: Proposal;
+  /** What was agreed, once it is resolved. */
+  resolution?: string;
 }
 
 /** A conflict as the ledger holds it. */
@@ -118,12 +121,20 @@ export function hasChanged(finding: Finding, known: StoredConflict): boolean {
     finding.evidence.detected_before_code !== known.evidence.detected_before_code;
 }
 
+/** The id of a conflict between intents. It follows from what the conflict is about, so every clone gives the same. */
+export function conflictIdOf(
+  about: Pick<StoredConflict, "source_intent_id" | "target_intent_id" | "identity">,
+): string {
+  return `cfl_${sha256(`${about.source_intent_id} ${about.target_intent_id} ${about.identity}`).slice(0, 32)}`;
+}
+
 /** Stores a sighting of what `intent` was found to have with another intent. */
 export function recordFinding(tx: Transaction, intent: Intent, otherId: string, found: IntentFinding): StoredConflict {
   const finding = intent.id < otherId ? found : { ...found, evidence: swapSides(found.evidence) };
   const [source_intent_id, target_intent_id] = [intent.id, otherId].sort() as [string, string];
   const known = findConflict(tx, [intent.id, otherId], finding.identity);
-  const fresh = { id: known?.id ?? newId("cfl"), ...finding, source_intent_id, target_intent_id, detected_at: tx.now };
+  const id = known?.id ?? conflictIdOf({ source_intent_id, target_intent_id, identity: finding.identity });
+  const fresh = { id, ...finding, source_intent_id, target_intent_id, detected_at: tx.now };
   let conflict: StoredConflict;
   if (!known) conflict = conflicts.insert(tx.db, { ...fresh, status: "OPEN" });
   else if (isNews(finding, known)) conflict = conflicts.update(tx.db, { ...fresh, status: "OPEN" });

@@ -21,6 +21,8 @@ import { effectiveScopes } from "./effective_scopes.ts";
 import { findCandidates } from "./intent_index.ts";
 import { type Intent, intents, isPartOrWhole, LIVE_STATUSES, ownerOf } from "./intents.ts";
 import { post } from "./messages.ts";
+import { displayName } from "./origin.ts";
+import { applyVotes } from "./sync/votes.ts";
 import type { Transaction } from "./workspace.ts";
 
 /** What a piece of work has to do with one live intent. */
@@ -41,8 +43,9 @@ export interface Subject extends Pick<Intent, "summary" | "scopes" | "target" | 
 export function meetLiveWork(tx: Transaction, subject: Subject): Encounter[] {
   return findCandidates(tx.db, subject).flatMap((other) => {
     if (other.id === subject.id || isPartOrWhole(subject, other)) return [];
-    const owner = ownerOf(tx, other);
-    const comparison = compareIntents(subject, { ...other, agentName: owner.name, scopes: effectiveScopes(tx, other) });
+    const owner = ownerOf(tx, other), scopes = effectiveScopes(tx, other);
+    tx.workspace.meter?.compare(subject.scopes, scopes);
+    const comparison = compareIntents(subject, { ...other, agentName: displayName(owner), scopes });
     if (comparison.findings.length === 0) return [];
     const findings = weigh(tx, subject.id, other.id, comparison.findings);
     return { ...comparison, findings, other, owner, stranded: isStranded(tx, other, owner) };
@@ -82,15 +85,16 @@ export function storeFindings(
   other: Intent,
   findings: IntentFinding[],
 ): IntentConflict[] {
+  tx.workspace.meter?.store(findings.length);
   const news = findings.map((finding) => isNews(finding, findConflict(tx, [intent.id, other.id], finding.identity)));
-  const stored = findings.map((finding) => presented(recordFinding(tx, intent, other.id, finding)));
+  const stored = findings.map((finding) => recordFinding(tx, intent, other.id, finding));
   const [strongest, ...rest] = stored.filter((_, index) => news[index]).sort(strongestFirst);
   if (strongest && other.agent_id !== intent.agent_id) {
     const text = `${strongest.severity} conflict ${shortId(strongest.id)} with your intent ${shortId(other.id)}` +
       `${rest.length > 0 ? ` (and ${rest.length} more)` : ""}: ${strongest.explanation} ${strongest.suggestion}`;
     post(tx, { from: intent.agent_id, to: other.agent_id, text, conflictId: strongest.id });
   }
-  return stored;
+  return stored.map((conflict) => presented(intent.origin || other.origin ? applyVotes(tx, conflict) : conflict));
 }
 
 /** Like {@link storeFindings}, for only those that are new or have changed. */
@@ -105,7 +109,7 @@ export function storeChanges(tx: Transaction, intent: Intent, other: Intent, fin
 /** Compares an intent with all live work, and stores what is new or has changed. */
 export function detectConflicts(tx: Transaction, intent: Intent): Encounter[] {
   const scopes = effectiveScopes(tx, intent);
-  const encounters = meetLiveWork(tx, { ...intent, scopes, agentName: ownerOf(tx, intent).name });
+  const encounters = meetLiveWork(tx, { ...intent, scopes, agentName: displayName(ownerOf(tx, intent)) });
   for (const encounter of encounters) storeChanges(tx, intent, encounter.other, worthReporting(encounter));
   return encounters;
 }

@@ -47,10 +47,12 @@ class GraphBuilder {
 
   /** Joins two nodes, given as themselves or by key. An edge is as old as its younger end unless `at` says more. */
   edge(one: GraphNode | string, kind: string, other: GraphNode | string, data: object = {}, at?: string): void {
-    const [from, to] = [one, other].map((end) => typeof end === "string" ? this.nodes.get(end)! : end);
-    const id = `edg_${sha256(JSON.stringify([from!.id, kind, to!.id, data])).slice(0, 32)}`;
-    const created_at = at ?? [from!.created_at, to!.created_at].sort()[1]!;
-    this.edges.set(id, { id, from: from!.id, to: to!.id, kind, data, created_at });
+    const [from, to] = [one, other].map((end) => typeof end === "string" ? this.nodes.get(end) : end);
+    // Decisions and assessments outlive the work of other clones that they were about.
+    if (!from || !to) return;
+    const id = `edg_${sha256(JSON.stringify([from.id, kind, to.id, data])).slice(0, 32)}`;
+    const created_at = at ?? [from.created_at, to.created_at].sort()[1]!;
+    this.edges.set(id, { id, from: from.id, to: to.id, kind, data, created_at });
   }
 }
 

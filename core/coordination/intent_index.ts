@@ -46,7 +46,18 @@ export function retireIntent(db: Database, intent: Intent, undeclared: Scope[]):
   const seq = seqOf(db, intent.id);
   fileWords(db, seq, wordSets(intent), -1);
   db.run(
-    "UPDATE scope_terms SET live = 0 WHERE live = 1 AND intent = ? AND term IN (SELECT value FROM json_each(?))",
+    "UPDATE OR REPLACE scope_terms SET live = 0 WHERE live = 1 AND intent = ? AND term IN (SELECT value FROM json_each(?))",
+    seq,
+    filedUnder([...intent.scopes, ...undeclared]),
+  );
+}
+
+/** Takes an intent out of the index altogether. */
+export function unindexIntent(db: Database, intent: Intent, undeclared: Scope[]): void {
+  const seq = seqOf(db, intent.id);
+  if (LIVE_STATUSES.includes(intent.status)) fileWords(db, seq, wordSets(intent), -1);
+  db.run(
+    "DELETE FROM scope_terms WHERE live IN (0, 1) AND intent = ? AND term IN (SELECT value FROM json_each(?))",
     seq,
     filedUnder([...intent.scopes, ...undeclared]),
   );

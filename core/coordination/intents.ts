@@ -1,8 +1,10 @@
+import type { ObservedScope } from "../conflicts/drift.ts";
 import type { DeclaredScope } from "../conflicts/scope.ts";
 import { FmgError } from "../fmg_error.ts";
 import { shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
 import { type Agent, agents } from "./agents.ts";
+import { type MaybeRemote, requireLocal } from "./origin.ts";
 import { record, type Transaction } from "./workspace.ts";
 
 /** An intent's life, in order. */
@@ -29,7 +31,7 @@ export function statusesThrough(last: IntentStatus, first: IntentStatus = "INTEN
 export const LIVE_STATUSES = statusesThrough("ACCEPTED");
 
 /** What an agent means to change. */
-export interface Intent {
+export interface Intent extends MaybeRemote {
   id: string;
   agent_id: string;
   task_id: string;
@@ -43,6 +45,9 @@ export interface Intent {
   target?: string;
   /** The branch on which its parts land. It stands for them in every comparison, and is never compared with them. */
   collects?: string;
+  /** For another clone's intent: what its committed code was seen to do there, and the branch that holds it. */
+  observed?: ObservedScope[];
+  branch?: string;
   status: IntentStatus;
   created_at: string;
   updated_at: string;
@@ -59,6 +64,7 @@ export function ownerOf({ db }: Transaction, intent: Intent): Agent {
 /** Gets an intent for an `action` that only its owner may take. */
 export function getOwnedIntent(tx: Transaction, given: string, agent: Agent, action: string): Intent {
   const intent = intents.get(tx.db, given);
+  requireLocal(intent, action);
   if (intent.agent_id === agent.id) return intent;
   throw new FmgError(
     "FORBIDDEN",
@@ -69,8 +75,13 @@ export function getOwnedIntent(tx: Transaction, given: string, agent: Agent, act
   );
 }
 
-/** Refuses an `action` on an intent or ChangeSet that is in none of the `allowed` statuses. */
-export function requireStatus(work: { id: string; status: string }, allowed: readonly string[], action: string): void {
+/** Refuses an `action` on an intent or ChangeSet that is another clone's, or in none of the `allowed` statuses. */
+export function requireStatus(
+  work: MaybeRemote & { id: string; status: string },
+  allowed: readonly string[],
+  action: string,
+): void {
+  requireLocal(work, action);
   if (allowed.includes(work.status)) return;
   const next: Record<string, string> = {
     INTENT: " Claim its scopes first.",
@@ -98,7 +109,7 @@ export function isPartOrWhole(one: Pick<Intent, "target" | "collects">, other: t
   return !!one.target && one.target === other.collects || !!other.target && other.target === one.collects;
 }
 
-/** Gives the test for work that may land on `branch`. A branch that collects parts takes nothing else. */
+/** Gives the test for this clone's work that may land on `branch`. A branch that collects parts takes nothing else. */
 export function headedFor({ db }: Transaction, branch: string): (intentId: string) => boolean {
   const isCollecting = intents.count(
     db,
@@ -107,7 +118,7 @@ export function headedFor({ db }: Transaction, branch: string): (intentId: strin
     branch,
   ) > 0;
   return (intentId) => {
-    const { target } = intents.get(db, intentId);
-    return target ? target === branch : !isCollecting;
+    const { target, origin } = intents.get(db, intentId);
+    return !origin && (target ? target === branch : !isCollecting);
   };
 }

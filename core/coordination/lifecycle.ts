@@ -10,6 +10,7 @@ import { latestChangeset } from "./changesets.ts";
 import { claimsOf, liveClaimsOf, releaseClaims } from "./claims.ts";
 import { dismissConflict, openConflictsOf, otherSide, summariseOpenConflicts } from "./conflicts.ts";
 import { detectConflicts } from "./detection.ts";
+import { observedScopes } from "./effective_scopes.ts";
 import { retireIntent } from "./intent_index.ts";
 import {
   getOwnedIntent,
@@ -86,7 +87,7 @@ export async function discardWork(
 export function closeWork(tx: Transaction, intent: Intent, reason: string): void {
   releaseClaims(tx, intent.id);
   const claimed = claimsOf(tx, intent.id).map(({ scope }) => scope);
-  retireIntent(tx.db, intent, [...claimed, ...latestChangeset(tx, intent.id)?.observed ?? []]);
+  retireIntent(tx.db, intent, [...claimed, ...observedScopes(tx, intent)]);
   for (const conflict of openConflictsOf(tx, intent.id)) {
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     if (intent.status === "DISCARDED" || other.status === "COMMITTED") dismissConflict(tx, conflict, intent, reason);

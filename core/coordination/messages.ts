@@ -1,10 +1,11 @@
 import { newId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
 import { agents } from "./agents.ts";
+import { displayName, type MaybeRemote } from "./origin.ts";
 import type { Transaction } from "./workspace.ts";
 
 /** A message from an agent, or one that fmg sends about what an agent did. */
-export interface Message {
+export interface Message extends MaybeRemote {
   id: string;
   /** Null when the operator was the cause. */
   from_agent_id: string | null;
@@ -14,6 +15,8 @@ export interface Message {
   changeset_id: string | null;
   status: "UNREAD";
   created_at: string;
+  /** The other clone that a sync carries it to. */
+  to_clone?: string;
 }
 
 /** A message as it goes out with a reply. */
@@ -23,20 +26,26 @@ export type Notice = Pick<Message, "id" | "from_agent_id" | "message" | "conflic
 
 const NOTICES_PER_REPLY = 8, NOTICE_LENGTH = 1000;
 
-const messages = new Records<Message>("messages", "message", "msg");
+/** Every message. */
+export const messages = new Records<Message>("messages", "message", "msg");
 
-/** Puts a message in an agent's inbox, from where it also goes out with that agent's next reply. */
+/**
+ * Puts a message in an agent's inbox, from where it also goes out with that agent's next reply. Of those to another
+ * clone's agent, only an agent's `ownWords` are kept: that clone writes its own notices from what it sees.
+ */
 export function post(
   tx: Transaction,
-  { from, to, text, conflictId, changesetId }: {
+  { from, to, text, conflictId, changesetId, ownWords }: {
     from: string | null;
     to: string;
     text: string;
     conflictId?: string;
     changesetId?: string;
+    ownWords?: boolean;
   },
 ): Message {
-  return messages.insert(tx.db, {
+  const to_clone = agents.find(tx.db, to)?.origin?.id;
+  const message: Message = {
     id: newId("msg"),
     from_agent_id: from,
     to_agent_id: to,
@@ -45,7 +54,9 @@ export function post(
     changeset_id: changesetId ?? null,
     status: "UNREAD",
     created_at: tx.now,
-  });
+    ...to_clone && { to_clone },
+  };
+  return to_clone && !ownWords ? message : messages.insert(tx.db, message);
 }
 
 /** The newest `limit` messages to an agent, oldest first. */
@@ -63,9 +74,11 @@ export function takeNotices({ db }: Transaction, agentId: string): Notice[] {
   return waiting.map(([seq, body]) => {
     db.run("UPDATE messages SET delivered = 1 WHERE seq = ?", seq);
     const { id, from_agent_id, message, conflict_id, changeset_id }: Message = JSON.parse(body);
+    // Another clone's agent is forgotten with its work.
+    const sender = from_agent_id && (agents.find(db, from_agent_id) ?? { name: "an agent of another clone" });
     return {
       id,
-      from: from_agent_id ? agents.get(db, from_agent_id).name : "the operator",
+      from: sender ? displayName(sender) : "the operator",
       from_agent_id,
       message: message.length > NOTICE_LENGTH ? `${message.slice(0, NOTICE_LENGTH)}… (more in your inbox)` : message,
       conflict_id,

@@ -4,6 +4,7 @@ import type { ChangeSet } from "./changesets.ts";
 import { conflicts, getConflict, type IntentConflict, presented, type StoredConflict } from "./conflicts.ts";
 import { intents, requireStatus } from "./intents.ts";
 import { post } from "./messages.ts";
+import { castVote, isShared } from "./sync/votes.ts";
 import { record, type Transaction } from "./workspace.ts";
 
 /** Records that the operator lets work pass these conflicts; with a `changeset`, in order to accept it. */
@@ -22,7 +23,9 @@ export function overrideConflicts(
     agent_id: null,
   });
   for (const conflict of overridden) {
-    conflicts.update(tx.db, { ...conflict, status: "OVERRIDDEN", proposal: undefined });
+    if (isShared(tx, conflict)) {
+      castVote(tx, conflict, { stance: "override", resolution: "Override", rationale: reason });
+    } else conflicts.update(tx.db, { ...conflict, status: "OVERRIDDEN", proposal: undefined });
   }
   const payload = { reason, decision_id: decision.id, conflict_ids: overridden.map(({ id }) => id) };
   const intentId = changeset?.intent_id ?? overridden[0]!.source_intent_id;

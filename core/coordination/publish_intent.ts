@@ -19,6 +19,7 @@ import {
   requireStatus,
   statusesThrough,
 } from "./intents.ts";
+import type { MaybeRemote } from "./origin.ts";
 import { readDeclarations } from "./read_scopes.ts";
 import { record, type Transaction } from "./workspace.ts";
 
@@ -34,7 +35,7 @@ export interface IntentInput extends Pick<Intent, "target" | "collects"> {
 }
 
 /** A live intent that the publisher should weigh against its own. */
-export interface RelatedWork {
+export interface RelatedWork extends MaybeRemote {
   intent_id: string;
   agent_id: string;
   agent: string;
@@ -151,6 +152,7 @@ function relatedWork({ other, owner, overlaps, findings, stranded }: Encounter):
     task: other.task,
     summary: other.summary,
     status: other.status,
+    ...other.origin && { origin: other.origin },
     overlap: overlaps.map(({ source, target, kind, asserted }) => ({
       scope: { kind: source.kind, key: source.key },
       your_operation: source.operation,

@@ -13,6 +13,8 @@ import {
 } from "./conflicts.ts";
 import { intents, ownerOf, requireStatus } from "./intents.ts";
 import { post } from "./messages.ts";
+import { displayName } from "./origin.ts";
+import { agree, proposalNotice } from "./sync/votes.ts";
 import { record, type Transaction } from "./workspace.ts";
 
 interface Resolution {
@@ -22,7 +24,7 @@ interface Resolution {
 
 /**
  * Settles a conflict. The operator's word is enough, and so is one owner's below HIGH. For a HIGH an agent only
- * proposes, until the other owner agrees or is stale.
+ * proposes, until the other owner agrees or is stale; so does the operator, if the other owner is in another clone.
  */
 export function resolveConflict(
   tx: Transaction,
@@ -43,15 +45,14 @@ export function resolveConflict(
   );
   const others = owners.filter(({ id }, index) => id !== agent?.id && id !== owners[index + 1]?.id);
 
-  if (tx.workspace.caller === "agent") {
-    if (!agent || !owners.some(({ id }) => id === agent.id)) {
-      const names = owners.map(({ name }) => name).join(" and ");
-      throw new FmgError("FORBIDDEN", `Cannot resolve ${shortId(conflict.id)}: only ${names}, or the operator, may.`);
-    }
-    const [other] = others;
-    const needsOther = other && conflict.severity === "HIGH" && !isStale(tx, other);
-    if (needsOther && conflict.proposal?.agent_id !== other.id) return propose(tx, conflict, agent, other, input);
+  const isAgent = tx.workspace.caller === "agent";
+  if (isAgent && !owners.some(({ id }) => id === agent?.id)) {
+    const names = owners.map(displayName).join(" and ");
+    throw new FmgError("FORBIDDEN", `Cannot resolve ${shortId(conflict.id)}: only ${names}, or the operator, may.`);
   }
+  if (owners.some(({ origin }) => origin)) return agree(tx, conflict, agent, input);
+  const [other] = others, needsOther = isAgent && other && conflict.severity === "HIGH" && !isStale(tx, other);
+  if (needsOther && conflict.proposal?.agent_id !== other.id) return propose(tx, conflict, agent!, other, input);
 
   const { resolution, rationale } = input, { proposal } = conflict, agent_id = agent?.id ?? null;
   const alternatives = proposal && proposal.resolution !== resolution ? [proposal.resolution] : [];
@@ -69,7 +70,7 @@ export function resolveConflict(
     const text = `Conflict ${shortId(conflict.id)} is resolved: ${resolution}`;
     post(tx, { from: agent_id, to: other.id, text, conflictId: conflict.id });
   }
-  return presented(conflicts.update(tx.db, { ...conflict, status: "RESOLVED", proposal: undefined }));
+  return presented(conflicts.update(tx.db, { ...conflict, status: "RESOLVED", proposal: undefined, resolution }));
 }
 
 function propose(tx: Transaction, conflict: StoredConflict, agent: Agent, other: Agent, words: Resolution) {
@@ -77,9 +78,7 @@ function propose(tx: Transaction, conflict: StoredConflict, agent: Agent, other:
   // Asking again in the same words is not news to the other owner.
   if (JSON.stringify(conflict.proposal) !== JSON.stringify(proposal)) {
     record(tx, "conflict.resolution_proposed", conflict.id, agent.id, proposal);
-    const text = `A resolution of HIGH conflict ${shortId(conflict.id)} is proposed. To agree, resolve it too; ` +
-      `to object, send a message. Proposal: ${proposal.resolution} Reason: ${proposal.rationale}`;
-    post(tx, { from: agent.id, to: other.id, text, conflictId: conflict.id });
+    post(tx, { from: agent.id, to: other.id, text: proposalNotice(conflict.id, proposal), conflictId: conflict.id });
   }
   return {
     ...presented(conflicts.update(tx.db, { ...conflict, status: "COORDINATING", proposal })),

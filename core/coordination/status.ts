@@ -9,25 +9,26 @@ import { secondsFromNow, type Transaction } from "./workspace.ts";
 
 const SUMMARY_LENGTH = 200, SCOPES_PER_SIDE = 10;
 
-/** Who is doing what, at one moment. Each list holds its newest `limit` entries, oldest first; counts are whole. */
+/** Who is doing what, at one moment. Each list holds its newest `limit` entries, oldest first, and other clones' get only the room that is left; counts are whole. */
 export function readStatus(tx: Transaction, limit: number) {
   const { db, now } = tx;
   const shownAgents = agents.select(
     db,
-    "WHERE seq IN (SELECT seq FROM agents ORDER BY body ->> 'last_seen_at' DESC LIMIT ?) ORDER BY seq",
+    "WHERE seq IN (SELECT seq FROM agents ORDER BY body -> 'origin' NOTNULL, body ->> 'last_seen_at' DESC LIMIT ?) ORDER BY seq",
     limit,
   );
   const shownClaims = claims.select(db, "WHERE held_until > ? ORDER BY held_until DESC, seq DESC LIMIT ?", now, limit);
   const { shown, conflicts_on_stopped_work } = openConflicts(tx, limit);
   return {
     agents: shownAgents.map((agent) => {
-      const { id, name, model, worktree, last_seen_at } = agent;
-      return { id, name, model, worktree, last_seen_at, stale: isStale(tx, agent) };
+      const { id, name, model, worktree, last_seen_at, origin } = agent;
+      return { id, name, model, worktree, last_seen_at, stale: isStale(tx, agent), ...origin && { origin } };
     }),
     intents: INTENT_STATUSES.map((status) => intentGroup(tx, status, limit)).filter(({ count }) => count > 0),
-    claims: shownClaims.reverse().map(({ id, agent_id, intent_id, scope, lease_expires_at }) => (
-      { id, agent_id, agent_name: agents.get(db, agent_id).name, intent_id, scope, lease_expires_at }
-    )),
+    claims: shownClaims.reverse().map(({ id, agent_id, intent_id, scope, lease_expires_at }) => {
+      const { name: agent_name, origin } = agents.get(db, agent_id);
+      return { id, agent_id, agent_name, intent_id, scope, lease_expires_at, ...origin && { origin } };
+    }),
     conflicts: shown.map((conflict) => describeConflict(tx, conflict)),
     conflicts_on_stopped_work,
     changesets: CHANGESET_STATUSES.map((status) => changesetGroup(tx, status, limit)).filter(({ count }) => count > 0),
@@ -41,18 +42,23 @@ export function readStatus(tx: Transaction, limit: number) {
 }
 
 function intentGroup(tx: Transaction, status: string, limit: number) {
-  const newest = intents.select(tx.db, "WHERE status = ? ORDER BY seq DESC LIMIT ?", status, limit).reverse();
+  const count = intents.count(tx.db, "WHERE status = ?", status), latest = "ORDER BY seq DESC LIMIT ?";
+  const own = intents.select(tx.db, `WHERE origin ISNULL AND status = ? ${latest}`, status, limit);
+  const room = Math.min(count, limit) - own.length;
+  const others = room > 0 ? intents.select(tx.db, `WHERE status = ? AND +origin NOTNULL ${latest}`, status, room) : [];
+  const newest = [...own.reverse(), ...others.reverse()];
   return {
     status,
-    count: intents.count(tx.db, "WHERE status = ?", status),
+    count,
     intents: newest.map((intent) => {
-      const owner = ownerOf(tx, intent), { id, summary } = intent;
+      const owner = ownerOf(tx, intent), { id, summary, origin } = intent;
       return {
         id,
         agent_id: owner.id,
         agent_name: owner.name,
         summary: summary.length > SUMMARY_LENGTH ? `${summary.slice(0, SUMMARY_LENGTH)}…` : summary,
         stranded: isStranded(tx, intent, owner),
+        ...origin && { origin },
       };
     }),
   };
@@ -80,10 +86,12 @@ export function openConflicts(
     WHERE agents.body ->> 'last_seen_at' <= ?1 AND +intents.status IN ('INTENT', 'CLAIMED', 'IN_PROGRESS', 'PROVISIONAL')
       AND NOT EXISTS (SELECT 1 FROM claims WHERE intent_id = intents.id AND +held_until > ?2))`;
   const isMuted = "severity != 'HIGH' AND (+source IN stranded OR +target IN stranded)";
+  const own = "(SELECT id FROM intents WHERE origin ISNULL)";
+  const ownFirst = tx.db.value("SELECT 1 FROM peers LIMIT 1") ? `+source IN ${own} OR +target IN ${own} DESC,` : "";
   const shown = ["HIGH", "MEDIUM", "LOW"].flatMap((severity) =>
     tx.db.column<string>(
       `${stranded} SELECT body FROM conflicts WHERE open = 1 AND severity = ?3 AND NOT (${isMuted})
-       ORDER BY seq DESC LIMIT ?4`,
+       ORDER BY ${ownFirst} seq DESC LIMIT ?4`,
       ...[staleBefore, tx.now, severity, limit],
     )
   );
@@ -99,7 +107,8 @@ function describeConflict(tx: Transaction, conflict: StoredConflict) {
   const [source, target] = [source_intent_id, target_intent_id].map((intentId) => {
     if (!intentId) return { name: (conflict.evidence.left as { side: string }).side, scopes: [] };
     const intent = intents.get(tx.db, intentId);
-    return { name: ownerOf(tx, intent).name, scopes: intent.scopes.slice(0, SCOPES_PER_SIDE).map(formatScope) };
+    const scopes = intent.scopes.slice(0, SCOPES_PER_SIDE).map(formatScope);
+    return { name: ownerOf(tx, intent).name, scopes, origin: intent.origin };
   });
   return {
     id,
@@ -113,5 +122,7 @@ function describeConflict(tx: Transaction, conflict: StoredConflict) {
     target_intent_id,
     target_agent_name: target!.name,
     target_scopes: target!.scopes,
+    ...source!.origin && { source_origin: source!.origin },
+    ...target!.origin && { target_origin: target!.origin },
   };
 }

@@ -9,6 +9,7 @@ import type { CodeNames } from "./code_names.ts";
 import { type Subject, weigh } from "./detection.ts";
 import { findByTerms, liveIntents } from "./intent_index.ts";
 import { type Intent, ownerOf } from "./intents.ts";
+import { displayName } from "./origin.ts";
 import { transact, type Workspace } from "./workspace.ts";
 
 /** A declaration that destroys a symbol, and another's on a symbol whose file mentions that name. */
@@ -53,7 +54,8 @@ function findSuspects(workspace: Workspace, { table }: CodeNames, subject: Subje
   const others = transact(workspace, (tx) =>
     liveIntents(tx.db, findByTerms(tx.db, terms, "live")).flatMap((other) => {
       const owner = ownerOf(tx, other);
-      return other.id === subject.id || isStranded(tx, other, owner) ? [] : { other, agentName: owner.name };
+      workspace.meter?.compare(own, other.scopes);
+      return other.id === subject.id || isStranded(tx, other, owner) ? [] : { other, agentName: displayName(owner) };
     }));
   return others.flatMap(({ other, agentName }) =>
     other.scopes.filter(({ resolved }) => resolved).flatMap((scope) => {

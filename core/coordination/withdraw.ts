@@ -16,10 +16,12 @@ const OUTPUT_LENGTH = 4000;
 export function withdrawAcceptance(tx: Transaction, intent: Intent, cause: "revised" | "discarded"): void {
   const own = latestChangeset(tx, intent.id);
   if (own?.status !== "ACCEPTED" && !own?.returned) return;
-  const affected = [own];
+  const affected = own.origin ? [] : [own];
   for (const id of allDependents(tx, intent.id, "changeset")) {
     const dependent = intents.get(tx.db, id), changeset = latestChangeset(tx, id);
-    if (!changeset || !statusesThrough("ACCEPTED", "PROVISIONAL").includes(dependent.status)) continue;
+    if (!changeset || dependent.origin || !statusesThrough("ACCEPTED", "PROVISIONAL").includes(dependent.status)) {
+      continue;
+    }
     affected.push(changeset);
     reopen(tx, changeset);
     const change = { from: dependent.status, to: "PROVISIONAL", validation_id: null, dependency_id: intent.id };

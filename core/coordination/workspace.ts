@@ -1,6 +1,6 @@
 import type { Database } from "../../wasm/sqlite/database.ts";
 import type { Config } from "../config/config.ts";
-import type { DeclaredScope } from "../conflicts/scope.ts";
+import type { DeclaredScope, Scope } from "../conflicts/scope.ts";
 import type { Repository } from "../git/repository.ts";
 import { appendEvent } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -30,6 +30,14 @@ export interface Workspace {
   signal?: AbortSignal;
   /** The agent that the call turned out to be made for. Its unread messages go out with the reply. */
   actor?: string;
+  /** Bounds the comparing that is done on behalf of someone who is not trusted. */
+  meter?: WorkMeter;
+}
+
+/** Is told of work before it is done, and throws to refuse it. */
+export interface WorkMeter {
+  compare(one: Scope[], other: Scope[]): void;
+  store(findings: number): void;
 }
 
 /** One transaction on the ledger, in which it is one moment throughout. */
@@ -56,6 +64,7 @@ const ENTITY_TYPES: Record<string, string> = {
   dec: "Decision",
   not: "Note",
   dep: "Deployment",
+  cln: "Clone",
 };
 
 /** Logs that something happened to the entity with that id. */

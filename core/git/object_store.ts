@@ -49,13 +49,13 @@ export class ObjectStore {
 
   /** A tree's entries. */
   folder(id: string): Promise<Folder> {
-    return memo(this.#folders, id, async () => parseTree(await this.#required(id), id.length / 2));
+    return memo(this.#folders, id, async () => parseTree(await this.contents(id), id.length / 2));
   }
 
   /** The id of a commit's tree. */
   treeOf(commit: string): Promise<string> {
     const start = "tree ".length;
-    const read = async () => (await this.#required(commit)).toString("latin1", start, start + commit.length);
+    const read = async () => (await this.contents(commit)).toString("latin1", start, start + commit.length);
     return memo(this.#commitTrees, commit, read);
   }
 
@@ -106,7 +106,7 @@ export class ObjectStore {
 
   /** Runs Git in the scratch repository, where it can see the objects `needed` and all that they refer to. */
   git(args: string[], needed: string[], options?: Omit<GitOptions, "env">): ReturnType<typeof runGit> {
-    for (const id of needed) this.#write(id);
+    for (const id of needed) this.showToGit(id);
     return runGit(this.repository.root, args, { ...options, env: this.scratch.env });
   }
 
@@ -125,15 +125,17 @@ export class ObjectStore {
     return { id, body: object.subarray(header.length) };
   }
 
-  #write(id: string): void {
+  /** Puts a new object, and all that it refers to, in the scratch repository. */
+  showToGit(id: string): void {
     const unwritten = this.#unwritten.get(id);
     if (!unwritten) return;
     this.#unwritten.delete(id);
     this.scratch.writeObject(id, unwritten.object);
-    for (const other of unwritten.refersTo()) this.#write(other);
+    for (const other of unwritten.refersTo()) this.showToGit(other);
   }
 
-  async #required(id: string): Promise<Buffer> {
+  /** The bytes of an object that must exist, however large. */
+  async contents(id: string): Promise<Buffer> {
     const bytes = await this.#reader.contents(id);
     if (bytes) return bytes;
     throw new FmgError(

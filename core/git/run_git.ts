@@ -10,7 +10,15 @@ export interface GitOptions {
   allowExit?: number[];
 }
 
-/** Starts Git for callers that stream. It never prompts, refreshes the user's index or reads a path as a pattern. */
+/** What keeps Git from prompting, refreshing the user's index, reading a path as a pattern or translating. */
+export const GIT_VARIABLES = {
+  GIT_OPTIONAL_LOCKS: "0",
+  GIT_LITERAL_PATHSPECS: "1",
+  GIT_TERMINAL_PROMPT: "0",
+  LC_ALL: "C",
+};
+
+/** Starts Git for callers that stream. */
 export function startGit(cwd: string, args: string[], env?: Record<string, string>): ChildProcessWithoutNullStreams {
   const child = spawn("git", ["-C", cwd, ...args], { env: gitEnvironment(env) });
   // Git may exit before it reads its input; its exit code then tells the story.
@@ -63,8 +71,7 @@ export function runGitSync(cwd: string, args: string[], input: string): void {
 }
 
 function gitEnvironment(extra?: Record<string, string>): Record<string, string | undefined> {
-  const fixed = { GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
-  return { ...childEnvironment(), ...fixed, ...extra };
+  return { ...childEnvironment(), ...GIT_VARIABLES, ...extra };
 }
 
 function gitUnavailable(error: Error): FmgError {

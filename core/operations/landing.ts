@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { STRATEGIES } from "../config/settings.ts";
+import { latestChangeset } from "../coordination/changesets.ts";
 import { transact } from "../coordination/workspace.ts";
 import { list, name, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
@@ -18,8 +19,10 @@ export const land = defineOperation({
     dry_run: v.optional(v.boolean()),
     into: v.optional(name()),
     strategy: v.optional(word(STRATEGIES)),
+    push: v.optional(v.boolean()),
+    remote: v.optional(name()),
   },
-  operatorFields: ["into", "strategy"],
+  operatorFields: ["into", "strategy", "push", "remote"],
   async run(workspace, input) {
     if (workspace.caller === "agent" && !input.dry_run && !workspace.config.get("landing.agents_may_land")) {
       throw new FmgError(
@@ -27,6 +30,7 @@ export const land = defineOperation({
         'Agents may not land here. Ask the operator to run "fmg land", or to set landing.agents_may_land.',
       );
     }
+    if (input.remote && !input.push) throw new FmgError("INVALID_INPUT", 'Cannot land: "--remote" needs "--push".');
     const [first, ...rest] = input.changeset_ids ?? [];
     const feature = first && transact(workspace, (tx) => findFeature(tx, first));
     if (!feature) {
@@ -40,7 +44,14 @@ export const land = defineOperation({
     if (rest.length > 0) {
       throw new FmgError("INVALID_INPUT", `Cannot land ${feature.name} with other work. Name it alone.`);
     }
-    return await (await import("../pipeline/land_feature.ts")).landFeature(workspace, feature, input);
+    const report = await (await import("../pipeline/land_feature.ts")).landFeature(workspace, feature, input);
+    const [earlier] = input.push && !input.dry_run && !report.remote ? report.already_landed : [];
+    if (!earlier) return report;
+    // The feature landed before, perhaps only here.
+    const changeset_ids = [transact(workspace, (tx) => latestChangeset(tx, earlier.intent_id)!.id)];
+    const { land } = await import("../coordination/landing/land.ts");
+    return { ...report, ...await land(workspace, { ...input, changeset_ids, into: report.target }) };
   },
-  failed: ({ dry_run, returned, waiting }) => !dry_run && returned.length + waiting.length > 0,
+  failed: ({ dry_run, returned, waiting, remote }) =>
+    !dry_run && (returned.length + waiting.length > 0 || !!remote?.is_behind),
 });

@@ -98,8 +98,8 @@ export class Comparisons {
       blocking: conflicts.some(({ severity }) => severity === "HIGH"),
       coverage: { comparisons: this.#count, files_analysed: analysed.size, gaps },
       target: this.#target && { name: this.#target.name, commit: this.#target.commit },
-      sides: await Promise.all(sides.map(async ({ name, commit, worktree, tree }) => (
-        { name, commit, worktree, uncommitted: tree !== await this.#store.treeOf(commit) }
+      sides: await Promise.all(sides.map(async ({ name, commit, worktree, tree, origin }) => (
+        { name, commit, worktree, uncommitted: tree !== await this.#store.treeOf(commit), ...origin && { origin } }
       ))),
     };
   }

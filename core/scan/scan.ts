@@ -6,6 +6,7 @@ import type { Repository } from "../git/repository.ts";
 import { mapLimited } from "../platform/map_limited.ts";
 import { Comparisons } from "./comparisons.ts";
 import { Lineup, mergeDirectly } from "./lineup.ts";
+import { branchesBeside } from "./peer_branches.ts";
 import type { ScanReport } from "./scan_report.ts";
 import {
   commitSide,
@@ -36,11 +37,13 @@ export interface WorktreeScanOptions extends ScanOptions {
   recallOwn?: boolean;
 }
 
+/** Up to this many of other clones' branches are compared with each other too, and in the scan that a hook waits for. */
+const FEW_BRANCHES = 16;
 const PARALLEL_SNAPSHOTS = 6;
 /** Many pairs are under way at once, so that their merges share Git processes. */
 const PARALLEL_PAIRS = 128;
 
-/** Compares the worktrees, uncommitted work included, with the target and with each other. */
+/** Compares the worktrees, uncommitted work included, and other clones' branches with the target and with each other. */
 export function scanWorktrees(repository: Repository, options: WorktreeScanOptions = {}): Promise<ScanReport> {
   return withObjectStore(repository, async (store) => {
     const [worktrees, found] = await Promise.all([listWorktrees(repository), readTarget(store, options.target)]);
@@ -52,8 +55,20 @@ export function scanWorktrees(repository: Repository, options: WorktreeScanOptio
       const knownHead = options.recall && (options.recallOwn || path !== options.only) ? head : null;
       return comparisons.orGap(names[index]!, () => worktreeSide(store, names[index]!, path, knownHead));
     });
-    const sides = snapshots.filter((side) => side !== undefined);
-    const focus = options.only ? sides.filter(({ worktree }) => worktree === options.only) : sides;
+    const own = snapshots.filter((side) => side !== undefined);
+    const branches = target ? branchesBeside(repository, worktrees, target) : [];
+    const pushed = (await mapLimited(
+      branches.slice(0, options.recallOwn ? FEW_BRANCHES : undefined),
+      PARALLEL_SNAPSHOTS,
+      ({ name, commit, origin }) =>
+        comparisons.orGap(name, async () => ({ ...await commitSide(store, name, commit), origin })),
+    )).filter((side) => side !== undefined);
+    const sides = [...pushed, ...own];
+    const focus = options.only
+      ? own.filter(({ worktree }) => worktree === options.only)
+      : pushed.length > FEW_BRANCHES
+      ? own
+      : sides;
     if (target) await compareOnTarget(store, comparisons, target, { sides, focus, mustCompare: [] });
     return await comparisons.report(sides, options.severities);
   });

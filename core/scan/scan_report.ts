@@ -20,6 +20,8 @@ export interface ScannedSide extends NamedCommit {
   worktree: string | null;
   /** Whether it holds work that is not in `commit`. */
   uncommitted: boolean;
+  /** The other clone whose pushed branch it is. */
+  origin?: { id: string; name: string };
 }
 
 /** What a scan found, and what it could not look at. */

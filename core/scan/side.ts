@@ -19,6 +19,8 @@ export interface Side {
   /** The commit's tree, with a worktree's uncommitted and untracked work added. */
   tree: string;
   worktree: string | null;
+  /** The other clone whose pushed branch it is. */
+  origin?: { id: string; name: string };
   /** What was left out of `tree`, and why. */
   omitted: { path: string | null; reason: string }[];
 }

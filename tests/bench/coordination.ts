@@ -4,7 +4,7 @@ import { FMG, locate } from "../harness.ts";
 import { connect, medians, printTable, runProcess } from "./measure.ts";
 
 /** Plans whose words follow Zipf's law, as real ones do, and of which about one in ten shares a scope with another. */
-function planner() {
+export function planner() {
   let seed = 1, serial = 0;
   const random = () => (seed = seed * 48_271 % 2_147_483_647) / 2_147_483_647;
   const word = () => `w${Math.floor(5000 ** random()).toString(36)}x`;

@@ -9,6 +9,7 @@ const SUITES = {
   scan: () => import("./scan.ts"),
   landing: () => import("./landing.ts"),
   hooks: () => import("./hooks.ts"),
+  sync: () => import("./sync.ts"),
   pipeline: () => import("./pipeline.ts"),
 };
 

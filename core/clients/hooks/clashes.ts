@@ -49,7 +49,7 @@ export function storeClashes(tx: Transaction, { worktree, startedAt, report }: W
     const isGone = !found.has(clash.key) && clash.found_at < startedAt && !mayBeHidden(clash, report);
     if (isGone) tx.db.run("DELETE FROM clashes WHERE key = ?", clash.key);
   }
-  const existing = JSON.stringify(report.sides.map((side) => side.worktree));
+  const existing = JSON.stringify(report.sides.flatMap((side) => side.worktree ?? []));
   tx.db.run(
     `DELETE FROM clashes WHERE body ->> 'found_at' < ? AND ${INVOLVES} NOT IN (SELECT value FROM json_each(?)))`,
     ...[startedAt, existing],

@@ -1,4 +1,4 @@
-import { FmgError } from "../../fmg_error.ts";
+import { FmgError, toFmgError } from "../../fmg_error.ts";
 import { advanceBranch, requireRoomToAdvance, settleAdvance } from "../../git/advance_branch.ts";
 import { Committer, type Strategy } from "../../git/combine_commits.ts";
 import type { NamedCommit } from "../../git/default_branch.ts";
@@ -20,6 +20,7 @@ import { longestPassing, planQueue } from "./plan_queue.ts";
 import { type LandingRun, ProvingGround } from "./proving_ground.ts";
 import { type Candidate, readQueue } from "./queue.ts";
 import { closeMergedOutside, findMergedOutside } from "./recognise_landed.ts";
+import type { Upstream } from "./upstream.ts";
 
 /** What to land, and where: by default all accepted work, on the configured or default branch. */
 export interface LandInput {
@@ -27,6 +28,9 @@ export interface LandInput {
   into?: string;
   strategy?: Strategy;
   dry_run?: boolean;
+  /** Lands on the remote's branch too: that of `remote`, or of the one that the branch tracks. */
+  push?: boolean;
+  remote?: string;
   /** A folder whose uncommitted files the work brings along, so that those that it has unchanged are not in the way. */
   brings?: string;
 }
@@ -55,16 +59,18 @@ export interface LandReport {
   check_runs: number;
   /** Set if the branch fails a check by itself, so that nothing can be blamed for failing. */
   target_failure?: LandingRun;
+  /** With `push`: where the remote's branch is now, and whether it lacks commits of the local one. */
+  remote?: { name: string; commit: string | null; is_behind: boolean };
 }
 
 /** How often the branch may move under a landing before it gives up. */
 const MOST_RACES = 20;
 
-/** Lands accepted work, moving the branch only to trees that passed every check. It never pushes. */
+/** Lands accepted work, moving the branch only to trees that passed every check. It pushes only if told to. */
 export async function land(workspace: Workspace, input: LandInput): Promise<LandReport> {
   const repository = requireRepository(workspace.cwd, "land"), { config } = workspace;
   const checks = requiredChecks(workspace);
-  if (checks.length === 0 && readRegistry(workspace).acceptance_policy === "strict" && !input.dry_run) {
+  if (checks.length === 0 && (input.push || readRegistry(workspace).acceptance_policy === "strict") && !input.dry_run) {
     throw new FmgError(
       "CHECK_FAILED",
       'Cannot land: no check is registered. Add one with "fmg checks set test -- COMMAND".',
@@ -76,7 +82,10 @@ export async function land(workspace: Workspace, input: LandInput): Promise<Land
     committer: await Committer.for(repository),
     strategy: input.strategy ?? config.get("landing.strategy"),
   };
-  const landing = new Landing(merging, name, new ProvingGround(workspace, repository, checks), input);
+  const upstream = input.push
+    ? await (await import("./upstream.ts")).Upstream.of(workspace, name, input.remote)
+    : undefined;
+  const landing = new Landing(merging, name, new ProvingGround(workspace, repository, checks), input, upstream);
   if (input.dry_run) return await landing.rehearse();
   announceUse(workspace.ledger.place.path);
   return await takeTurn(workspace, "landing", "another landing", () => landing.run());
@@ -96,6 +105,7 @@ class Landing {
     readonly branch: string,
     readonly ground: ProvingGround,
     readonly input: LandInput,
+    readonly upstream: Upstream | undefined,
   ) {
     this.#workspace = merging.workspace;
     this.#repository = merging.committer.repository;
@@ -106,6 +116,7 @@ class Landing {
   async run(): Promise<LandReport> {
     const unfinished = transact(this.#workspace, readStep);
     if (unfinished) this.#conclude(unfinished, await settleAdvance(this.#repository, unfinished));
+    await this.upstream?.catchUp();
     let target = await this.#target();
     this.#report.from = target.commit;
     const wanted = this.#wantedIntents();
@@ -113,10 +124,22 @@ class Landing {
       const closed = await closeMergedOutside(this.#workspace, this.#repository, target);
       this.#report.already_landed.push(...closed.map((changeset) => this.#entry(changeset)));
       const order = this.#plan(await readQueue(this.#workspace, this.#repository, target), wanted);
-      isDone = order.length === 0;
-      if (!isDone) await this.#round(target, order);
+      if (order.length > 0) await this.#round(target, order);
+      else isDone = await this.#pushEarlierWork(target);
     }
-    return { ...this.#report, to: target.commit, check_runs: this.ground.runs };
+    const { upstream } = this, commit = upstream?.tip ?? null;
+    const remote = upstream && { name: upstream.remote.name, commit, is_behind: commit !== target.commit };
+    return { ...this.#report, to: target.commit, check_runs: this.ground.runs, ...remote && { remote } };
+  }
+
+  /** Pushes what the local branch has and the remote's lacks, if it passes. It gives false if that must be tried again. */
+  async #pushEarlierWork({ commit }: NamedCommit): Promise<boolean> {
+    if (!this.upstream || this.upstream.tip === commit) return true;
+    const failure = await this.ground.firstFailure(commit, () => this.#workspace.progress?.(`Checking ${this.branch}`));
+    if (failure) this.#report.target_failure = failure;
+    if (failure || await this.upstream.push(commit)) return true;
+    await this.#startOver();
+    return false;
   }
 
   async rehearse(): Promise<LandReport> {
@@ -151,7 +174,9 @@ class Landing {
     const named = transact(this.#workspace, (tx) => {
       const { changeset_ids } = this.input, belongs = headedFor(tx, this.branch);
       if (!changeset_ids?.length) {
-        return currentChangesets(tx, ["ACCEPTED"]).filter(({ intent_id }) => !intents.get(tx.db, intent_id).target);
+        return currentChangesets(tx, ["ACCEPTED"]).filter(({ intent_id, origin }) =>
+          !origin && !intents.get(tx.db, intent_id).target
+        );
       }
       return changeset_ids.map((given) => {
         const changeset = changesets.get(tx.db, given), intent = intents.get(tx.db, changeset.intent_id);
@@ -234,20 +259,46 @@ class Landing {
       if (isCurrent) writeStep(tx, step);
       return isCurrent;
     });
-    let moved = false;
-    try {
-      moved = isCurrent && await advanceBranch(this.#repository, step);
-    } catch (error) {
+    const moved = isCurrent && await (this.upstream ? this.#moveBoth(step, this.upstream) : this.#move(step));
+    if (moved) this.#heldBack.clear();
+    else await this.#startOver();
+    return moved;
+  }
+
+  async #move(step: Step): Promise<boolean> {
+    const moved = await advanceBranch(this.#repository, step).catch((error) => {
       // A refusal has changed nothing. After any other failure the step stays written, for the next run to settle.
       if (error instanceof FmgError && error.code === "CHECKOUT_BLOCKED") this.#conclude(step, false);
       throw error;
+    });
+    this.#conclude(step, moved);
+    return moved;
+  }
+
+  /** The remote goes first, so the local branch never gains what the remote refused. Once it has the work, that has landed. */
+  async #moveBoth(step: Step, upstream: Upstream): Promise<boolean> {
+    let isPushed = false;
+    try {
+      if (!(isPushed = await upstream.push(step.to))) return false;
+      const why = await advanceBranch(this.#repository, step)
+        .then((moved) => moved ? undefined : "It has moved meanwhile.", (error) => toFmgError(error).message);
+      if (!why) return true;
+      const { name } = upstream.remote;
+      throw new FmgError(
+        "CHECKOUT_BLOCKED",
+        `The work has landed on "${name}", but the local ${this.branch} could not follow. ${why} ` +
+          `"git pull ${name} ${this.branch}" brings it up to date too.`,
+      );
+    } finally {
+      this.#conclude(step, isPushed);
     }
-    if (isCurrent) this.#conclude(step, moved);
-    if (moved) this.#heldBack.clear();
-    else if (++this.#races > MOST_RACES) {
+  }
+
+  async #startOver(): Promise<void> {
+    if (++this.#races > MOST_RACES) {
       throw new FmgError("STATE_RACE", `Cannot land: ${this.branch} keeps moving. Try again.`);
     }
-    return moved;
+    await this.upstream?.catchUp();
   }
 
   #conclude(step: Step, moved: boolean): void {

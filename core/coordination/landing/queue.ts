@@ -25,9 +25,11 @@ export async function readQueue(
   const { accepted, returned } = transact(workspace, (tx) => ({
     accepted: currentChangesets(tx, ["ACCEPTED"]).map((changeset) => {
       const intent = intents.get(tx.db, changeset.intent_id);
-      const after = [...intent.depends_on, ...changeset.dependencies].filter((id) =>
-        intents.get(tx.db, id).status !== "COMMITTED"
-      );
+      // Another clone's work is waited for only while the candidate holds commits of it that the branch lacks.
+      const after = [...intent.depends_on, ...changeset.dependencies].filter((id) => {
+        const dependency = intents.find(tx.db, id);
+        return dependency && !dependency.origin && dependency.status !== "COMMITTED";
+      });
       return { id: intent.id, after, changeset, agent: ownerOf(tx, intent).name, commit: changeset.accepted_commit! };
     }),
     returned: currentChangesets(tx, ["PROVISIONAL", "VALIDATED"]).filter(({ returned }) => returned),

@@ -45,6 +45,8 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
   { words: /^deploy(?! history)\b/, alternative: `"fmg deploy --dry-run" shows what would run. ${ASK}` },
   { words: /^init\b/, flags: "--preset", alternative: `"fmg config show" reads the settings. ${ASK}` },
   { words: /^team new\b/, alternative: `Draft the file in the temp folder, for its --from. ${ASK}` },
+  { words: /^sync\b/, alternative: `"fmg status" shows what the last sync brought. ${ASK}` },
+  { words: /^land\b/, flags: "--push", alternative: `Pushing leaves this machine. ${ASK}` },
   { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
   { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
   { words: /^(reset|step|worktree remove)\b/, flags: "--force", alternative: ASK },
