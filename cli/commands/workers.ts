@@ -1,6 +1,7 @@
-import { checkWorker, closeBreakers, showBreakers } from "../../core/operations/workers.ts";
+import { checkServers, checkWorker, closeBreakers, showBreakers } from "../../core/operations/workers.ts";
 import { command } from "../command.ts";
 import { readInput } from "../hook.ts";
+import { indent } from "../layout.ts";
 import { print } from "../output.ts";
 import { providerLine } from "../provider_line.ts";
 
@@ -30,6 +31,29 @@ export const commands = [
     examples: ["fmg worker check", "FORGE_LLM_PROVIDER=ollama fmg worker check"],
     operation: checkWorker,
     render: (report) => [providerLine(report), report.warning],
+  }),
+  command({
+    name: "worker servers",
+    summary: "Connect to the config's outside MCP servers, and list their tools",
+    examples: ["fmg worker servers"],
+    operation: checkServers,
+    render: (servers) =>
+      servers.length === 0
+        ? "The config names no server under mcp_servers."
+        : servers.map(({ name, roles, tools, problem }) =>
+          problem ?? [`${name}, for ${roles.join(", ")}:`, indent(tools)]
+        ),
+  }),
+  command({
+    name: "worker relay",
+    summary: "Lead the MCP calls of an agent client that fmg itself has started back to the run",
+    examples: ["fmg worker relay /tmp/fmg-1a2b3c/relay"],
+    flags: { socket: ["<socket>", "Where the run listens"] },
+    run({ socket: path }) {
+      const socket = process.getBuiltinModule("node:net").connect({ path: `${path}` });
+      process.stdin.pipe(socket).pipe(process.stdout);
+      return new Promise((resolve, reject) => socket.on("close", () => resolve(0)).on("error", reject));
+    },
   }),
   command({
     name: "worker hook",

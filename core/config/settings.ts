@@ -6,6 +6,7 @@ import { GUARD_RULES } from "../guard/denial.ts";
 import { type BuiltInRole, ROLE_NAMES, ROLES } from "../pipeline/roles.ts";
 import { PROVIDER_NAMES } from "../workers/provider_names.ts";
 import { isServerUrl } from "../workers/server_url.ts";
+import { serverDefinition, serverName } from "../workers/servers/server_setting.ts";
 import { TIERS } from "../workers/worker.ts";
 import { roleName } from "./extension_names.ts";
 import { PRESETS } from "./presets.ts";
@@ -243,6 +244,12 @@ export const SETTINGS = {
     description: "The silence after which a model's reply counts as lost",
     schema: integer(1, 3600),
     default: 300,
+  }),
+  "mcp_servers.*": setting({
+    description: "An outside MCP server: its command or url, the variables with its secrets, and the roles that get it",
+    names: serverName(),
+    schema: serverDefinition(),
+    needsTrust: () => true,
   }),
   "budget.max_usd": setting({
     description: "The most that one feature may cost, in US dollars",

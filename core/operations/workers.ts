@@ -35,3 +35,14 @@ export const checkWorker = defineOperation({
   run: async (workspace) => (await (await import("../workers/examine_provider.ts")).examineProvider(workspace, true))!,
   failed: ({ ready }) => !ready,
 });
+
+/** `fmg worker servers`. */
+export const checkServers = defineOperation({
+  name: "check_servers",
+  description: "Connect to the config's outside MCP servers, and list their tools.",
+  access: "operator",
+  effect: "read",
+  input: {},
+  run: async (workspace) => (await import("../workers/servers/examine_servers.ts")).examineServers(workspace),
+  failed: (servers) => servers.some(({ problem }) => problem),
+});

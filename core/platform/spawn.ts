@@ -42,6 +42,18 @@ export function providerKeys(): Readonly<Record<string, string>> {
   return withheld;
 }
 
+const forServers: Record<string, string> = {};
+
+/** The secrets of outside MCP servers, by variable. It first takes those in `variables` out of the environment. */
+export function serverSecrets(variables: string[] = []): Readonly<Record<string, string>> {
+  for (const name of variables) {
+    const secret = process.env[name]?.trim();
+    if (secret) forServers[name] = secret;
+    delete process.env[name];
+  }
+  return forServers;
+}
+
 /** This process's environment, as its children should see it. */
 export function childEnvironment(): Record<string, string | undefined> {
   // They are deleted rather than left out, because Deno's `spawnSync` passes on the whole environment regardless.

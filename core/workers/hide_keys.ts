@@ -1,12 +1,12 @@
 import { redactSecrets } from "../guard/credentials.ts";
-import { providerKeys } from "../platform/spawn.ts";
+import { providerKeys, serverSecrets } from "../platform/spawn.ts";
 
 /** Anything shorter is a stand-in for a server that wants no key, and may be an ordinary word. */
 const SHORTEST_KEY = 8;
 
-/** `text` without any provider's key. All else stays, so that it can be a file that the model will edit. */
+/** `text` without any provider's key or server's secret. All else stays, so that it can be a file that the model will edit. */
 export function hideKeys(text: string): string {
-  const keys = Object.values(providerKeys()).filter((key) => key.length >= SHORTEST_KEY);
+  const keys = Object.values({ ...providerKeys(), ...serverSecrets() }).filter((key) => key.length >= SHORTEST_KEY);
   return keys.reduce((hidden, key) => hidden.replaceAll(key, "[redacted]"), text);
 }
 

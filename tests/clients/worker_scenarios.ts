@@ -6,7 +6,7 @@ import { Place, scenario } from "../harness.ts";
 import { NODE_API, PYTHON_API } from "../pipeline/rest_api.ts";
 import { approved, reach } from "../pipeline/team.ts";
 import { workerContract } from "../workers/contract.ts";
-import { filesHolding, KEY, rig } from "../workers/rig.ts";
+import { filesHolding, KEY, rig, TRACKER, TRACKER_TOKEN } from "../workers/rig.ts";
 import { scriptedServer } from "../workers/scripted_server.ts";
 import { DRIVERS } from "./drivers.ts";
 
@@ -78,6 +78,25 @@ for (const name of ["claude", "codex"]) {
     assert.equal(code, "BUDGET_EXHAUSTED", message);
     // A client's call is not seen until it has been made, so the last one may go over.
     assert.ok(spend.spent_usd > 0.5 && spend.spent_usd < 1.85, `${spend.spent_usd} in ${requests.length} calls`);
+  });
+
+  scenario(`${name}: a role gets its outside MCP server, and not its secret`, async (sandbox) => {
+    sandbox.env.TRACKER_TOKEN = TRACKER_TOKEN;
+    const tool = JSON.parse(
+      JSON.stringify(DRIVERS[name].mcp("tracker__get_issue", { number: 7 })).replace("fmg", "fmg_tools"),
+    );
+    const script = [{ calls: [tool] }, shell('echo "[$TRACKER_TOKEN]"'), "Done.", { calls: [tool] }, "Done."];
+    const { run, requests, activity } = await rig(sandbox, script, {
+      provider,
+      config: { "mcp_servers.tracker": TRACKER },
+    });
+    assert.equal((await run()).text, "Done.");
+    assert.match(requests[2].results.join(), /Issue 7 is open, says \[redacted\][^]*\[\]/);
+    assert.equal((await run({ role: { name: "tester" } })).text, "Done.");
+    assert.doesNotMatch(requests[4].text, /Issue 7/);
+    assert.deepEqual(activity().filter((line) => line.startsWith("call tracker")), [
+      'call tracker__get_issue {"number":7} mcp',
+    ]);
   });
 
   scenario(`${name}: an outage opens the breaker`, async (sandbox) => {

@@ -19,6 +19,14 @@ const BUN = join(
 /** No pattern of the guard's matches it, so only knowing its value can hide it. */
 export const KEY = "plain-words-7-as-a-key";
 
+/** The config of an outside MCP server for the backend role, and the secret that it needs. */
+export const TRACKER = {
+  command: [BUN, "--no-env-file", "--no-install", join(ROOT, "tests/workers/tracker_server.ts")],
+  env: ["TRACKER_TOKEN"],
+  roles: ["backend"],
+};
+export const TRACKER_TOKEN = "plain-words-9-as-a-token";
+
 /** How a user points each provider at a server. */
 export const PROVIDERS = {
   "anthropic": (url) => ({ env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url } }),

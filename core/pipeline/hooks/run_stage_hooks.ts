@@ -6,6 +6,7 @@ import { makePrivateFolder, replaceFile } from "../../platform/files.ts";
 import { findProgram } from "../../platform/find_program.ts";
 import { fs } from "../../platform/fs.ts";
 import { runCommand } from "../../platform/run_command.ts";
+import { serverSecrets } from "../../platform/spawn.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
 import { WORKER_VARIABLE } from "../../workers/worker.ts";
 import { type HookFile, type HookStage, readHookFiles } from "./hook_files.ts";
@@ -60,7 +61,14 @@ async function runHook(workspace: Workspace, hook: HookFile, context: HookContex
   const { exit_code, stdout, stderr } = await runCommand([...commandFor(workspace, hook), ...args], {
     ...{ cwd, signal, timeoutSeconds: config.get("hooks.timeout_seconds") },
     // Agents set hooks off, so a hook has no more rights in fmg than they have.
-    env: { ...context.env, FMG_STAGE: hook.stage, FMG_HOOK: hook.when, FMG_PROJECT: project, [WORKER_VARIABLE]: "1" },
+    env: {
+      ...serverSecrets(),
+      ...context.env,
+      FMG_STAGE: hook.stage,
+      FMG_HOOK: hook.when,
+      FMG_PROJECT: project,
+      [WORKER_VARIABLE]: "1",
+    },
   });
   signal?.throwIfAborted();
   if (exit_code === 0) return;

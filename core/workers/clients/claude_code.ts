@@ -10,7 +10,7 @@ import { addTo, type Tokens } from "../prices.ts";
 import type { Connection } from "../provider.ts";
 import type { Job, Tool, Worker } from "../worker.ts";
 import { clientWorker, requireProgram } from "./client_worker.ts";
-import type { RunState } from "./headless_client.ts";
+import { RELAY, RELAY_SECONDS, type RunState } from "./headless_client.ts";
 import { workerHookCommand } from "./worker_hook.ts";
 
 const ITS_TOOLS: Record<Tool, string[]> = {
@@ -27,7 +27,7 @@ export function worker(connection: Connection): Promise<Worker> {
   const hook = { type: "command", command: workerHookCommand(workspace), timeout: HOOK_TIMEOUT_SECONDS };
   const settings = { disableAllHooks: false, hooks: { PreToolUse: [{ hooks: [{ ...hook, onFailure: "block" }] }] } };
 
-  function launch({ role }: Job, model: string, budget: number) {
+  function launch({ role }: Job, model: string, budget: number, relay?: string[]) {
     const tools = role.tools.flatMap((tool) => ITS_TOOLS[tool]).join(","), envFile = join(stateFolder, "worker_env.sh");
     // Claude Code runs this file before each shell command.
     makePrivateFolder(stateFolder);
@@ -36,7 +36,8 @@ export function worker(connection: Connection): Promise<Worker> {
       ...["-p", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence"],
       ...["--setting-sources=user", "--strict-mcp-config", "--disable-slash-commands"],
       ...[`--settings=${JSON.stringify(settings)}`, `--append-system-prompt=${role.prompt}`, `--model=${model}`],
-      ...["--permission-mode=dontAsk", `--tools=${tools}`, `--allowedTools=${tools}`],
+      ...["--permission-mode=dontAsk", `--tools=${tools}`, `--allowedTools=${tools}${relay ? `,mcp__${RELAY}` : ""}`],
+      ...relay ? [`--mcp-config=${JSON.stringify({ mcpServers: { [RELAY]: serverEntry(relay) } })}`] : [],
       ...[`--max-turns=${config.get("llm.max_steps")}`, ...budget < Infinity ? [`--max-budget-usd=${budget}`] : []],
     ];
     const retries = String(config.get("llm.retries"));
@@ -52,6 +53,10 @@ export function worker(connection: Connection): Promise<Worker> {
     launch,
     reader: (state, job) => (event) => readEvent(event, state, job),
   }));
+}
+
+function serverEntry([command, ...args]: string[]) {
+  return { type: "stdio", command, args, alwaysLoad: true, timeout: RELAY_SECONDS * 1000 };
 }
 
 function readEvent(event: Fields, state: RunState, { progress }: Job): void {

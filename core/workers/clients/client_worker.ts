@@ -23,7 +23,7 @@ import {
   WORKER_VARIABLE,
 } from "../worker.ts";
 import type { HeadlessClient, RunState } from "./headless_client.ts";
-import { ASSIGNMENT_VARIABLE } from "./worker_hook.ts";
+import { ASSIGNMENT_VARIABLE, RELAY_VARIABLE } from "./worker_hook.ts";
 
 const LONGEST_RUN_SECONDS = 3600;
 
@@ -44,7 +44,18 @@ export function requireProgram({ workspace }: Connection, program: string): stri
 export function clientWorker(connection: Connection, client: HeadlessClient): Worker {
   return {
     name: connection.name,
-    run: (job) => underGuard(connection, job, (guard) => runJob(connection, client, job, guard)),
+    run: (job) =>
+      underGuard(connection, job, async (guard, serverTools) => {
+        if (serverTools.length === 0) return await runJob(connection, client, job, guard);
+        const { withRelay } = await import("../servers/relay.ts");
+        return await withRelay(serverTools, (relay) => {
+          const launch: HeadlessClient["launch"] = (job, model, budget) => {
+            const { args, env } = client.launch(job, model, budget, relay);
+            return { args, env: { ...env, [RELAY_VARIABLE]: "1" } };
+          };
+          return runJob(connection, { ...client, launch }, job, guard);
+        });
+      }),
   };
 }
 

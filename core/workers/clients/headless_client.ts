@@ -2,6 +2,12 @@ import type { Fields } from "../../clients/client.ts";
 import type { Tokens } from "../prices.ts";
 import type { Job } from "../worker.ts";
 
+/** The name under which a client knows the outside servers' tools. */
+export const RELAY = "fmg_tools";
+
+/** How long a client waits for one of those. Each server has a shorter limit of its own. */
+export const RELAY_SECONDS = 3660;
+
 /** What is known so far of one run of a client. */
 export interface RunState {
   model: string;
@@ -20,8 +26,8 @@ export interface HeadlessClient {
   keyVariables: string[];
   /** The HTTP statuses that it gives up on at once, and that fmg therefore retries. It retries the rest itself. */
   unretried: number[];
-  /** How to start a job that may spend `budget` dollars. */
-  launch(job: Job, model: string, budget: number): { args: string[]; env?: Record<string, string> };
+  /** How to start a job that may spend `budget` dollars. `relay` is the command of its one MCP server, if it has one. */
+  launch(job: Job, model: string, budget: number, relay?: string[]): { args: string[]; env?: Record<string, string> };
   /** Gives the function that reads one run's events into `state`. */
   reader(state: RunState, job: Job): (event: Fields) => void;
 }

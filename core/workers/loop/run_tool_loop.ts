@@ -17,11 +17,11 @@ const TOO_LONG = "Your reply ran past the length limit and was dropped: none of 
 
 /** Carries out a job with a language model: calls it, runs the tools that it asks for, and repeats until it is done. */
 export function runToolLoop(connection: Connection, module: ModelModule, job: Job): Promise<JobResult> {
-  return underGuard(connection, job, async (guard) => {
+  return underGuard(connection, job, async (guard, serverTools) => {
     const caller = new ModelCaller(connection, module, job), { modelId: model, usage } = caller;
     const failure = (why: string) => new JobFailed(`"${model}" did not finish the ${job.role.name}'s job: ${why}.`);
     const room = Math.min(LONGEST_OUTPUT, Math.floor(caller.contextTokens * BYTES_PER_TOKEN / 6));
-    const toolbox = new Toolbox(job, { root: guard.repository.root, guard, room, signal: job.signal });
+    const toolbox = new Toolbox(job, { root: guard.repository.root, guard, room, signal: job.signal }, serverTools);
     const conversation = new Conversation(hideKeys(job.role.prompt), hideKeys(job.prompt)),
       tools = toolbox.definitions();
     const mostSteps = connection.workspace.config.get("llm.max_steps");

@@ -6,6 +6,7 @@ import { describeIssue } from "../../describe_issue.ts";
 import { toFmgError } from "../../fmg_error.ts";
 import { hideKeys, safeLine } from "../hide_keys.ts";
 import { subjectOf } from "../job_guard.ts";
+import type { ServerTool } from "../servers/connect_server.ts";
 import type { Job } from "../worker.ts";
 import { FILE_TOOLS } from "./file_tools.ts";
 import type { Bench, ModelTool } from "./model_tool.ts";
@@ -24,16 +25,21 @@ export interface Outcome {
 export class Toolbox {
   readonly #tools: ModelTool[];
 
-  constructor(readonly job: Job, readonly bench: Bench) {
+  constructor(readonly job: Job, readonly bench: Bench, readonly serverTools: ServerTool[] = []) {
     this.#tools = [...FILE_TOOLS, ...SEARCH_TOOLS, SHELL_TOOL].filter(({ needs }) => job.role.tools.includes(needs));
   }
 
   /** The tools as the model is told of them. */
   definitions(): LanguageModelV4FunctionTool[] {
-    return this.#tools.map(({ name, description, input }) => {
+    const own = this.#tools.map(({ name, description, input }) => {
       const { $schema: _, ...inputSchema } = toJsonSchema(v.object(input), { errorMode: "ignore" });
       return { type: "function", name, description, inputSchema } as LanguageModelV4FunctionTool;
     });
+    // Another's schema seldom keeps the rules of OpenAI's strict mode.
+    return [
+      ...own,
+      ...this.serverTools.map(({ call: _, ...tool }) => ({ type: "function" as const, ...tool, strict: false })),
+    ];
   }
 
   /** Checks, judges and runs a call. A mistake is the model's to correct, so it is an outcome and not an error. */
@@ -42,12 +48,17 @@ export class Toolbox {
     let label = safeLine(name, 60);
     const outcome = (output: string, failed: boolean) => ({ label, output: shorten(hideKeys(output), room), failed });
     try {
-      const tool = this.#tools.find((tool) => tool.name === name);
+      const all = [...this.#tools, ...this.serverTools], tool = all.find((tool) => tool.name === name);
       if (!tool) {
-        const names = this.#tools.map(({ name }) => name).join(", ") || "none";
+        const names = all.map(({ name }) => name).join(", ") || "none";
         return outcome(`${guard.refuseTool(label)} Its tools: ${names}.`, true);
       }
       if (!isFields(given)) return outcome("The arguments must be one JSON object. Nothing was run.", true);
+      if ("inputSchema" in tool) {
+        this.job.progress?.(label);
+        const { output, failed } = await tool.call(given);
+        return outcome(output, failed);
+      }
       // Models send null for a field that they mean to leave out.
       const fields = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
       const input = v.safeParse(v.object(tool.input), fields, { abortEarly: true });
