@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import type { Workspace } from "../coordination/workspace.ts";
+import { agents, type Placement, placementOf } from "../coordination/agents.ts";
+import { record, transact, type Workspace } from "../coordination/workspace.ts";
 import { preparationOf, prepareWorktree } from "../coordination/worktrees/prepare_worktree.ts";
 import { FmgError } from "../fmg_error.ts";
 import { Committer } from "../git/combine_commits.ts";
@@ -52,6 +53,7 @@ export class Checkout {
       await runGit(workspace.repository!.root, ["worktree", "repair", path]);
     } else await this.remove();
     changeFeature(workspace, feature, ({ worktrees }) => ({ worktrees: { ...worktrees, [task!]: path } }));
+    this.#moveAgents({ worktree: path });
     await this.#removeFiles();
     return new Checkout(workspace, feature, task);
   }
@@ -118,9 +120,20 @@ export class Checkout {
   async discard(): Promise<void> {
     await this.remove();
     if (!this.isPlaced) return;
+    // A session that has edited here would otherwise declare its next work in a folder that is gone.
+    const home = this.path.split(`/${CLIENT_WORKTREES}/`)[0]!, folder = fs.existsSync(home) ? home : undefined;
+    this.#moveAgents(await placementOf(this.workspace, folder), "AND id IN (SELECT agent_id FROM sessions)");
     changeFeature(this.workspace, this.feature, ({ worktrees = {} }) => (
       { worktrees: Object.fromEntries(Object.entries(worktrees).filter(([task]) => task !== this.task)) }
     ));
+  }
+
+  #moveAgents(placement: Partial<Placement>, condition = ""): void {
+    transact(this.workspace, (tx) => {
+      for (const agent of agents.select(tx.db, `WHERE body ->> 'worktree' = ? ${condition}`, this.path)) {
+        record(tx, "agent.moved", agent.id, agent.id, agents.update(tx.db, { ...agent, ...placement }));
+      }
+    });
   }
 
   #removeFiles(): Promise<void> {

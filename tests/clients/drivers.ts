@@ -124,10 +124,10 @@ export async function setUp(repo, ...names) {
   }
 }
 
-/** Runs a real client through a script. `requests` fills as it goes, and `done` settles when the client has ended. */
-export async function startClient(name, place, script) {
+/** Runs a real client through a script. `requests` fills as it goes, and `done` settles when the client has ended. `reword` changes its command line. */
+export async function startClient(name, place, script, reword = (argv) => argv) {
   const driver = DRIVERS[name], model = await mockModel(driver.wire, script), { argv, env } = driver.launch(model.url);
-  const { child, output } = start(place, argv, env);
+  const { child, output } = start(place, reword(argv), env);
   child.stdin.end();
   place.sandbox.onRemove(model.close);
   const done = new Promise((resolve) => child.on("close", resolve)).then((code) => {

@@ -162,6 +162,7 @@ scenario("a client lands its task beside a run, and takes over the files of a ru
   const taken = await agent.next({});
   assert.deepEqual([taken.name, taken.ready], ["T003", ["T004"]]);
   assert.ok(taken.worktree.startsWith(`${repo.path}/`));
+  assert.equal(repo.fmg("agent list").find(({ name }) => name.endsWith("T003")).worktree, taken.worktree);
   assert.equal(agent.worktreeOf(taken).git("status", "--porcelain"), "?? begun.txt");
   await agent.accept(taken);
   await agent.until("done");

@@ -91,7 +91,7 @@ export const WIRES = {
           { content: [{ type: "output_text", text, annotations: [] }] },
         ],
         ...calls.map((call) => {
-          const item = { id: `fc_${call.id}`, call_id: call.id, name: call.name };
+          const item = { id: `fc_${call.id}`, call_id: call.id, name: call.name, namespace: call.namespace };
           if (typeof call.input === "string") return [{ ...item, type: "custom_tool_call", input: "" }, [], call];
           return [
             { ...item, type: "function_call", arguments: "" },

@@ -1,10 +1,10 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathOverlap } from "../../conflicts/path_pattern.ts";
 import { type DeclaredScope, formatScope, isDestructive, SCOPE_OPERATIONS } from "../../conflicts/scope.ts";
 import { formsOf } from "../../conflicts/scope_forms.ts";
 import type { Agent } from "../../coordination/agents.ts";
 import { isStranded } from "../../coordination/claims.ts";
-import { intents, LIVE_STATUSES, ownerOf } from "../../coordination/intents.ts";
+import { type Intent, intents, LIVE_STATUSES, ownerOf } from "../../coordination/intents.ts";
 import type { Transaction } from "../../coordination/workspace.ts";
 import { DISK } from "../../guard/disk.ts";
 import { shortId } from "../../ledger/ids.ts";
@@ -37,7 +37,7 @@ export function warnOfDoomedScopes(tx: Transaction, agent: Agent, session: HookS
 
   for (const intent of threats) {
     for (const scope of intent.scopes.filter(({ operation }) => isDestructive(operation))) {
-      const file = files.find((file) => holds(file, scope, wordsOf));
+      const file = files.find((file) => !isPartOf(intent, file) && holds(file, scope, wordsOf));
       const key = file && `${shortId(intent.id)} ${formatScope(scope)}=${scope.operation} ${file.path}`;
       if (!key || session.warned.includes(key)) continue;
       const owner = ownerOf(tx, intent);
@@ -52,6 +52,11 @@ export function warnOfDoomedScopes(tx: Transaction, agent: Agent, session: HookS
       );
     }
   }
+}
+
+/** An agent that builds a feature's task is carrying out what that feature has declared. */
+function isPartOf({ metadata: { feature } }: Intent, { worktree }: WrittenFile): boolean {
+  return typeof feature === "string" && basename(worktree.root).startsWith(`${feature}-`);
 }
 
 function holds(file: WrittenFile, scope: DeclaredScope, wordsOf: (file: WrittenFile) => Set<string>): boolean {

@@ -50,5 +50,8 @@ function isLive(tx: Transaction, feature: Feature, task: string, { pid, agent_id
   if (isTaken(workspace, taskLock(feature, task))) return true;
   if (pid && pid !== process.pid && !ledgerUsers(workspace.ledger.place.path).includes(pid)) return false;
   const since = secondsFromNow(tx, -workspace.config.get("coordination.lease_seconds"));
-  return seen_at > since || !!agent_id && (agents.find(tx.db, agent_id)?.last_seen_at ?? "") > since;
+  // The holder may have handed the task to a subagent, which the hooks then see in its worktree.
+  const atWork = `WHERE id IN (SELECT agent_id FROM sessions) AND (id = ? OR body ->> 'worktree' = ?)
+    AND body ->> 'last_seen_at' > ?`;
+  return seen_at > since || agents.count(tx.db, atWork, agent_id ?? "", feature.worktrees?.[task] ?? "", since) > 0;
 }

@@ -1,11 +1,10 @@
 import { commandLine } from "../../command_line.ts";
 import { declareAgainstCode } from "../../coordination/against_code.ts";
-import { agents, placementOf } from "../../coordination/agents.ts";
 import { latestChangeset, type Return } from "../../coordination/changesets.ts";
 import { blocks, isAboutCode, openConflictsOf, otherSide } from "../../coordination/conflicts.ts";
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { beginWork, finishWork } from "../../coordination/short_path.ts";
-import { record, transact, type Workspace } from "../../coordination/workspace.ts";
+import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { isAncestor } from "../../git/commits.ts";
 import { namePaths } from "../../git/name_paths.ts";
@@ -51,10 +50,7 @@ export class TaskWork {
       await checkout.reset(published?.git_ref ?? await branch.tip());
       await checkout.prepare();
     }
-    if (task.intent) {
-      await followWorktree(workspace, task.intent.agent_id, checkout.path);
-      return new TaskWork(branch, task, checkout, task.intent);
-    }
+    if (task.intent) return new TaskWork(branch, task, checkout, task.intent);
     const landed = transact(workspace, (tx) => taskIntents(tx, feature)).filter(({ status }) => status === "COMMITTED");
     const role = castRole(workspace.config, task.role);
     const { intent } = await declareAgainstCode(workspace, task.scopes, () =>
@@ -183,16 +179,6 @@ export class TaskWork {
     const problem = "The checks pass in your folder, but not in a clean checkout of the branch with your change.";
     return { problem: failed ? `${problem}\n${describeFailure(failed)}` : problem, catchUp: true };
   }
-}
-
-/** A task's worktree moves when a client takes the task over, and its agent must be found there. */
-async function followWorktree(workspace: Workspace, agentId: string, path: string): Promise<void> {
-  const placement = await placementOf(workspace, path);
-  transact(workspace, (tx) => {
-    const agent = agents.get(tx.db, agentId);
-    if (agent.worktree === placement.worktree) return;
-    record(tx, "agent.moved", agentId, agentId, agents.update(tx.db, { ...agent, ...placement }));
-  });
 }
 
 /** A failed check, with the end of its output. */

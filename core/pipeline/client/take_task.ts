@@ -13,7 +13,7 @@ import { changeFeature, CLIENT, type Hold, reread } from "../features.ts";
 import { noteFailure } from "../progress.ts";
 import type { Survey } from "../survey.ts";
 import { checkoutForClient } from "./client_folder.ts";
-import { findStep, issueStep, partOf } from "./issued_step.ts";
+import { issueStep } from "./issued_step.ts";
 import { reply, type StepReply, underWay } from "./step_reply.ts";
 
 /** What is left to do once the feature's turn is given up. It gives nothing if the feature is to be surveyed again. */
@@ -48,7 +48,7 @@ export async function takeTask(
     .sort((one, other) => Number(other.id === wanted) - Number(one.id === wanted));
   const ready = startable({ ...schedule, order }, standing, Infinity).filter((id) => id === (wanted ?? id));
   const task = tasks.find(({ id }) => id === ready[0]);
-  if (!task) return whyNone(workspace, survey, board, failures, wanted);
+  if (!task) return whyNone(survey, board, failures, wanted);
 
   const holder = holderOf(workspace), step = `${feature.name}/${task.id}@${newId("stp").slice(4, 12)}`;
   const hold: Hold = { step, digest: task.digest, since: holder.seen_at, refusals: 0, ...holder };
@@ -86,21 +86,11 @@ export function giveUpOn(workspace: SessionWorkspace, survey: Survey, task: Task
 }
 
 function whyNone(
-  workspace: SessionWorkspace,
   survey: Survey,
   { tasks, landed, holds, schedule, begun }: Board,
   failures: Record<string, string>,
   wanted?: string,
 ): StepReply {
-  const held = Object.entries(holds), { sessionAgent } = workspace;
-  const own = held.find(([id, { agent_id }]) => sessionAgent && agent_id === sessionAgent && id === (wanted ?? id));
-  // An agent whose context was cut short has lost the instructions of the task that it holds.
-  if (own && (wanted || held.length === 1)) {
-    return {
-      ...partOf(survey.feature, findStep(workspace, own[1].step).issued, 1),
-      warnings: ["You had this already."],
-    };
-  }
   if (wanted && !holds[wanted]) {
     const needed = tasks.find(({ id }) => id === wanted)!.depends_on.filter((id) => !landed.has(id));
     const first = needed.length > 0 ? needed : [...schedule.clashes.get(wanted)!].filter((id) => begun.has(id));
@@ -112,7 +102,7 @@ function whyNone(
       );
     }
   }
-  if (held.length === 0) return failed(survey, failures);
+  if (Object.keys(holds).length === 0) return failed(survey, failures);
   const next = `${wanted ?? "No other task"} ${wanted ? "cannot" : "can"} start until those under way are submitted. ` +
     "If one is yours, call next_step with its step to see it again. If its agent has stopped, call submit_step with " +
     "its step and release. Otherwise leave it to its agent.";
