@@ -20,6 +20,7 @@ export const commands = [
     flags: {
       idea: ["[idea]", "What to build. Without one, it goes on with a feature"],
       quick: ["--quick", "Go straight to a short spec and one task"],
+      into: ["--into <branch>", "The branch to start from and land on (default: the landing branch)"],
       feature: ["--feature <feature>", "The feature to go on with (default: the only one that fits)"],
       until: ["--until <stage>", "The last stage to work on: discovery, ir, design, spec, plan, tasks or code"],
       task: ["--task <id>", "Only this task"],

@@ -17,13 +17,14 @@ export const nextStep = defineOperation({
   name: "next_step",
   description:
     "Get a feature's next step: role, instructions, format and worktree. Do what `next` says. `idea` starts a " +
-    "feature (`quick`: a small one). `until` is the last stage to do, `task` the only task. Parallel callers get " +
+    "feature (`quick`: a small one; `into`: its branch). `until` is the last stage to do, `task` the only task. Parallel callers get " +
     "different tasks. `step` and `part` give more of a step.",
   access: "anyone",
   effect: "write",
   input: {
     idea: v.optional(text(100_000)),
     quick: v.optional(v.boolean()),
+    into: v.optional(name()),
     feature: v.optional(name()),
     until: v.optional(word(UNTIL)),
     task: v.optional(TaskId),
@@ -31,11 +32,11 @@ export const nextStep = defineOperation({
     part: v.optional(integer(1, 10_000)),
   },
   async run(workspace, input) {
-    const { idea, feature, quick, step, part } = input;
+    const { idea, feature, quick, into, step, part } = input;
     const misuse = idea !== undefined && feature !== undefined && step === undefined
       ? "give an idea or a feature, not both"
-      : quick && idea === undefined && feature === undefined && step === undefined
-      ? "quick is for a new feature. Give its idea"
+      : (quick || into) && idea === undefined && feature === undefined && step === undefined
+      ? "quick and into are for a new feature. Give its idea"
       : (part ?? 1) > 1 && step === undefined && "a part needs its step";
     if (misuse) throw new FmgError("INVALID_INPUT", `Cannot take a step: ${misuse}.`);
     const { nextStep } = await import("../pipeline/client/next_step.ts");

@@ -22,6 +22,11 @@ const BYPRODUCT =
 /** Where a client's worktrees are, from the folder that it works in. */
 export const CLIENT_WORKTREES = ".fmg/worktrees";
 
+/** The client's folder, for a path in one of its worktrees. Any other path stays as it is. */
+export function clientFolderOf(path: string): string {
+  return path.split(`/${CLIENT_WORKTREES}/`)[0]!;
+}
+
 /**
  * A worktree of the pipeline's own: a feature's, or one of its tasks'. Its HEAD is detached, so the feature's branch
  * is free for anyone to check out. Only whoever has the feature or the task may use it.
@@ -121,7 +126,7 @@ export class Checkout {
     await this.remove();
     if (!this.isPlaced) return;
     // A session that has edited here would otherwise declare its next work in a folder that is gone.
-    const home = this.path.split(`/${CLIENT_WORKTREES}/`)[0]!, folder = fs.existsSync(home) ? home : undefined;
+    const home = clientFolderOf(this.path), folder = fs.existsSync(home) ? home : undefined;
     this.#moveAgents(await placementOf(this.workspace, folder), "AND id IN (SELECT agent_id FROM sessions)");
     changeFeature(this.workspace, this.feature, ({ worktrees = {} }) => (
       { worktrees: Object.fromEntries(Object.entries(worktrees).filter(([task]) => task !== this.task)) }

@@ -1,5 +1,5 @@
 import type { Workspace } from "../coordination/workspace.ts";
-import { changeFeature } from "./features.ts";
+import { changeFeature, type Feature } from "./features.ts";
 import type { Survey } from "./survey.ts";
 
 /** Whether a feature's next step is one for a worker or an agent. */
@@ -13,15 +13,15 @@ export function noteStage(workspace: Workspace, { feature, stage: to }: Survey):
   if (from !== to) changeFeature(workspace, feature, () => ({ logged_stage: to }), { type: "feature.stage", from, to });
 }
 
-/** Records why a feature has stopped short: for the tasks that were given up on, or for what verification found. */
-export function noteFailure(
-  workspace: Workspace,
-  { feature }: Survey,
-  tasks: Record<string, string>,
-  problems: string[] = [],
-): void {
+/** Why a feature has stopped short: for the tasks that were given up on, or for what verification found. */
+export function failureOf(tasks: Record<string, string>, problems: string[] = []): Feature["failure"] {
   const message = problems.length > 0
     ? `Verification failed. ${problems.join("\n")}`
     : `${Object.keys(tasks).join(", ")} could not be finished.`;
-  changeFeature(workspace, feature, () => ({ failure: { message, tasks } }), { type: "feature.failed" });
+  return { message, tasks };
+}
+
+/** Records that a feature has stopped short. */
+export function noteFailure(workspace: Workspace, { feature }: Survey, failure: Feature["failure"]): void {
+  changeFeature(workspace, feature, () => ({ failure }), { type: "feature.failed" });
 }

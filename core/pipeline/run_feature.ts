@@ -21,7 +21,7 @@ import { createFeature, type IdeaInput } from "./create_feature.ts";
 import { changeFeature, CLIENT, type Feature, reread, runnerLock, stepLock } from "./features.ts";
 import { enterStage, leaveStage } from "./hooks/feature_hooks.ts";
 import { forgetKept } from "./kept.ts";
-import { hasWork, noteFailure, noteStage } from "./progress.ts";
+import { failureOf, hasWork, noteFailure, noteStage } from "./progress.ts";
 import { Run } from "./run.ts";
 import { surveyFeature } from "./survey.ts";
 import { fixFor, keptFix, withFix } from "./verify/fix_task.ts";
@@ -160,13 +160,15 @@ async function advance(
       const verification = await verifyFeature(run, survey, branch);
       if (verification.verdict === "verified") continue;
       problems = verification.problems;
-      if (fixes++ >= workspace.config.get("pipeline.repairs")) return noteFailure(workspace, survey, {}, problems);
+      if (fixes++ >= workspace.config.get("pipeline.repairs")) {
+        return noteFailure(workspace, survey, failureOf({}, problems));
+      }
       const withTask = {
         ...survey,
         tasks: [recordOf(fixFor(workspace, branch.feature, verification), survey.spec!, [])],
       };
       tasks = await buildTasks(run, withTask, branch, await settle(withTask, branch));
     }
-    if (hasFailed()) return noteFailure(workspace, survey, tasks, problems);
+    if (hasFailed()) return noteFailure(workspace, survey, failureOf(tasks, problems));
   }
 }

@@ -71,7 +71,9 @@ scenario(
       ...save({ "old.txt": "new\n" }),
       (request) => shell(`cd ${last("worktree", request)} && sh run.sh`),
       submit(),
-      // The shell's folder has gone with the task's worktree.
+      // The session's folder has gone with the task's worktree, and the guard must still run.
+      write(join(repo.path, ".env"), "DEBUG=1\n"),
+      shell("true"),
       shell("echo alive-in-$(basename $PWD)"),
       subagent("Build the next task."),
       ...[next(), ...save(built("T002")), submit(), null],
@@ -80,8 +82,8 @@ scenario(
     ]);
     const transcript = second.at(-1);
     assert.equal(last("command", second.at(-2)), "fmg land 001-notes");
-    assert.match(transcript, /ok AC-001[^]*alive-in-repo/);
-    assert.doesNotMatch(transcript, /"is_error":true|Agree with that agent|between your work/);
+    assert.match(transcript, /"ok AC-001"[^]*denied this call \(secret-file[^]*alive-in-repo/);
+    assert.doesNotMatch(transcript, /Agree with that agent|between your work/);
     assert.equal(last("worktree", transcript), repo.path);
     assert.equal(new Set(events(repo, "task.started").map(({ agent_id }) => agent_id)).size, 2);
     repo.fmg("land 001");

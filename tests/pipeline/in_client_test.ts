@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { splitToFit } from "../../core/pipeline/client/issued_step.ts";
-import { eventually, FMG, scenario } from "../harness.ts";
+import { eventually, FMG, Place, scenario } from "../harness.ts";
 import { configure } from "../workers/rig.ts";
 import { agentIn, ANSWERS, approvedInClient, built, FOUR_TASKS, midBuild } from "./agent.ts";
 import { artifact, ask, edit, events, reach, SHELL_PROJECT, SMALL_FEATURE, team, writes } from "./team.ts";
@@ -78,6 +78,39 @@ scenario("a task is gated as the runner's is, and fails when its tries are used 
   await agent.until("done");
 });
 
+scenario("a fix that cannot land, and fixes that do not help, both come to an end", async (sandbox) => {
+  const { repo, agent } = await approvedInClient(sandbox, { T001: built("T001") });
+  configure(repo, { "pipeline.attempts": 1, "pipeline.repairs": 1 });
+  await agent.until("reached", { until: "code" });
+  assert.equal((await agent.answer(await agent.next({}), {})).status, "failed");
+  assert.match((await agent.until("failed")).problems[0], /^F001: No file was changed/);
+  await agent.accept(await agent.next({ task: "F001" }), { "other.txt": "no test\n" });
+  assert.match((await agent.until("failed")).problems[0], /^AC-001 is unverified/);
+  const again = await agent.next({});
+  await agent.submit({ step: again.step, release: true });
+  await team(repo, { F002: writes(built("T001", "AC-001")) });
+  await reach("done", repo, "resume");
+});
+
+scenario(
+  "a client works in a repository with no commit, and cancelling leaves nothing in its folder",
+  async (sandbox) => {
+    const repo = sandbox.repo(null);
+    repo.fmg("init");
+    const agent = await agentIn(repo);
+    await agent.until("waiting", { idea: "Notes", quick: true });
+    repo.fmg("approve spec");
+    const step = await agent.next({}), before = repo.sql("SELECT count(*) AS n FROM events")[0].n;
+    assert.equal(repo.git("status", "--porcelain"), "?? .sdd/");
+    await agent.until("busy");
+    assert.equal(repo.sql("SELECT count(*) AS n FROM events")[0].n, before, "asking changes nothing");
+    repo.fmg("cancel");
+    assert.deepEqual([fs.existsSync(step.worktree), repo.git("worktree", "list").split("\n").length], [false, 1]);
+    await agent.refuses("NOT_FOUND", "submit_step", { step: step.step });
+    await agent.until("ended");
+  },
+);
+
 scenario("a command that an agent adds does not run until the operator has approved it", async (sandbox) => {
   const { repo, agent, feature } = await approvedInClient(sandbox), mark = join(sandbox.path, "ran");
   await agent.until("reached", { until: "tasks" });
@@ -127,7 +160,7 @@ scenario("the command line takes steps too, and its hold ends with the lease", (
   assert.equal(repo.json(`step submit ${step.step}`).exit, 1);
   repo.fmg("pause");
   fs.writeFileSync(join(step.worktree, "tests/a.sh"), "echo ok AC-001\n");
-  repo.fmg(`step submit ${step.step}`);
+  new Place(sandbox, step.worktree).fmg(`step submit ${step.step}`);
   assert.equal(repo.fmg("step next").command, "fmg resume 001-notes");
   assert.equal(repo.fmg("resume").state, "ready");
   assert.equal(repo.fmg("step next").status, "done");

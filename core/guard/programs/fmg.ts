@@ -26,6 +26,7 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
     words: /^request post \S*\/(resolve|accept)\b/,
     alternative: "Use the resolve_conflict and accept_changeset MCP tools.",
   },
+  { words: /^(reject|cancel)\b/, alternative: ASK },
   { words: /^trust\b/, alternative: `"fmg trust --dry-run" shows what waits for the operator. ${ASK}` },
   { words: /^config set\b/, alternative: `"fmg config show" reads the settings. ${ASK}` },
   {

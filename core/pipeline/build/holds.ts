@@ -40,7 +40,8 @@ export function endHold(
   return changeFeature(workspace, feature, (now) => withoutHold(now, event.task), event);
 }
 
-function withoutHold({ holds }: Feature, task: string): Partial<Feature> {
+/** The change to a feature that ends the hold on a task. */
+export function withoutHold({ holds }: Feature, task: string): Partial<Feature> {
   return { holds: Object.fromEntries(Object.entries(holds ?? {}).filter(([id]) => id !== task)) };
 }
 

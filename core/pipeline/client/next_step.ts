@@ -2,7 +2,6 @@ import type { SessionWorkspace } from "../../coordination/agents.ts";
 import { requiredChecks } from "../../coordination/check_registry.ts";
 import { isTaken, takeTurn } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
-import { requireRepository } from "../../git/repository.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
 import { nextBrief } from "../author/advice.ts";
 import { describeProject } from "../author/briefs.ts";
@@ -17,7 +16,7 @@ import { enterStage, leaveStage } from "../hooks/feature_hooks.ts";
 import { hasWork, noteStage } from "../progress.ts";
 import { remarksOn } from "../report.ts";
 import { type Survey, surveyFeature } from "../survey.ts";
-import { checkoutForClient, READING } from "./client_folder.ts";
+import { atHome, checkoutForClient, READING } from "./client_folder.ts";
 import { findStep, issueStep, partOf, stepId } from "./issued_step.ts";
 import { reply, standstill, type StepReply } from "./step_reply.ts";
 import { renewHold } from "./submit_task.ts";
@@ -35,9 +34,9 @@ export interface NextInput extends Partial<IdeaInput> {
 }
 
 /** Takes a feature up to the next thing that needs an agent or the operator, and says what that is. */
-export async function nextStep(workspace: SessionWorkspace, input: NextInput): Promise<StepReply> {
+export async function nextStep(given: SessionWorkspace, input: NextInput): Promise<StepReply> {
   refuseWorkers("take a step");
-  requireRepository(workspace.cwd, "take a step");
+  const workspace = atHome(given);
   if (input.step !== undefined) {
     const { feature, issued } = findStep(workspace, input.step);
     if (issued.kind === "task") renewHold(workspace, feature, issued);
@@ -84,13 +83,13 @@ async function decide(
   changeFeature(workspace, feature, ({ failure }) => (
     {
       provider: CLIENT,
-      failure: step.kind === "build" && Object.keys(failure?.tasks ?? {}).length ? failure : undefined,
+      failure: step.kind !== "write" && Object.keys(failure?.tasks ?? {}).length ? failure : undefined,
     }
   ));
   if (step.kind === "write") return await authorStep(workspace, survey, step.artifact);
   const branch = await FeatureBranch.open(workspace, survey);
   if (step.kind === "build") return await takeTask(workspace, survey, branch, input.task);
-  return await verifyStep(workspace, survey, branch);
+  return await verifyStep(workspace, survey, branch, input.task);
 }
 
 /** The reply for a caller who has got as far as they asked to go. */
@@ -101,9 +100,8 @@ function reached(survey: Survey, { until, task }: NextInput): StepReply | undefi
     return reply(survey, "reached", `The stage "${until}" is finished. ${stop}`, { path: survey.folder.path });
   }
   // A task for what verification found is not in tasks.md.
-  if (!task || step.kind === "approve" || task.startsWith("F") && step.kind !== "write" && step.kind !== "build") {
-    return;
-  }
+  const isFix = task?.startsWith("F") && (step.kind === "verify" || step.kind === "land");
+  if (!task || isFix || step.kind === "approve") return;
   if (step.kind === "write") {
     throw new FmgError(
       "INVALID_TRANSITION",

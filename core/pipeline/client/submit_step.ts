@@ -10,6 +10,7 @@ import { leaveStage } from "../hooks/feature_hooks.ts";
 import { noteStage } from "../progress.ts";
 import { surveyFeature } from "../survey.ts";
 import { submitReview } from "../verify/reviews.ts";
+import { atHome } from "./client_folder.ts";
 import { findStep, type IssuedStep, keptStep, stepId } from "./issued_step.ts";
 import type { Verdict } from "./step_reply.ts";
 import { submitTask } from "./submit_task.ts";
@@ -22,9 +23,9 @@ export interface SubmitInput {
 }
 
 /** Checks the result of a step, and takes it in if it passes. */
-export async function submitStep(workspace: SessionWorkspace, { step, text, release = false }: SubmitInput) {
+export async function submitStep(given: SessionWorkspace, { step, text, release = false }: SubmitInput) {
   refuseWorkers("submit a step");
-  const { feature, issued } = findStep(workspace, step);
+  const workspace = atHome(given), { feature, issued } = findStep(workspace, step);
   const verdict: Verdict = issued.kind === "task"
     ? await submitTask(workspace, feature, issued, release)
     : release

@@ -66,7 +66,8 @@ export function submitTask(workspace: SessionWorkspace, feature: Feature, issued
       kept.forget();
       return {
         status: "accepted",
-        next: `${id} has landed on ${survey.feature.branch}, and its worktree is gone. Call next_step.`,
+        next:
+          `${id} has landed on ${survey.feature.branch}, and its worktree is gone: move your shell out of it. Call next_step.`,
       };
     }
     const obstacle = work.obstacle(), problem = obstacle ?? hideKeys(refusal), refusals = hold.refusals + 1;

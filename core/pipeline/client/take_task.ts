@@ -3,14 +3,14 @@ import { takeTurn } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { newId } from "../../ledger/ids.ts";
 import type { FeatureBranch } from "../build/feature_branch.ts";
-import { endHold, taskLock } from "../build/holds.ts";
+import { endHold, taskLock, withoutHold } from "../build/holds.ts";
 import { taskBrief } from "../build/run_task.ts";
 import { startable } from "../build/schedule.ts";
 import { type Board, settle } from "../build/settle.ts";
 import { aboutTask, type TaskRecord } from "../build/task_records.ts";
 import { TaskWork } from "../build/task_work.ts";
 import { changeFeature, CLIENT, type Hold, reread } from "../features.ts";
-import { noteFailure } from "../progress.ts";
+import { failureOf } from "../progress.ts";
 import type { Survey } from "../survey.ts";
 import { checkoutForClient } from "./client_folder.ts";
 import { issueStep } from "./issued_step.ts";
@@ -53,36 +53,41 @@ export async function takeTask(
   const holder = holderOf(workspace), step = `${feature.name}/${task.id}@${newId("stp").slice(4, 12)}`;
   const hold: Hold = { step, digest: task.digest, since: holder.seen_at, refusals: 0, ...holder };
   const problem = reread(workspace, feature).failure?.tasks[task.id];
-  changeFeature(workspace, feature, ({ holds, failure }) => ({
-    holds: { ...holds, [task.id]: hold },
-    failure: failure && Object.keys(failures).length > 0 ? { ...failure, tasks: failures } : undefined,
-  }), { type: "task.started", ...aboutTask(task), agent_id: holder.agent_id });
+  changeFeature(workspace, feature, ({ holds, failure }) => {
+    const others = Object.entries(failure?.tasks ?? {}).filter(([id]) => id !== task.id);
+    return {
+      holds: { ...holds, [task.id]: hold },
+      failure: others.length > 0 ? failureOf(Object.fromEntries(others)) : undefined,
+    };
+  }, { type: "task.started", ...aboutTask(task), agent_id: holder.agent_id });
+
   return () =>
     takeTurn(workspace, taskLock(feature, task.id), `the gate of ${task.id}`, async () => {
       try {
         await checkoutForClient(workspace, feature, task.id);
         const work = await TaskWork.open(branch, task, CLIENT), obstacle = await work.start();
-        if (obstacle) return void giveUpOn(workspace, survey, task, obstacle);
-        const brief = await taskBrief(workspace, survey, task, problem), worktree = work.checkout.path;
-        const issued = issueStep(workspace, survey, brief, {
-          step,
-          kind: "task",
-          name: task.id,
-          format: "files",
-          worktree,
-        });
+        if (obstacle) {
+          giveUpOn(workspace, survey, task, obstacle);
+          return wanted ? failed(survey, { [task.id]: obstacle }) : undefined;
+        }
+        const about = { step, kind: "task", name: task.id, format: "files", worktree: work.checkout.path } as const;
+        const issued = issueStep(workspace, survey, await taskBrief(workspace, survey, task, problem), about);
         return { ...issued, ready: ready.slice(1) };
       } catch (error) {
         endHold(workspace, feature, { type: "task.released", task: task.id, why: "it could not be opened" });
         throw error;
       }
-    }).then((issued) => issued ?? (wanted ? failed(survey, reread(workspace, feature).failure!.tasks) : undefined));
+    });
 }
 
 /** Ends the hold on a task that cannot land. Until someone asks for it by name, it is not handed out again. */
 export function giveUpOn(workspace: SessionWorkspace, survey: Survey, task: TaskRecord, problem: string): void {
-  const event = { type: "task.failed", ...aboutTask(task), problem: problem.split("\n")[0] };
-  noteFailure(workspace, survey, { ...endHold(workspace, survey.feature, event).failure?.tasks, [task.id]: problem });
+  changeFeature(
+    workspace,
+    survey.feature,
+    (now) => ({ ...withoutHold(now, task.id), failure: failureOf({ ...now.failure?.tasks, [task.id]: problem }) }),
+    { type: "task.failed", ...aboutTask(task), problem: problem.split("\n")[0] },
+  );
 }
 
 function whyNone(
