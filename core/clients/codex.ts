@@ -13,6 +13,10 @@ function skillName(command: string): string {
   return inAscii(command).replaceAll(".", "-");
 }
 
+const IN_THE_SANDBOX =
+  "Your sandbox keeps fmg's ledger read-only, so use its MCP tools where it has one for the job. " +
+  "If an fmg command fails there, ask for approval to run it, or give it to the user.";
+
 const TRUST_HOOKS = "Start Codex, run /hooks and trust fmg's hooks. Until then Codex skips them without a word.";
 
 /** Codex. A new worktree inherits neither the main checkout's MCP servers nor its hooks, so both are the user's. */
@@ -28,7 +32,7 @@ export const codex: Client = {
     path: `.codex/skills/${skillName(name)}/SKILL.md`,
     text: withFields(
       { name: skillName(name), description },
-      text.replaceAll(ARGUMENTS, "(what the user wrote beside this skill's name)"),
+      `${text.replaceAll(ARGUMENTS, "(what the user wrote beside this skill's name)")}\n\n${IN_THE_SANDBOX}`,
     ),
   }),
   subagent: ({ name, description, prompt, tools }) => ({
@@ -56,7 +60,7 @@ export const codex: Client = {
       Stop: "stop",
       SubagentStop: "stop",
     }, (phase) => commandHook(hookCommand(site, phase, "codex"))),
-  nextStep: TRUST_HOOKS,
+  nextStep: `${TRUST_HOOKS} Trust the project too, for the subagents.`,
   async skipsHooks(site) {
     const { readSetting } = await import("./setup/read_setting.ts");
     const config = userFile(site, "config.toml");

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
-import { inEnglish } from "./spanish_aliases.ts";
+import { roleInEnglish } from "./spanish_aliases.ts";
 
 /** The folders beside the config file in which a project keeps its own additions. */
 export type ExtensionKind = "roles" | "commands" | "skills";
@@ -13,8 +13,7 @@ export function plainName(name: string): string {
 
 /** A role's name as fmg spells it, from FORGE's name for it or from that of its subagent too. */
 export function roleName(given: string): string {
-  const name = plainName(given).replace(/^.*:|^fmg-/, "");
-  return plainName(inEnglish(name));
+  return roleInEnglish(plainName(given).replace(/^.*:|^fmg-/, ""));
 }
 
 /** The folder of one kind of addition. */

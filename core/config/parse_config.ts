@@ -56,7 +56,9 @@ export function unknownKey(key: string): string {
 /** Parses YAML in which every list is one of words, so that `[sleep, 1.0]` and `[true]` are commands as typed. */
 export function readYaml(text: string, lineCounter?: LineCounter): Document {
   // The parser would take a lone CR for part of a comment, and with it the rest of the file.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, "\n"), {
+  const lines = text.replace(/\r(?!\n)/g, "\n");
+  // Text that was pasted from a web page has no-break spaces, which look right and do not separate.
+  const document = parseDocument(lines.replace(/^[ \xa0]+|:\xa0/gm, (space) => space.replaceAll("\xa0", " ")), {
     lineCounter,
     prettyErrors: false,
     logLevel: "silent",

@@ -1,3 +1,5 @@
+import { isBuiltIn } from "../pipeline/roles.ts";
+
 /** FORGE's Spanish words, without their accents, and the English ones that they stand for. */
 const ALIASES = new Map(Object.entries({
   // Sections and keys of the config
@@ -87,9 +89,15 @@ export function inEnglish(word: string): string {
   return ALIASES.get(word.trim().toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "")) ?? word;
 }
 
+/** The English for FORGE's name of a role. A project's own role keeps its name, whatever that means. */
+export function roleInEnglish(name: string): string {
+  return isBuiltIn(inEnglish(name)) ? inEnglish(name) : name;
+}
+
 /** A dotted key in English. What follows "checks" or "prices" is the user's own name for something. */
 export function keyInEnglish(key: string): string {
-  return /^(checks|prices)\./i.test(key)
-    ? key
-    : key.split(".").map(inEnglish).join(".").replace(/^session\.(?=mode$)/i, "");
+  if (/^(checks|prices)\./i.test(key)) return key;
+  const words = key.split("."), isOfRole = /^roles$/i.test(inEnglish(words[0]!));
+  return words.map((word, index) => isOfRole && index === 1 ? roleInEnglish(word) : inEnglish(word)).join(".")
+    .replace(/^session\.(?=mode$)/i, "");
 }

@@ -4,16 +4,19 @@ import type { Config } from "../config/config.ts";
 import { roleName } from "../config/extension_names.ts";
 import { name, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { constitutionPaths } from "../pipeline/constitution/constitution_paths.ts";
 import { teamOf, whoActsFor } from "../pipeline/team.ts";
 import { readTextFile } from "../platform/files.ts";
+import { fs } from "../platform/fs.ts";
 import { CUSTOM_KINDS } from "../team/role_files.ts";
 import { defineOperation } from "./operation.ts";
 
 function roster(config: Config) {
-  const team = teamOf(config);
+  const team = teamOf(config), hasConstitution = constitutionPaths(config).some((path) => fs.existsSync(path));
   return team.map((role) => {
-    // Advice and reviews are extras, which an inactive role simply does not give.
-    const needsStandIn = !role.active && (role.kind === "author" || role.kind === "builder");
+    // Advice and reviews are extras, which an inactive role does not give. But someone must judge the principles.
+    const isNeeded = /author|builder/.test(role.kind) || role.name === "reviewer" && hasConstitution;
+    const needsStandIn = !role.active && isNeeded;
     return { ...role, stand_in: needsStandIn && whoActsFor(team, role)?.name || null };
   });
 }

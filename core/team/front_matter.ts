@@ -22,8 +22,8 @@ export function readPage(markdown: string, path: string): Page {
   const bodyFrom = (start: number) => lines.slice(start).join("\n").replace(/\n{3,}/g, "\n\n").trim();
   if (!isRule(lines[first])) {
     // Taking such fields for prose would silently give the role other tools than they say.
-    const stray = lines.findIndex((line, at) => isRule(line) && /^[\w-]+:/.test(lines[at + 1] ?? ""));
-    if (stray >= 0 && lines.slice(stray + 1).some((line) => isRule(line))) {
+    const stray = lines.findIndex((line) => !/^(#.*|<!--.*-->|)$/.test(line));
+    if (isRule(lines[stray]) && /^[\w-]+:/.test(lines[stray + 1] ?? "")) {
       throw unusable(`${path}:${stray + 1}`, 'the fields between the "---" lines must come first in the file');
     }
     return { fields: {}, body: bodyFrom(0) };

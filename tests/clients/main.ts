@@ -13,7 +13,12 @@ const PINNED = [
   "opencode-ai@1.19.5",
 ];
 
-const FILES = ["tests/clients/scenarios.ts", "tests/clients/worker_scenarios.ts", "tests/clients/step_scenarios.ts"];
+const FILES = [
+  "tests/clients/scenarios.ts",
+  "tests/clients/worker_scenarios.ts",
+  "tests/clients/step_scenarios.ts",
+  "tests/clients/team_scenarios.ts",
+];
 
 const scratch = fs.mkdtempSync(join(os.tmpdir(), "fmg-clients-"));
 const folder = process.env.FMG_CLIENTS_FOLDER ?? join(scratch, "installed");

@@ -51,7 +51,11 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
   { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
   { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
   { words: /^(reset|step|worktree remove)\b/, flags: "--force", alternative: ASK },
-  { words: /^setup\b/, flags: "--remove", alternative: `If a hook is in your way: ${ASK.replace("Tell", "tell")}` },
+  {
+    words: /^setup\b/,
+    flags: "--remove --force",
+    alternative: `If a hook is in your way: ${ASK.replace("Tell", "tell")}`,
+  },
 ];
 
 const LAND: OperatorCommand = {

@@ -158,7 +158,7 @@ function taskId(given: string): string {
 }
 
 function readRole(value: string, builders?: RoleName[]): RoleName {
-  const role = roleName(label(value));
+  const role = roleName(value.replace(/\*|\.$/g, ""));
   if (!builders || builders.includes(role)) return role;
   throw new InvalidArtifact(`"${value}" is not a role that builds. Use one of ${builders.join(", ")}`);
 }

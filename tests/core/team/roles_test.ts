@@ -26,6 +26,9 @@ scenario("the lean team is six roles on sonnet, and the nearest active role stan
   repo.write({ [CONFIG]: "preset: startup\nroles: {backend: {active: false}, architect: {active: false}}" });
   assert.deepEqual(standIns(repo), { "architect": "stack-designer", "backend": "ops", "docs-writer": "frontend" });
   assert.match(repo.run("team show Revisor").stdout, /^reviewer: .*\n[^]*\nYou are the reviewer.*\n\n- For each/);
+  repo.write({ [CONFIG]: "agentes: {Memoria: {activo: false}}", ".sdd/constitution.md": "# Rules" });
+  repo.write({ ".sdd/roles/memoria.md": role("kind: builder") });
+  assert.deepEqual([standIns(repo).reviewer, standIns(repo).memoria], ["architect", "backend"]);
   assert.match(repo.refuses("NOT_FOUND", "team show boss"), /architect, data-advisor/);
 });
 
@@ -48,6 +51,7 @@ scenario("a role file reads alike however it was saved", (sandbox) => {
   const clean = role("description: Audits access\nkind: reviewer\nmodel: opus\ntools: read, search", prompt);
   const forms = [
     ["a11y-audit.md", clean],
+    ["a11y-audit.md", clean.replaceAll(": ", ":\xa0")],
     ["A11y_Audit.MD", `\uFEFF${clean.replaceAll("\n", "\r\n")}`],
     ["a11y-audit.md", clean.replaceAll("\n", "\r")],
     ["a11y-audit.md", `\n\n${clean.replaceAll("\n", "  \n\n")}`],
@@ -116,7 +120,13 @@ scenario("the guard holds custom readers to reading, and keeps the team the oper
   for (const name of ["fmg-mobile", "fmg-backend", "general-purpose"]) assert.deepEqual(writes(name), ["pass", "pass"]);
   assert.equal(verdict(repo, "git log", "--role", "fmg-audit"), "pass");
   for (
-    const call of ["echo x > .sdd/roles/reviewer.md", "rm -r .sdd/roles", "fmg team new x", "fmg init --preset lean"]
+    const call of [
+      "echo x > .sdd/roles/reviewer.md",
+      "rm -r .sdd/roles",
+      "fmg team new x",
+      "fmg init --preset lean",
+      "fmg setup --force",
+    ]
   ) {
     assert.equal(verdict(repo, call), "operator-only", call);
   }
