@@ -19,10 +19,12 @@ const workers = () => import("./commands/workers.ts");
 const memory = () => import("./commands/memory.ts");
 
 const specs = () => import("./commands/specs.ts"), reports = () => import("./commands/reports.ts");
+const server = () => import("./commands/server.ts");
 
 /** Every top-level command, in the order of the help. */
 export const GROUPS: Record<string, CommandGroup> = {
   "status": { section: EVERY_DAY, load: overview },
+  "ui": { section: EVERY_DAY, load: server },
   "scan": { section: EVERY_DAY, load: () => import("./commands/scan.ts") },
   "work": {
     section: EVERY_DAY,
@@ -89,6 +91,8 @@ export const GROUPS: Record<string, CommandGroup> = {
   "guard": { section: SETTING_UP, summary: "Ask what agents may do", load: () => import("./commands/guard.ts") },
   "trust": { section: SETTING_UP, load: config },
   "mcp": { section: SETTING_UP, load: () => import("./commands/mcp.ts") },
+  "daemon": { section: SETTING_UP, load: server },
+  "request": { section: SETTING_UP, load: server },
   "hook": {
     section: SETTING_UP,
     summary: "Answer an agent client's hook",

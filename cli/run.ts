@@ -57,9 +57,9 @@ async function execute(command: Command, typed: Typed, globals: Globals): Promis
       ? command.run(typed, { session, json, perform: performAndPrint })
       : performAndPrint(typed));
   } catch (thrown) {
-    const { code, message } = toFmgError(thrown);
-    if (json) print(`${JSON.stringify({ ok: false, error: { code, message: `${code}: ${message}` } })}\n`);
-    else printError(`error: ${code}: ${harmless(message)}\n`);
+    const error = toFmgError(thrown);
+    if (json) print(`${JSON.stringify(error.envelope())}\n`);
+    else printError(`error: ${error.code}: ${harmless(error.message)}\n`);
     return 1;
   }
 }

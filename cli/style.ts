@@ -1,13 +1,12 @@
+import { harmless } from "../core/harmless.ts";
 import { isTerminal } from "./output.ts";
+
+export { harmless };
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** One of the ways in which text can stand out. */
 export type Style = keyof typeof CODES;
-
-/** Control characters, which could move the cursor or forge a line, and marks that reorder text. */
-// deno-lint-ignore no-control-regex
-const UNSAFE = /[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 let colour: boolean | undefined;
 
@@ -22,14 +21,6 @@ export function paint(style: Style, text: string): string {
 export function unpainted(text: string): string {
   // deno-lint-ignore no-control-regex
   return text.replace(/\x1b\[[0-9;]*m/g, "");
-}
-
-/** Other people's text as one line that a terminal shows, and does not obey. */
-export function harmless(text: string): string {
-  return text.replace(
-    UNSAFE,
-    (char) => char === "\n" ? "\\n" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
 
 /** A copy of a reply in which every string is {@link harmless}. A command's output keeps its lines. */

@@ -43,6 +43,11 @@ export class FmgError extends Error {
   constructor(readonly code: ErrorCode, message: string) {
     super(message);
   }
+
+  /** The failure as scripts get it, from the command line and over HTTP. */
+  envelope() {
+    return { ok: false, error: { code: this.code, message: `${this.code}: ${this.message}` } };
+  }
 }
 
 /** Gives anything thrown a code, so that every interface reports it in one shape. */

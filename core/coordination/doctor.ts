@@ -3,6 +3,7 @@ import { toFmgError } from "../fmg_error.ts";
 import { gitText } from "../git/run_git.ts";
 import { auditEvents } from "../ledger/events.ts";
 import { Ledger } from "../ledger/ledger.ts";
+import { DEFAULT_BIND } from "../loopback.ts";
 import { findProgram, isExecutable, pathFolders } from "../platform/find_program.ts";
 import { fs } from "../platform/fs.ts";
 import { VERSION } from "../version.ts";
@@ -57,7 +58,7 @@ export async function diagnose<Client extends ClientVerdict, Provider extends Cl
     git_root: repository?.root ?? null,
     git_common_dir: repository?.commonDir ?? null,
     shared_across_worktrees: repository !== null,
-    api_bind: "127.0.0.1:47811",
+    api_bind: DEFAULT_BIND,
     token_configured: fs.existsSync(tokenPath(workspace)),
     mcp_transport: "stdio",
     config_ok: !configError,

@@ -1,12 +1,11 @@
 import type { Database } from "../../wasm/sqlite/database.ts";
 import { FmgError } from "../fmg_error.ts";
 import coordination from "./migrations/0001_coordination.sql" with { type: "text" };
-import dashboard from "./migrations/0002_dashboard.sql" with { type: "text" };
 import memory from "./migrations/0002_memory.sql" with { type: "text" };
 import sync from "./migrations/0002_sync.sql" with { type: "text" };
 
 /** The script at index N takes a ledger from schema N to N + 1. A released script never changes. */
-export const MIGRATIONS: readonly string[] = [coordination, [memory, sync, dashboard].join("\n")];
+export const MIGRATIONS: readonly string[] = [coordination, [memory, sync].join("\n")];
 
 /** "fmg1" in ASCII: SQLite's mark of whose database a file is. */
 const APPLICATION_ID = 0x666d6731;

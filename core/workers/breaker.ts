@@ -57,7 +57,8 @@ export function countFailure(workspace: Workspace, provider: string, last_error:
   });
 }
 
-function breakersIn({ db, now }: Transaction): Breaker[] {
+/** The same, within a transaction. */
+export function breakersIn({ db, now }: Transaction): Breaker[] {
   return db.column<string>("SELECT value FROM meta WHERE key GLOB ?", `${KEY}*`).map((value) => {
     const stored: Stored = JSON.parse(value);
     return { ...stored, state: !stored.retry_at ? "closed" : stored.retry_at > now ? "open" : "half-open" };

@@ -1,7 +1,7 @@
-// Publish, check and query at three sizes, by CLI and MCP, beside `node -e 0` and Foremerge.
+// Publish, check and query at three sizes, by CLI, MCP and HTTP, beside `node -e 0` and Foremerge.
 import fs from "node:fs";
 import { FMG, locate } from "../harness.ts";
-import { connect, medians, printTable, runProcess } from "./measure.ts";
+import { connect, daemonOf, medians, printTable, runProcess } from "./measure.ts";
 
 /** Plans whose words follow Zipf's law, as real ones do, and of which about one in ten shares a scope with another. */
 export function planner() {
@@ -26,6 +26,7 @@ async function fleet(sandbox, program, size) {
   runProcess(repo, program, ["init"]);
   const server = await connect(repo, program), agents = [];
   for (let n = 0; n < 20; n++) agents.push((await server.call("register_agent", { name: `agent${n}` })).id);
+  const http = await daemonOf(repo, program);
   let turn = 0;
   const agent = () => agents[turn++ % agents.length];
   const flags = ({ scopes }) =>
@@ -35,10 +36,14 @@ async function fleet(sandbox, program, size) {
     "MCP check": (next = plan()) => server.call("check_conflicts", { intent: next.summary, scopes: next.scopes }),
     "MCP query": () => server.call("query_work", { scope: { kind: "file", key: "src/area7/unit47.ts" } }),
     "MCP status": () => server.call("status", {}),
+    "HTTP check": (next = plan()) => http("/v1/conflicts/check", { intent: next.summary, scopes: next.scopes }),
+    "HTTP query": () => http("/v1/work?scope=file:src/area7/unit47.ts"),
+    "HTTP status": () => http("/v1/status"),
     "CLI check": (next = plan()) => cli("conflicts", "check", "--intent", next.summary, ...flags(next)),
     "CLI query": () => cli("work", "query", "--scope", "file:src/area7/unit47.ts"),
     "CLI status": () => cli("status"),
     "MCP publish": () => server.call("publish_intent", { agent_id: agent(), task: `task ${turn}`, ...plan() }),
+    "HTTP publish": () => http("/v1/intents", { agent_id: agent(), task: `task ${turn}`, ...plan() }),
     "CLI publish": (next = plan()) =>
       cli("intent", "publish", "--agent", agent(), "--task", "t", "--summary", next.summary, ...flags(next)),
   };

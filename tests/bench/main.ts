@@ -6,6 +6,7 @@ import { Sandbox } from "../harness.ts";
 const SUITES = {
   coordination: () => import("./coordination.ts"),
   compatibility: () => import("./compatibility.ts"),
+  dashboard: () => import("./dashboard.ts"),
   scan: () => import("./scan.ts"),
   landing: () => import("./landing.ts"),
   hooks: () => import("./hooks.ts"),

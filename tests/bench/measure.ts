@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { spawn } from "node:child_process";
+import fs from "node:fs";
+import { eventually } from "../harness.ts";
 
 /** The median time of each action in ms. They take turns, so that a busy moment weighs on all alike. */
 export async function medians(rounds, actions) {
@@ -13,8 +15,12 @@ export async function medians(rounds, actions) {
     }
   }
   return Object.fromEntries(
-    Object.entries(times).map(([name, list]) => [name, list.sort((a, b) => a - b)[rounds >> 1]]),
+    Object.entries(times).map(([name, list]) => [name, median(list)]),
   );
+}
+
+export function median(figures) {
+  return figures.toSorted((one, other) => one - other)[figures.length >> 1];
 }
 
 /** Runs a whole process in a place, with only the sandbox's environment. */
@@ -49,6 +55,26 @@ export async function connect(place, program) {
     return structuredContent;
   }
   return { pid: child.pid, request, call };
+}
+
+/** Starts a daemon of fmg or Foremerge, and gives a function that gets from it or, with a body, posts to it. */
+export async function daemonOf(place, program) {
+  const probe = Deno.listen({ hostname: "127.0.0.1", port: 0 }), address = `127.0.0.1:${probe.addr.port}`;
+  probe.close();
+  const child = spawn(program, ["daemon", "--bind", address], { cwd: place.path, env: place.sandbox.env });
+  place.sandbox.onRemove(() => child.kill());
+  await eventually(() => fetch(`http://${address}/healthz`).then((reply) => reply.text(), () => false));
+  const [tokenFile] = fs.globSync(`${place.path}/.git/*/token`);
+  const headers = {
+    "Authorization": `Bearer ${fs.readFileSync(tokenFile, "utf8").trim()}`,
+    "Content-Type": "application/json",
+  };
+  return async (path, body) => {
+    const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers };
+    const { ok, data, error } = await (await fetch(`http://${address}${path}`, options)).json();
+    assert.ok(ok, error?.message);
+    return data;
+  };
 }
 
 /** Prints a Markdown table, with numbers to three significant digits. */

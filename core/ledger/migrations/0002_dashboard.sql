@@ -1,1 +1,0 @@
--- Look-ups that the dashboard makes.
