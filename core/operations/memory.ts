@@ -11,7 +11,7 @@ import { defineOperation } from "./operation.ts";
 const Role = v.pipe(
   name(64),
   v.transform(noteRole),
-  v.regex(/^(?!readme$)[a-z0-9][\w-]*$/, 'must be a role\'s name, such as "backend", or "shared"'),
+  v.regex(/^(?!readme$)[A-Za-z0-9][\w-]*$/, 'must be a role\'s name, such as "backend", or "shared"'),
 );
 
 /** Takes in what the ADR files say. A list has no place for warnings, so they go the way of progress. */
@@ -141,7 +141,7 @@ export const listNotes = defineOperation({
   description: "Read notes.",
   access: "anyone",
   effect: "read",
-  input: { role: v.optional(Role), containing: v.optional(text()), limit: v.optional(clamped(1, 1_000_000)) },
+  input: { role: v.optional(Role), containing: v.optional(text(1000)), limit: v.optional(clamped(1, 1_000_000)) },
   operatorFields: ["containing", "limit"],
   async run(workspace, { role, containing = "", limit }) {
     const { readNotes } = await import("../memory/notes/note_store.ts");

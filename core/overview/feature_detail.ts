@@ -1,7 +1,7 @@
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { features, type Gate, GATES, getFeature } from "../pipeline/features.ts";
 import { type FeatureReport, reportFeature } from "../pipeline/report.ts";
-import { type Survey, surveyFeature } from "../pipeline/survey.ts";
+import { isApproved, type Survey, surveyFeature } from "../pipeline/survey.ts";
 import type { Verification } from "../pipeline/verify/verification.ts";
 import { sha256 } from "../platform/sha256.ts";
 
@@ -21,6 +21,7 @@ export async function readFeature(workspace: Workspace, given: string) {
   return {
     ...report,
     idea: survey.feature.idea,
+    constitution_text: survey.constitution?.text ?? null,
     quick: survey.feature.quick,
     created_at: survey.feature.created_at,
     artifacts: GATES.flatMap((artifact) => describeArtifact(survey, artifact) ?? []),
@@ -30,8 +31,8 @@ export async function readFeature(workspace: Workspace, given: string) {
   };
 }
 
-function describeArtifact({ feature, texts, folder }: Survey, artifact: Gate) {
-  const text = texts[artifact];
+function describeArtifact(survey: Survey, artifact: Gate) {
+  const { feature, texts, folder } = survey, text = texts[artifact];
   if (text === undefined) return undefined;
   const hash = sha256(text), approval = feature.approvals[artifact], rejection = feature.rejections[artifact];
   return {
@@ -39,7 +40,7 @@ function describeArtifact({ feature, texts, folder }: Survey, artifact: Gate) {
     path: folder.pathOf(artifact),
     text,
     sha256: hash,
-    approval: approval?.sha256 === hash ? approval : null,
+    approval: isApproved(survey, artifact) ? approval! : null,
     rejection: rejection?.sha256 === hash && !rejection.answered ? rejection : null,
     /** The text that was last approved, if this one differs from it. */
     approved_text: artifact === "spec" && feature.approved_spec !== text ? feature.approved_spec ?? null : null,

@@ -2,6 +2,7 @@ import { type Agent, agents, isStale } from "../coordination/agents.ts";
 import { isStranded, liveClaimsOf } from "../coordination/claims.ts";
 import { conflicts, type IntentConflict, isAboutCode, presented } from "../coordination/conflicts.ts";
 import { intents, LIVE_STATUSES, ownerOf } from "../coordination/intents.ts";
+import { displayName } from "../coordination/origin.ts";
 import { openConflicts } from "../coordination/status.ts";
 import type { Transaction } from "../coordination/workspace.ts";
 import type { CodeFinding } from "../conflicts/find_breaks.ts";
@@ -25,7 +26,7 @@ const IS_BUSY = `EXISTS (SELECT 1 FROM intents WHERE agent_id = agents.id AND +$
 
 /** The `limit` agents that matter most: those with live work first, and then the last seen. `search` is part of a name. */
 export function readFleet(tx: Transaction, limit: number, search = "") {
-  const { db } = tx, named = "WHERE instr(lower(name), lower(?))";
+  const { db } = tx, named = "WHERE instr(lower(concat_ws('@', name, body ->> '$.origin.name')), lower(?))";
 
   const shown = agents.select(
     db,
@@ -44,6 +45,7 @@ function describeMember(tx: Transaction, agent: Agent) {
   const newest = intents.select(tx.db, `${own} ORDER BY seq DESC LIMIT ?`, agent.id, INTENTS_PER_AGENT);
   return {
     agent,
+    name: displayName(agent),
     stale: isStale(tx, agent),
     work: newest.map((intent) => (
       { intent, claims: liveClaimsOf(tx, intent.id), stranded: isStranded(tx, intent, agent) }
@@ -52,9 +54,13 @@ function describeMember(tx: Transaction, agent: Agent) {
   };
 }
 
-/** How many intents nobody is at any more. */
+/** How many of this clone's intents nobody is at any more. */
 export function countStranded(tx: Transaction): number {
-  const quiet = agents.select(tx.db, `WHERE ${IS_BUSY} ORDER BY body ->> 'last_seen_at' LIMIT ?`, MOST_QUIET);
+  const quiet = agents.select(
+    tx.db,
+    `WHERE ${IS_BUSY} AND body -> 'origin' ISNULL ORDER BY body ->> 'last_seen_at' LIMIT ?`,
+    MOST_QUIET,
+  );
   return quiet.filter((agent) => isStale(tx, agent)).flatMap((agent) => describeMember(tx, agent).work)
     .filter(({ stranded }) => stranded).length;
 }
@@ -77,8 +83,8 @@ export function countConflicts({ db }: Transaction): { open: number; high: numbe
 export function withParties(tx: Transaction, conflict: IntentConflict): NamedConflict {
   function party(intentId: string | null): Party {
     if (!intentId) return { agent_id: null, name: (conflict.evidence as CodeFinding["evidence"]).left.side };
-    const { id, name } = ownerOf(tx, intents.get(tx.db, intentId));
-    return { agent_id: id, name };
+    const owner = ownerOf(tx, intents.get(tx.db, intentId));
+    return { agent_id: owner.id, name: displayName(owner) };
   }
   const parties: [Party, Party] = [party(conflict.source_intent_id), party(conflict.target_intent_id)];
   return { ...conflict, in_code: isAboutCode(conflict), parties };

@@ -1,6 +1,7 @@
 import { type ChangeSet, changesets, currentChangesets } from "../coordination/changesets.ts";
 import { intents, ownerOf } from "../coordination/intents.ts";
 import { planQueue } from "../coordination/landing/plan_queue.ts";
+import { displayName } from "../coordination/origin.ts";
 import { isTaken } from "../coordination/take_turn.ts";
 import { type Attempt, attempts } from "../coordination/verification.ts";
 import type { Transaction } from "../coordination/workspace.ts";
@@ -18,13 +19,16 @@ const RUNS_READ = 20;
 
 /**
  * What is accepted, in the order that its declared dependencies give; what is still being verified or was sent back;
- * and what has landed. Each list holds up to `limit`. A feature's tasks land on its own branch, and are left out.
+ * and what has landed. Each list holds up to `limit`. A feature's tasks and other clones' work land elsewhere.
  */
 export function readLandingQueue(tx: Transaction, limit: number) {
-  const isLoose = ({ intent_id }: ChangeSet) => !intents.get(tx.db, intent_id).target;
+  const isLoose = ({ intent_id, origin }: ChangeSet) => !origin && !intents.get(tx.db, intent_id).target;
   const accepted = currentChangesets(tx, ["ACCEPTED"]).filter(isLoose).map((changeset) => {
     const needed = [...intents.get(tx.db, changeset.intent_id).depends_on, ...changeset.dependencies];
-    const after = needed.filter((id) => intents.find(tx.db, id)?.status !== "COMMITTED");
+    const after = needed.filter((id) => {
+      const dependency = intents.find(tx.db, id);
+      return dependency && !dependency.origin && dependency.status !== "COMMITTED";
+    });
     return { id: changeset.intent_id, after, changeset };
   });
   const { order, blocked } = planQueue(accepted, accepted.map(({ id }) => id));
@@ -57,6 +61,6 @@ export function newestRuns({ db }: Transaction, changesetId: string): Attempt[] 
 }
 
 function entryFor(tx: Transaction, changeset: ChangeSet): QueueEntry {
-  const agent = ownerOf(tx, intents.get(tx.db, changeset.intent_id)).name;
+  const agent = displayName(ownerOf(tx, intents.get(tx.db, changeset.intent_id)));
   return { changeset, agent, runs: newestRuns(tx, changeset.id) };
 }

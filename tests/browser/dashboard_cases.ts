@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import net from "node:net";
 import { eventually, scenario } from "../harness.ts";
+import { Hub } from "../sync/team.ts";
 import { serve, serveDashboard } from "../ui/served.ts";
 import { checkedRepo, clash, Worker } from "../work.ts";
 import { signIn, startBrowser } from "./browser.ts";
@@ -130,6 +131,26 @@ scenario("script-like text in every field shows as text, and every screen fits a
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, name);
   }
   assert.deepEqual([without, page.problems, page.requests.filter((url) => /\/(pixel|x)$/.test(url))], [[], [], []]);
+});
+
+scenario("another clone's work shows with its origin, and stays out of this clone's queue", async (sandbox) => {
+  const hub = new Hub(sandbox, { "pay.py": "class PaymentService:\n    fee = 1\n" }),
+    [here, there] = [hub.clone("desk"), hub.clone("laptop")];
+  there.fmg("checks set test -- true");
+  new Worker(here, "ana", ["symbol:PaymentService=replace"]);
+  const ben = new Worker(there, "ben", ["symbol:PaymentService=extend"]), changeset = ben.accepted();
+  const { page } = await dashboardOf(here);
+  there.fmg("sync --name laptop");
+  here.fmg("sync");
+  await region(page, "Needs you").getByRole("link", { name: /ben@laptop/ }).click();
+  await region(page, "ana").getByText("fee = 1").waitFor();
+  await page.show("/fleet");
+  await page.getByText(/in another clone, synced/).waitFor();
+  await region(page, "Other clones").getByText("1 live intent").waitFor();
+  await page.show(`/changesets/${changeset}`);
+  await page.getByText("do not count here").waitFor();
+  await page.show("/landing");
+  await page.getByText("The queue is empty").waitFor();
 });
 
 scenario("a spec hides nothing from the person who approves it", async (sandbox) => {

@@ -1,5 +1,6 @@
 import { type ConversionConfig, toJsonSchema, toJsonSchemaDefs } from "@valibot/to-json-schema";
 import * as v from "valibot";
+import { SCOPE_KINDS } from "../../core/conflicts/scope.ts";
 import { VERSION } from "../../core/version.ts";
 import { FAILURES } from "../failure.ts";
 import { pathFields, type Route, unwrapped } from "./route.ts";
@@ -100,7 +101,8 @@ function inputSchema(schema: v.GenericSchema, only?: "text"): object {
       const [text, object] = ["", {}].map((sample) =>
         inputSchema((valibotSchema as v.LazySchema<v.GenericSchema>).getter(sample))
       );
-      return only ? text : { anyOf: [text!, object!] };
+      const scope = { ...text, pattern: `^(${SCOPE_KINDS.join("|")}):`, examples: ["symbol:PaymentService"] };
+      return only ? scope : { anyOf: [scope, object!] };
     },
   });
   delete converted.$defs;
@@ -112,7 +114,8 @@ function responses(data: v.GenericSchema): object {
 }
 
 function failures(): object {
-  return Object.fromEntries(FAILURES.map(([status]) => [status, { $ref: `#/components/responses/${status}` }]));
+  const references = FAILURES.map(([status]) => [status, { $ref: `#/components/responses/${status}` }]);
+  return { ...Object.fromEntries(references), 431: { description: "The address and the headers are over 16 KiB" } };
 }
 
 function reply(description: string, body: v.GenericSchema): object {

@@ -3,6 +3,7 @@ import * as agents from "../../core/operations/agents.ts";
 import * as changesets from "../../core/operations/changesets.ts";
 import { listChecks } from "../../core/operations/checks.ts";
 import * as conflicts from "../../core/operations/conflicts.ts";
+import { showConstitution } from "../../core/operations/constitution.ts";
 import * as details from "../../core/operations/details.ts";
 import { AGENT_OPERATIONS } from "../../core/operations/index.ts";
 import * as intents from "../../core/operations/intents.ts";
@@ -13,6 +14,8 @@ import * as pipeline from "../../core/operations/pipeline.ts";
 import { scan } from "../../core/operations/scan.ts";
 import { reportSpend } from "../../core/operations/specs.ts";
 import { map, symbols } from "../../core/operations/symbols.ts";
+import { listPeers } from "../../core/operations/sync.ts";
+import { listTeam } from "../../core/operations/team.ts";
 import * as work from "../../core/operations/work.ts";
 import * as workers from "../../core/operations/workers.ts";
 import { listWorktrees } from "../../core/operations/worktrees.ts";
@@ -59,6 +62,9 @@ const READING = [
   route("GET /v1/symbols", symbols, v.unknown()),
   route("GET /v1/map", map, Other, { without: ["progress"] }),
   route("GET /v1/worktrees", listWorktrees, Others),
+  route("GET /v1/peers", listPeers, Others),
+  route("GET /v1/team", listTeam, Others),
+  route("GET /v1/constitution", showConstitution, Other),
   route("GET /v1/checks", listChecks, Other),
   route("GET /v1/conflicts/{conflict_id}", details.getConflict, v.object({ conflict: S.Conflict, sides: Others })),
   route(

@@ -8,9 +8,10 @@ import { Markdown } from "./markdown.tsx";
 
 type Document = FeatureDetail["artifacts"][number];
 
-/** The spec, the plan, the tasks or the idea, with the verdict that one of them waits for. */
+/** The spec, the plan, the tasks, the idea or the constitution, with the verdict that one of them waits for. */
 export function Artifact({ feature, tab }: { feature: FeatureDetail; tab: string | undefined }) {
-  const { id, artifacts, awaiting, idea } = feature, names = [...artifacts.map(({ artifact }) => artifact), "idea"];
+  const { id, artifacts, awaiting, idea, constitution_text } = feature;
+  const names = [...artifacts.map(({ artifact }) => artifact), "idea", ...constitution_text ? ["constitution"] : []];
   const chosen = [tab, awaiting?.artifact, names[0]].find((name) => names.includes(name!));
   const shown = artifacts.find(({ artifact }) => artifact === chosen),
     isAwaited = !!shown && awaiting?.artifact === chosen;
@@ -39,7 +40,7 @@ export function Artifact({ feature, tab }: { feature: FeatureDetail; tab: string
               <Notice tone="amber">Sent back, to be written again: {shown.rejection.reason}</Notice>
             </div>
           )}
-          <Markdown text={shown?.text ?? idea} />
+          <Markdown text={shown?.text ?? (chosen === "idea" ? idea : constitution_text!)} />
         </section>
       </div>
       {isAwaited && <Verdict feature={feature} document={shown} />}
@@ -48,7 +49,10 @@ export function Artifact({ feature, tab }: { feature: FeatureDetail; tab: string
 }
 
 function Verdict(
-  { feature: { id, commands }, document: { artifact, sha256, path } }: { feature: FeatureDetail; document: Document },
+  { feature: { id, commands, awaiting, exceptions }, document: { artifact, sha256, path } }: {
+    feature: FeatureDetail;
+    document: Document;
+  },
 ) {
   const fields = { artifact, sha256 };
   return (
@@ -57,6 +61,14 @@ function Verdict(
         <p>
           Approving covers exactly this text, <Id of={sha256} />. Any edit voids it.
         </p>
+        {awaiting?.constitution_changed && (
+          <Notice tone="amber">The constitution has changed since you approved the spec. Read it too.</Notice>
+        )}
+        {artifact === "plan" && exceptions.length > 0 && (
+          <Notice tone="amber">
+            The plan asks to break {exceptions.map(({ id }) => id).join(", ")} of the constitution.
+          </Notice>
+        )}
         {commands.length > 0 && (
           <div>
             <p>It lets fmg run:</p>

@@ -1,11 +1,12 @@
 /** @jsxImportSource hono/jsx */
 import { basename } from "node:path";
 import { formatScope } from "../../../core/conflicts/scope.ts";
+import { describePeers } from "../../../core/coordination/sync/peers.ts";
 import { transact } from "../../../core/coordination/workspace.ts";
 import type { WorktreeSurvey } from "../../../core/coordination/worktrees/survey_worktrees.ts";
 import { type Member, readFleet } from "../../../core/overview/fleet.ts";
 import type { Collision } from "../collisions.ts";
-import { Avatar, Badge, Card, clipped, counted, Empty, Id, number, ScopeTag, Time } from "../parts/basics.tsx";
+import { Avatar, Badge, Card, clipped, counted, Empty, Id, number, Row, ScopeTag, Time } from "../parts/basics.tsx";
 import { ClashPicture } from "../parts/clash_picture.tsx";
 import { CollisionList, ScanNote } from "../parts/collision_list.tsx";
 import { Filters } from "../parts/forms.tsx";
@@ -15,7 +16,8 @@ const MOST_AGENTS = 50, MOST_SCOPES = 6, MOST_WORKTREES = 100;
 
 /** The agents with their intents and claims, the worktrees, and who clashes with whom. */
 export function fleet({ workspace, asked: { q = "" }, look, collisions: { worst } }: Visit): Page {
-  const { members, totals } = transact(workspace, (tx) => readFleet(tx, MOST_AGENTS, q));
+  const { members, totals } = transact(workspace, (tx) => readFleet(tx, MOST_AGENTS, q)),
+    peers = transact(workspace, describePeers);
   const isAsked = (name: string) => name.toLowerCase().includes(q.toLowerCase());
   const collisions = worst.filter(({ parties }) => parties.some(({ name }) => isAsked(name)));
   const worktrees = look?.worktrees.filter(({ owner, branch }) => isAsked(`${owner?.name ?? ""} ${branch ?? ""}`)) ??
@@ -50,6 +52,26 @@ export function fleet({ workspace, asked: { q = "" }, look, collisions: { worst 
             <p class="more">{number(totals.agents - members.length)} more. Search by name to find them.</p>
           )}
         </Card>
+        {peers.length > 0 && (
+          <Card title="Other clones" count={peers.length}>
+            {peers.map(({ id, name, seen_at, problem, live_intents }) => (
+              <Row
+                key={id}
+                to={`/fleet?q=${encodeURIComponent(`@${name}`)}`}
+                mark={<Avatar name={name} />}
+                title={name}
+                detail={problem
+                  ? <span class="whole red-text">Skipped: {problem}</span>
+                  : counted(live_intents, "live intent")}
+                end={seen_at && (
+                  <span>
+                    changed <Time at={seen_at} />
+                  </span>
+                )}
+              />
+            ))}
+          </Card>
+        )}
         <Card title="Worktrees" count={worktrees.length}>
           {worktrees.length > 0
             ? <Worktrees worktrees={worktrees.slice(0, MOST_WORKTREES)} />
@@ -61,22 +83,27 @@ export function fleet({ workspace, asked: { q = "" }, look, collisions: { worst 
 }
 
 function AgentRow(
-  { member: { agent, stale, work, live_intents }, collisions }: { member: Member; collisions: Collision[] },
+  { member: { agent, name, stale, work, live_intents }, collisions }: { member: Member; collisions: Collision[] },
 ) {
   const own = collisions.filter(({ parties }) => parties.some(({ agent_id }) => agent_id === agent.id));
   return (
     <div class={stale ? "agent is-stale" : "agent"} id={agent.id}>
       <div class="agent-name">
-        <Avatar name={agent.name} />
+        <Avatar name={name} />
         <div>
-          <strong title={agent.name}>
-            <bdi>{agent.name}</bdi>
+          <strong title={name}>
+            <bdi>{name}</bdi>
           </strong>
           <span class="row-detail">
             {stale && "stale · "}
             <Time at={agent.last_seen_at} />
             {agent.model && ` · ${agent.model}`}
           </span>
+          {agent.origin && (
+            <span class="row-detail">
+              in another clone, synced <Time at={agent.origin.seen_at} />
+            </span>
+          )}
         </div>
       </div>
       <div class="agent-work">

@@ -1,5 +1,6 @@
 /** @jsxImportSource hono/jsx */
 import { agents } from "../../../core/coordination/agents.ts";
+import { displayName } from "../../../core/coordination/origin.ts";
 import { transact } from "../../../core/coordination/workspace.ts";
 import { listDecisions, searchDecisions } from "../../../core/operations/memory.ts";
 import { perform } from "../../../core/operations/operation.ts";
@@ -63,9 +64,10 @@ function logs({ workspace, asked: { q = "", agent = "", last: given } }: Visit, 
   const { recent, names } = transact(workspace, ({ db }) => {
     const ids = new Set(entries.flatMap((entry) => "agent_id" in entry && entry.agent_id || []));
     const recent = agents.select(db, "ORDER BY id = ? DESC, seq DESC LIMIT ?", agent, MOST_AGENTS);
-    return { recent, names: new Map([...ids].map((id) => [id, agents.find(db, id)?.name])) };
+    return { recent, names: new Map([...ids].map((id) => [id, agents.find(db, id)])) };
   });
-  const choices = recent.map(({ id, name }): [string, string] => [id, name]).sort((one, other) =>
+  const nameOf = (id: string | null) => names.get(id!) && displayName(names.get(id!)!);
+  const choices = recent.map((agent): [string, string] => [agent.id, displayName(agent)]).sort((one, other) =>
     one[1].localeCompare(other[1])
   );
   const further = `/history/${stream}?${new URLSearchParams({ q, agent, last: String(5 * last) })}`;
@@ -76,7 +78,7 @@ function logs({ workspace, asked: { q = "", agent = "", last: given } }: Visit, 
       </Filters>
     ),
     rows: entries.map((entry, at) => (
-      <Log key={at} entry={entry} who={"agent_id" in entry ? names.get(entry.agent_id!) : entry.role} />
+      <Log key={at} entry={entry} who={"agent_id" in entry ? nameOf(entry.agent_id) : entry.role} />
     )),
     more: entries.length === last &&
       (last < LAST_PAGE ? <a class="more" href={further} data-stay>Show more</a> : (

@@ -62,17 +62,17 @@ export function overview(visit: Visit): Page {
   };
 }
 
-function Worker({ agent, work: [first], live_intents }: Member) {
+function Worker({ agent, name, work: [first], live_intents }: Member) {
   const { intent, stranded } = first!;
   return (
     <Row
       id={agent.id}
-      to={`/fleet?q=${encodeURIComponent(agent.name.toWellFormed())}`}
-      mark={<Avatar name={agent.name} />}
+      to={`/fleet?q=${encodeURIComponent(name.toWellFormed())}`}
+      mark={<Avatar name={name} />}
       title={clipped(intent.summary, 200)}
       detail={
         <>
-          <bdi>{agent.name}</bdi> · <Time at={agent.last_seen_at} />
+          <bdi>{name}</bdi> · <Time at={agent.last_seen_at} />
           {live_intents > 1 && ` · ${live_intents - 1} more`}
         </>
       }

@@ -1,6 +1,7 @@
 /** @jsxImportSource hono/jsx */
 import type { Child } from "hono/jsx";
 import { formatScope } from "../../../core/conflicts/scope.ts";
+import { displayName } from "../../../core/coordination/origin.ts";
 import { transact } from "../../../core/coordination/workspace.ts";
 import { readProvenance } from "../../../core/overview/provenance.ts";
 import { collisionOf } from "../collisions.ts";
@@ -24,7 +25,7 @@ export function provenance({ workspace, asked }: Visit): Page {
     parent: ["History", "/history"],
     lead: (
       <>
-        <Badge of={changeset.status} /> by <bdi>{agent.name}</bdi>
+        <Badge of={changeset.status} /> by <bdi>{displayName(agent)}</bdi>
         {agent.model && ` (${agent.model})`} · <Id of={changeset.id} />
       </>
     ),
@@ -97,8 +98,9 @@ export function provenance({ workspace, asked }: Visit): Page {
           tone={attempts.at(-1)?.passed === false ? "red" : "green"}
           title="Checks"
           at={attempts.at(-1)?.run_at}
-          isAhead={attempts.length === 0}
+          isAhead={attempts.length === 0 && !changeset.origin}
         >
+          {changeset.origin && <p class="muted">They ran in the other clone, and do not count here.</p>}
           {attempts.map((run) => (
             <CheckRun
               key={run.id}
@@ -116,7 +118,8 @@ export function provenance({ workspace, asked }: Visit): Page {
         <Step icon="check" tone="green" title="Accepted" isAhead={!accepted_commit}>
           {accepted_commit && (
             <p>
-              <Badge of={acceptance_verification!} /> <Id of={accepted_commit} /> {changeset.acceptance_reason}
+              <Badge of={acceptance_verification ?? "in another clone"} /> <Id of={accepted_commit} />{" "}
+              {changeset.acceptance_reason}
             </p>
           )}
         </Step>
