@@ -71,7 +71,8 @@ export async function examineClient(site: SetupSite, client: Client, cwd: string
 /** Compares the team's files with what setup would make of them now. The user's own edits are no fault. */
 function examineTeam(site: SetupSite, client: Client, config: Config) {
   try {
-    const { entries, tracked, skill } = teamFilesFor(site, client, config);
+    const { entries, tracked, skill, fault } = teamFilesFor(site, client, config);
+    if (fault) throw fault;
     const draft = new Draft(
       readReceipts(site.home),
       { client: client.name, repository: site.repository.commonDir },
@@ -79,7 +80,7 @@ function examineTeam(site: SetupSite, client: Client, config: Config) {
     );
     const present = [...entries.filter((entry) => draft.find(entry)), ...tracked];
     const isLost = entries.some((entry) => draft.receiptFor(entry) && !present.includes(entry));
-    const { results } = syncTeamFiles(site, draft, entries, true);
+    const { results } = syncTeamFiles(site, draft, entries);
     return {
       skill,
       commands: present.filter(({ part }) => part === "commands").length,

@@ -5,7 +5,7 @@ import { namePaths } from "../../git/name_paths.ts";
 import { makePrivateFolder } from "../../platform/files.ts";
 import { findProgram } from "../../platform/find_program.ts";
 import { fs } from "../../platform/fs.ts";
-import type { Client, Entry, Part } from "../client.ts";
+import type { Client, Part } from "../client.ts";
 import { isSetUp, switchPath } from "../switches.ts";
 import { Draft, sameAddress, satisfies, type Status } from "./draft.ts";
 import type { Address } from "./format.ts";
@@ -30,7 +30,7 @@ export interface PartReport {
   files?: Record<string, Status>;
 }
 
-/** How setup went for one client. After an error, none of its files was changed. */
+/** How setup went for one client. After an error none of its files was changed, unless the error says so. */
 export interface ClientReport extends Record<Part, PartReport | null> {
   client: string;
   mcp_configured: boolean;
@@ -65,7 +65,7 @@ export function setUpClients(
         Object.assign(receipts, draft.receipts);
         save?.();
         if (save) flipSwitches(site, client, options);
-        return { ...untouched, next_step: null, warning: null, ...report, error: null };
+        return { ...untouched, next_step: null, warning: null, error: null, ...report };
       } catch (thrown) {
         const { code, message } = toFmgError(thrown);
         return { ...untouched, next_step: null, warning: null, error: `${code}: ${message}` };
@@ -91,7 +91,15 @@ function install(
   const parts = byPart(entries.map((entry) => [entry, draft.install(entry, wasSetUp)])), path = skillPath(site, client);
   // A skill that is committed is the team's.
   const skill = parts.skill ?? (path && fs.existsSync(path) ? { path, status: "kept" as const } : null);
-  const changes = syncTeamFiles(site, draft, team.entries, wasSetUp);
+  const basics = { ...parts, skill, mcp_configured: !options.skip_mcp };
+  if (team.fault) {
+    // A slip in a tracked file must not keep the guard from being installed.
+    return {
+      ...basics,
+      error: `${team.fault.code}: ${team.fault.message} Only the commands and subagents were not set up.`,
+    };
+  }
+  const changes = syncTeamFiles(site, draft, team.entries);
   const teamParts = byFolder([...changes.results, ...team.tracked.map((file): [Address, Status] => [file, "kept"])]);
   const warnings = [
     !skill && `The skill was left out: ${client.skills} is not a folder of a checkout's own.`,
@@ -100,7 +108,8 @@ function install(
     ...team.warnings,
   ];
   return {
-    ...{ ...parts, ...teamParts, skill, mcp_configured: !options.skip_mcp },
+    ...basics,
+    ...teamParts,
     next_step: [client.nextStep, ...teamParts.commands ? howToBegin(client) : []].join(" "),
     warning: warnings.filter(Boolean).join(" ") || null,
   };
@@ -126,7 +135,7 @@ function uninstall(
     }
   }
   if (options.force) adoptUnrecorded(site, client, draft, config);
-  const changes = syncTeamFiles(site, draft, [], false), used = usedEntries(draft, options);
+  const changes = syncTeamFiles(site, draft, []), used = usedEntries(draft, options);
   const unrecorded = entriesFor(site, client).filter((entry) =>
     isAsked(entry, options) && !used.some((other) => sameAddress(other, entry))
   );
@@ -149,13 +158,7 @@ function uninstall(
 
 /** After a move, or the loss of the receipts, the files that are just as setup would write them are still its own. */
 function adoptUnrecorded(site: SetupSite, client: Client, draft: Draft, config: Config): void {
-  let entries: Entry[] = [];
-  try {
-    entries = teamFilesFor(site, client, config).entries;
-  } catch {
-    // Removal must work with a broken config.
-  }
-  for (const entry of entries) {
+  for (const entry of teamFilesFor(site, client, config).entries) {
     if (!draft.receiptFor(entry) && satisfies(draft.find(entry)?.value ?? "", entry)) draft.install(entry, true);
   }
 }

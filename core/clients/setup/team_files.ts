@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Config } from "../../config/config.ts";
+import { type FmgError, toFmgError } from "../../fmg_error.ts";
 import { fs } from "../../platform/fs.ts";
-import { kitFor } from "../../team/kit.ts";
+import { type Kit, kitFor } from "../../team/kit.ts";
 import type { Client, ClientFile, Entry, TeamPart } from "../client.ts";
 import type { Draft, Status } from "./draft.ts";
 import type { Address } from "./format.ts";
@@ -15,6 +16,8 @@ export interface TeamFiles {
   /** The project's own text for fmg's skill. */
   skill?: string;
   warnings: string[];
+  /** Why there are none: the config, or one of the project's own files, is unusable. */
+  fault?: FmgError;
 }
 
 /** What happened to each of them. One that is "kept" was left as its user has it. */
@@ -31,9 +34,14 @@ export function isTeams({ part }: Pick<Address, "part">): boolean {
   return TEAM_PARTS.includes(part as TeamPart);
 }
 
-/** Puts the team into a client's forms. It fails if the config or one of the project's own files is unusable. */
+/** Puts the team into a client's forms. */
 export function teamFilesFor(site: SetupSite, client: Client, config: Config): TeamFiles {
-  const kit = kitFor(config, client);
+  let kit: Kit;
+  try {
+    kit = kitFor(config, client);
+  } catch (error) {
+    return { entries: [], tracked: [], warnings: [], fault: toFmgError(error) };
+  }
   const skills = kit.skills.filter(({ name }) => name !== "fmg");
   const files: Record<TeamPart, ClientFile[]> = {
     commands: kit.commands.map(client.command),
@@ -56,7 +64,7 @@ export function teamFilesFor(site: SetupSite, client: Client, config: Config): T
  * Makes `wanted` the team's files of this client, and takes out all others. Projects have commands of their own, so a
  * file that setup did not write, or that was edited since, stays as it is and stops nothing.
  */
-export function syncTeamFiles(site: SetupSite, draft: Draft, wanted: Entry[], wasSetUp: boolean): TeamChanges {
+export function syncTeamFiles(site: SetupSite, draft: Draft, wanted: Entry[]): TeamChanges {
   const mine = () => draft.ownEntries().filter((entry) => isTeams(entry) && entry.format === "file");
   const paths = new Set(wanted.map(({ path }) => path)), edited: string[] = [];
   function unlessEdited(entry: Address | Entry, change: () => Status): [Address, Status] {
@@ -71,7 +79,7 @@ export function syncTeamFiles(site: SetupSite, draft: Draft, wanted: Entry[], wa
         ? [old, draft.forget(old)] as [Address, Status]
         : unlessEdited(old, () => draft.uninstall(old))
     ),
-    ...wanted.map((entry) => unlessEdited(entry, () => draft.install(entry, wasSetUp))),
+    ...wanted.map((entry) => unlessEdited(entry, () => draft.install(entry, true))),
   ];
   hideFromGit(site, draft, mine());
   return { results, edited };

@@ -161,7 +161,11 @@ scenario("the project's commands and skills are installed, without whatever woul
 
   repo.write({ ".sdd/commands/empty.md": "" });
   assert.match(repo.refuses("INVALID_INPUT", "setup claude"), /empty.md: it has no instructions/);
-  assert.match(repo.json("doctor --client claude").data.next_step, /empty.md/);
+  assert.ok(has(repo, PLACES.claude[0]("sdd.triage")));
+  repo.fmg("setup claude --remove");
+  repo.refuses("INVALID_INPUT", "setup claude");
+  const [{ hook_denies, next_step }] = repo.json("doctor --client claude").data.clients;
+  assert.deepEqual([hook_denies, /empty.md/.test(next_step)], [true, true]);
   repo.fmg("setup --remove");
   assert.deepEqual(everything(repo.write({ ".sdd/commands/empty.md": null }).sandbox), before);
 });
