@@ -3,6 +3,7 @@ import { mainCheckout } from "../core/config/locations.ts";
 import { transact, type Workspace } from "../core/coordination/workspace.ts";
 import { type Event, latestSeq, listEvents } from "../core/ledger/events.ts";
 import { readPassingState } from "../core/overview/passing_state.ts";
+import { collectGarbage } from "../core/platform/collect_garbage.ts";
 import { fs } from "../core/platform/fs.ts";
 import type { Host } from "./host.ts";
 
@@ -12,7 +13,8 @@ const SETTLE_MS = 4;
 /** A lease that ends and a runner that dies write nothing, and some file systems report nothing. */
 const RECHECK_MS = 3000;
 
-const PAGE = 200;
+/** Replaying a long log makes garbage faster than the runtime notices. */
+const PAGE = 200, PAGES_PER_COLLECTION = 25;
 
 /** A folder whose changes matter, and which of its entries do. */
 type Watched = [folder: string, recursive: boolean, matters: RegExp];
@@ -28,6 +30,7 @@ export class ChangeFeed {
   readonly #listeners = new Set<() => void>();
   readonly #watchers = new Map<string, { inode: number; close(): void }>();
   #newest: { after: number; events: Event[] } | undefined;
+  #pagesRead = 0;
   #passingState: string | undefined;
   #touched: "ledger" | "files" | undefined;
   #settling: ReturnType<typeof setTimeout> | undefined;
@@ -54,6 +57,7 @@ export class ChangeFeed {
   /** The next events after `seq`. Streams that are up to date all want the same ones, which are read once. */
   async eventsAfter(seq: number): Promise<Event[]> {
     if (this.#newest?.after === seq) return this.#newest.events;
+    if (++this.#pagesRead % PAGES_PER_COLLECTION === 0) collectGarbage();
     return transact(await this.host.workspace("agent"), ({ db }) => listEvents(db, seq, PAGE));
   }
 

@@ -48,6 +48,7 @@ async function connect() {
 
 async function start() {
   await signIn();
+  catchUp();
   await connect();
 }
 
