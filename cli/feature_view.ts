@@ -64,10 +64,7 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
       Object.entries(failure.tasks).map(([id, problem]) => problemView(paint("red", `${id}:`), problem)),
     ],
     [
-      awaiting?.constitution_changed &&
-      (report.constitution
-        ? `The constitution has changed since the spec was approved. Approving confirms ${report.constitution.path}`
-        : "The constitution has been removed since the spec was approved. Approving confirms that."),
+      awaiting?.artifact === "spec" && constitutionView(report.constitution, awaiting.constitution_changed),
       awaiting && `${awaiting.edited ? "It has changed since it was approved. " : ""}Read or edit ${awaiting.path}`,
       state === "ready" && report.provider === CLIENT && "Tell your agent to go on. Or, to have a provider do it:",
       state !== "running" && next(report.next_step),
@@ -83,6 +80,13 @@ export function pipelineView({ features, breaker }: Awaited<ReturnType<typeof pi
       ? "The breaker is closed."
       : `The breaker is ${paint("red", breaker.state)}. "fmg breaker reset" closes it.`,
   );
+}
+
+/** Approving a spec confirms the constitution too, which an agent may have drafted. */
+function constitutionView(constitution: FeatureReport["constitution"], hasChanged: boolean): Lines {
+  if (!constitution) return hasChanged && "The constitution has been removed. Approving confirms that.";
+  const change = hasChanged ? "The constitution has changed since the spec was approved. " : "";
+  return `${change}Approving also confirms ${constitution.path}`;
 }
 
 /** Replies reach a view with their line breaks spelled out. */

@@ -154,6 +154,7 @@ scenario(
       /^1 .*P3 was added.*at least 1\.3\.0.*plan\.md: it does not answer for P3/,
     );
     assert.match((await agent.until("waiting")).next, /^The constitution has changed/);
+    assert.match(repo.run("status").stdout, /has changed since.* Approving also confirms .*constitution\.md/);
     repo.fmg("approve spec");
     assert.match((await agent.answer(await agent.next({}), "No changes")).problem, /does not answer for P3/);
   },
