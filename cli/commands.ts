@@ -18,6 +18,7 @@ const symbols = () => import("./commands/symbols.ts"), pipeline = () => import("
 const workers = () => import("./commands/workers.ts");
 const memory = () => import("./commands/memory.ts");
 
+const exchange = () => import("./commands/exchange.ts");
 const specs = () => import("./commands/specs.ts"), reports = () => import("./commands/reports.ts");
 const server = () => import("./commands/server.ts");
 
@@ -61,6 +62,9 @@ export const GROUPS: Record<string, CommandGroup> = {
   },
   "spec": { section: FEATURES, summary: "Grade a spec, and check it against its plan and tasks", load: specs },
   "glossary": { section: FEATURES, summary: "Keep the project's terms", load: specs },
+  "import": { section: FEATURES, load: exchange },
+  "export": { section: FEATURES, load: exchange },
+  "new": { section: FEATURES, summary: "Write a starter idea or an MCP server", load: exchange },
   "snapshot": { section: FEATURES, load: reports },
   "release": { section: FEATURES, load: reports },
   "constitution": {

@@ -17,6 +17,8 @@ export interface IdeaInput {
   idea: string;
   quick?: boolean;
   into?: string;
+  /** The words to name it by, instead of the idea's first. */
+  named?: string;
 }
 
 const SLUG_WORDS = 5, SLUG_LENGTH = 40;
@@ -45,7 +47,7 @@ export async function createFeature(workspace: Workspace, input: IdeaInput, prov
       ...fs.existsSync(specs) ? fs.readdirSync(specs) : [],
       ...branches.split("\n"),
     ];
-    const name = nameFor(idea, config.get("pipeline.numbering"), tx.now, taken);
+    const name = nameFor(input.named ?? idea, config.get("pipeline.numbering"), tx.now, taken);
     const feature = features.insert(tx.db, {
       ...{ id: newId("fea"), name, idea, quick, target, provider, created_at: tx.now },
       ...{ approvals: {}, rejections: {}, sources: {} },

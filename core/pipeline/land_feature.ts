@@ -13,7 +13,7 @@ import { findCommit } from "../git/commits.ts";
 import { namePaths } from "../git/name_paths.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { fs } from "../platform/fs.ts";
-import { type Artifact, ARTIFACTS } from "./artifacts/folder.ts";
+import { type Artifact, ARTIFACTS, SOURCE } from "./artifacts/folder.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
 import { describeFailure } from "./build/task_work.ts";
 import { emptyRoot, removeCheckouts } from "./checkouts.ts";
@@ -139,6 +139,8 @@ async function commitArtifacts(branch: FeatureBranch, { folder, spec }: Survey, 
       fs.copyFileSync(folder.pathOf(artifact), join(checkout.path, folder.relative, file));
     }
   }
+  const source = join(folder.path, SOURCE);
+  if (fs.existsSync(source)) fs.cpSync(source, join(checkout.path, folder.relative, SOURCE), { recursive: true });
   await checkout.commit(`Add the spec and the evidence for: ${spec!.title}`);
 }
 

@@ -74,3 +74,9 @@ export function cellsOf({ kind, text }: Line): string[] | undefined {
   if (kind !== "text" || !text.startsWith("|")) return undefined;
   return text.replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
+
+/** All lines under a section's heading, with those of the sections inside it. */
+export function linesUnder(sections: Section[], section: Section): Line[] {
+  const inside = sections.filter(({ parents }) => parents.includes(section));
+  return [...section.body, ...inside.flatMap(({ heading, body }) => [heading!, ...body])];
+}

@@ -27,6 +27,11 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
     alternative: "Use the resolve_conflict and accept_changeset MCP tools.",
   },
   { words: /^(reject|cancel)\b/, alternative: ASK },
+  {
+    words: /^(export|new (mcp|idea))\b/,
+    flags: "--force",
+    alternative: "Write it to a place that is free, with --out, and replace nothing.",
+  },
   { words: /^trust\b/, alternative: `"fmg trust --dry-run" shows what waits for the operator. ${ASK}` },
   { words: /^config set\b/, alternative: `"fmg config show" reads the settings. ${ASK}` },
   {

@@ -26,6 +26,9 @@ export type Authored = Exclude<Artifact, "verification">;
 /** Where the features' folders are, from the top of a checkout. */
 export const SPECS = ".sdd/specs";
 
+/** In an imported feature's folder, the files that it was made from. */
+export const SOURCE = "source";
+
 /** A feature's artifacts. Like the config they lie in the main checkout, whichever worktree asks. */
 export class ArtifactFolder {
   /** From the top of the checkout. */
