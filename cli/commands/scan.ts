@@ -30,7 +30,7 @@ export const commands = [
     flags: {
       refs: ["[refs...]", "Branches or commits to compare (default: every worktree, with its uncommitted work)"],
       target: ["--target <ref>", "The branch that work lands on (default: origin/HEAD, main or master)"],
-      here: ["--here", "Only what involves this worktree"],
+      here: ["--here", "Only what involves this worktree; with refs, compare it with each of those"],
       check: ["--check", "Exit 1 if there is a HIGH"],
       format: ["--format <format>", "text, json or sarif (default: text)"],
       watch: ["--watch", "Keep scanning, and print whenever the result changes"],

@@ -69,9 +69,10 @@ function gapsView(gaps: ScanGap[]): Lines {
 }
 
 function verdict({ conflicts, sides, target, coverage }: ScanReport): string {
-  const pushed = sides.filter(({ origin }) => origin).length;
-  const scanned = count(sides.length - pushed, sides.some(({ worktree }) => worktree) ? "worktree" : "ref") +
-    (pushed > 0 ? ` and ${count(pushed, "pushed ref")}` : "") +
+  const worktrees = sides.filter(({ worktree }) => worktree).length, refs = sides.length - worktrees;
+  const scanned =
+    [worktrees > 0 && count(worktrees, "worktree"), (refs > 0 || worktrees === 0) && count(refs, "ref")].filter(Boolean)
+      .join(" and ") +
     (target ? ` against ${target.name}` : "");
   const effort = `${count(coverage.comparisons, "comparison")}, ${
     count(coverage.files_analysed, "changed source file")

@@ -4,8 +4,8 @@ import { FmgError } from "../fmg_error.ts";
 import { requireRepository } from "../git/repository.ts";
 import { defineOperation } from "./operation.ts";
 
-/** Pairs grow with the square of this. */
-const MAX_REFS = 100;
+/** Pairs grow with the square of the first. Against one worktree, there are only as many as refs. */
+const MAX_REFS = 100, MAX_REFS_HERE = 1000;
 
 /** Finds the merges that would break, from the code alone. */
 export const scan = defineOperation({
@@ -15,21 +15,24 @@ export const scan = defineOperation({
   access: "anyone",
   effect: "read",
   input: {
-    refs: v.optional(list(name(), MAX_REFS), []),
+    refs: v.optional(list(name(), MAX_REFS_HERE), []),
     target: v.optional(name()),
     here: v.optional(v.boolean()),
   },
   async run({ cwd, config }, { refs, target, here }) {
     const repository = requireRepository(cwd, "scan");
-    if (here && (refs.length > 0 || repository.root === repository.gitDir)) {
-      throw new FmgError("INVALID_INPUT", 'Cannot scan "here": run it inside a worktree, and name no refs.');
+    if (here && repository.root === repository.gitDir) {
+      throw new FmgError("INVALID_INPUT", 'Cannot scan "here": run it inside a worktree.');
+    }
+    if (!here && refs.length > MAX_REFS) {
+      throw new FmgError("INVALID_INPUT", `Cannot scan ${refs.length} refs with each other: name up to ${MAX_REFS}.`);
     }
     const options = {
-      target: target ?? (refs.length > 1 ? undefined : config.get("landing.branch")),
+      target: target ?? (refs.length > 1 && !here ? undefined : config.get("landing.branch")),
       severities: config.family("conflicts.severity.*"),
     };
-    const { scanRefs, scanWorktrees } = await import("../scan/scan.ts");
-    if (refs.length > 0) return await scanRefs(repository, refs, options);
+    const { scanAgainstRefs, scanRefs, scanWorktrees } = await import("../scan/scan.ts");
+    if (refs.length > 0) return await (here ? scanAgainstRefs : scanRefs)(repository, refs, options);
     return await scanWorktrees(repository, { ...options, only: here ? repository.root : undefined });
   },
 });

@@ -1,8 +1,10 @@
 import type { SeverityOverrides } from "../conflicts/rules.ts";
 
+import { readHead } from "../git/commits.ts";
 import { listWorktrees } from "../git/list_worktrees.ts";
 import { type ObjectStore, withObjectStore } from "../git/object_store.ts";
 import type { Repository } from "../git/repository.ts";
+import { resolveCommits } from "../git/resolve_commits.ts";
 import { mapLimited } from "../platform/map_limited.ts";
 import { Comparisons } from "./comparisons.ts";
 import { Lineup, mergeDirectly } from "./lineup.ts";
@@ -121,6 +123,19 @@ export function scanCandidate(
     await compareOnTarget(store, comparisons, target, { sides, focus: [side], mustCompare: [side] });
     return await comparisons.report(sides, options.severities);
   });
+}
+
+/** Compares this worktree with the target and with each of `refs`. What those have with each other is left out. */
+export async function scanAgainstRefs(
+  repository: Repository,
+  refs: readonly string[],
+  options: ScanOptions = {},
+): Promise<ScanReport> {
+  const names = [...new Set(refs)];
+  const [commits, { branch }] = await Promise.all([resolveCommits(repository, names, "scan"), readHead(repository)]);
+  const own = branch ?? "HEAD", name = names.includes(own) ? `${own} (here)` : own;
+  const others = names.map((name, index) => ({ name, ref: commits[index]! }));
+  return await scanCandidate(repository, { name, worktree: repository.root }, others, options);
 }
 
 /** Compares each side in `focus` with the target and with all other sides. */

@@ -80,7 +80,7 @@ scenario("bad input is refused with its cause, and a ref is never an option", (s
     assert.ok(repo.refuses("NOT_FOUND", "scan -- main", ref).includes(`"${ref}" is not a branch`));
   }
   repo.refuses("NOT_FOUND", "scan --target=--all");
-  repo.refuses("INVALID_INPUT", "scan --here ana");
+  repo.refuses("NOT_FOUND", "scan --here nobody");
   repo.refuses("INVALID_INPUT", "scan --watch --check");
   assert.match(repo.run("scan --format xml").stderr, /must be text, json or sarif, not "xml"/);
   sandbox.folder("plain").refuses("NOT_A_REPOSITORY", "scan");
