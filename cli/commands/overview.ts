@@ -74,7 +74,11 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
   const named = (name: string, origin?: Origin) => displayName({ name, origin });
   const isFinished = (group: { status: string }) => group.status === "COMMITTED" || group.status === "DISCARDED";
   const live = intents.filter((group) => !isFinished(group));
-  const waiting = changesets.flatMap((group) => group.ids.map((changeset) => [id(changeset), group.status]));
+  const waiting = changesets.flatMap((group) =>
+    group.ids.map((
+      changeset,
+    ) => [id(changeset), group.status + (group.remote_ids?.includes(changeset) ? " in another clone" : "")])
+  );
   return paragraphs(
     section(
       totals.conflicts,

@@ -5,7 +5,7 @@ import { latestSeq } from "../../core/ledger/events.ts";
 import { perform } from "../../core/operations/operation.ts";
 import { listPeers, sync } from "../../core/operations/sync.ts";
 import { command, type Invocation, type Typed } from "../command.ts";
-import { count, flatten, type Lines, paragraphs, relativeTime, table } from "../layout.ts";
+import { count, flatten, type Lines, relativeTime, table } from "../layout.ts";
 import { envelope, print, printError } from "../output.ts";
 import { exitOnSignal } from "../scan/exit_on_signal.ts";
 import { harmless, harmlessCopy, paint } from "../style.ts";
@@ -43,7 +43,11 @@ export const commands = [
     render: syncView,
     run({ watch, ...input }, invocation) {
       exitOnSignal();
-      if (!watch) return invocation.perform(input);
+      if (!watch) {
+        return input.dry_run && !input.leave && !invocation.json
+          ? showPayload(input, invocation)
+          : invocation.perform(input);
+      }
       if (!input.dry_run && !input.leave) return keepSyncing(input, invocation);
       throw new FmgError(
         "INVALID_INPUT",
@@ -70,22 +74,13 @@ export const commands = [
   }),
 ];
 
-function syncView({ remote, clone, dry_run, outcome, peers, changes, payload }: SyncReport): Lines {
-  if (dry_run) {
-    return payload
-      ? paragraphs(
-        JSON.stringify(payload, null, 2).split("\n"),
-        `Nothing was sent. A sync would send this to ${remote}.`,
-      )
-      : `Nothing was changed. Leaving would remove this clone's state from ${remote}, and forget ${
-        count(peers, "clone")
-      }.`;
-  }
+function syncView({ remote, clone, dry_run, outcome, peers, changes }: SyncReport): Lines {
+  if (dry_run) return `Nothing was changed. Leaving would remove this clone's state from ${remote}.`;
   const self = `${clone.name} (${id(clone.id!)})`, others = count(peers, "other clone");
   return [
     changes.map(changeView),
     outcome === "left"
-      ? `Removed the state of ${self} from ${remote}.`
+      ? `This clone has no state on ${remote} now. "fmg sync" would publish it again.`
       : outcome === "published"
       ? `Published to ${remote} as ${self}, beside ${others}.`
       : `Nothing new to publish to ${remote}. ${others}.`,
@@ -101,6 +96,15 @@ function changeView(peer: PeerChange): string {
   ].filter(Boolean).join(", ");
   const verb = paint(peer.change === "skipped" ? "yellow" : "dim", peer.change.padEnd(7));
   return `${verb}  ${id(peer.id)}  ${peer.name}${counts ? `: ${counts}` : ""}`;
+}
+
+/** The usual escaping would alter what is shown, and a payload has no control characters. */
+async function showPayload(input: Typed, { session }: Invocation): Promise<number> {
+  const { remote, payload, warnings = [] } = (await perform(sync, await session.workspace(), input)).data;
+  print(`${JSON.stringify(payload, null, 2)}\n`);
+  for (const warning of warnings) printError(`warning: ${warning}\n`);
+  printError(`Nothing was sent. A sync would send this to ${harmless(remote)}.\n`);
+  return 0;
 }
 
 async function keepSyncing(first: Typed, { session, json }: Invocation): Promise<never> {

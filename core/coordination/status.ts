@@ -66,13 +66,19 @@ function intentGroup(tx: Transaction, status: string, limit: number) {
 
 function changesetGroup({ db }: Transaction, status: string, limit: number) {
   // A discarded intent's ChangeSet keeps its status, but nobody is waiting for it.
-  const ids = status === "COMMITTED" || status === "SUPERSEDED" ? [] : db.column<string>(
-    `SELECT changesets.id FROM changesets JOIN intents ON intents.id = intent_id
-     WHERE changesets.status = ? AND intents.status != 'DISCARDED' ORDER BY changesets.seq DESC LIMIT ?`,
+  const rows = status === "COMMITTED" || status === "SUPERSEDED" ? [] : db.rows<[id: string, clone: string | null]>(
+    `SELECT changesets.id, origin FROM changesets JOIN intents ON intents.id = intent_id
+     WHERE changesets.status = ? AND intents.status != 'DISCARDED' ORDER BY origin NOTNULL, changesets.seq DESC LIMIT ?`,
     status,
     limit,
-  );
-  return { status, count: changesets.count(db, "WHERE status = ?", status), ids: ids.reverse() };
+  ).reverse();
+  const ids = rows.map(([id]) => id), remote_ids = rows.filter(([, clone]) => clone).map(([id]) => id);
+  return {
+    status,
+    count: changesets.count(db, "WHERE status = ?", status),
+    ids,
+    ...remote_ids.length > 0 && { remote_ids },
+  };
 }
 
 /** HIGH conflicts come first. Lesser ones with stranded work are only counted. */

@@ -31,6 +31,9 @@ const BARE_FETCH = [
   ...["--no-recurse-submodules", "--no-auto-maintenance", "--no-write-commit-graph"],
 ];
 
+/** State has no history to negotiate about, and is gone again in a moment, so it is not worth compressing. */
+const FOR_STATE = ["fetch.negotiationAlgorithm=noop", "core.alternateRefsCommand=:", "core.looseCompression=0"];
+
 /** A remote, reached with the user's own Git settings and credentials. Nothing prompts, and every call has a deadline. */
 export class Remote {
   /** A configured remote's name, or an address. */
@@ -59,8 +62,10 @@ export class Remote {
 
   /** Fetches `refspecs`, and gives Git's complaint if that fails. */
   async fetch(refspecs: string[], transfer: Transfer): Promise<string | undefined> {
-    // State has no history to negotiate about, and a partial clone's filter would leave its one file behind.
-    const args = transfer.isCode ? BARE_FETCH : ["-c", "fetch.negotiationAlgorithm=noop", ...BARE_FETCH, "--no-filter"];
+    // A partial clone's filter would leave the state's one file behind.
+    const args = transfer.isCode
+      ? BARE_FETCH
+      : [...FOR_STATE.flatMap((setting) => ["-c", setting]), ...BARE_FETCH, "--no-filter"];
     return (await this.#run([...args, "--", this.address], { ...transfer, input: `${refspecs.join("\n")}\n` })).failure;
   }
 

@@ -13,7 +13,7 @@ function peerState(number, plan) {
     Array.from({ length: INTENTS_EACH }, (_, index) => {
       const { summary, scopes } = plan();
       const claims = scopes.map(({ kind, key }, nth) => (
-        { id: madeUp("clm", number * 1000 + index * 2 + nth), scope: { kind, key }, created_at: now, lease_expires_at }
+        { id: madeUp("clm", number * 1000 + index * 2 + nth), scope: { kind, key }, lease_expires_at, created_at: now }
       ));
       return { task: summary, summary, scopes, claims };
     }),

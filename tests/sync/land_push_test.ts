@@ -162,4 +162,6 @@ scenario("work that has landed elsewhere must be merged, whether it clashed or w
     "ben.txt",
     "cy.txt",
   ]);
+  west.fmg("sync");
+  assert.deepEqual(west.fmg("agent list").map(({ name }) => name), ["ben", "cy"]);
 });

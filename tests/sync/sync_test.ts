@@ -2,9 +2,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { eventually, Place, scenario } from "../harness.ts";
-import { Worker } from "../work.ts";
-import { clashAcross, Hub, idOf, installHook, lastEvent, statusOf, syncAll } from "./team.ts";
+import { parse } from "yaml";
+import { parsePayload } from "../../core/coordination/sync/payload.ts";
+import { ClientSession } from "../core/clients/speakers.ts";
+import { eventually, FMG, Place, ROOT, scenario } from "../harness.ts";
+import { clash, Worker } from "../work.ts";
+import { clashAcross, Hub, idOf, installHook, lastEvent, madeUp, statusOf, syncAll } from "./team.ts";
 
 const words = { resolution: "PayPal waits for Stripe", rationale: "Agreed" };
 const resolve = (clone, conflict) =>
@@ -145,6 +148,7 @@ scenario("only declared, committed and scrubbed things leave, and a dry run show
 
   const ledger = fs.readFileSync(east.ledger), { payload, warnings } = east.fmg("sync --dry-run");
   assert.ok(ledger.equals(fs.readFileSync(east.ledger)) && !fs.existsSync(join(east.path, ".git/fmg/clone.json")));
+  assert.deepEqual(JSON.parse(east.run("sync --dry-run").stdout).intents, payload.intents);
   assert.deepEqual(hub.stateRefs, []);
   east.fmg("sync");
   assert.deepEqual({ ...hub.stateOf(east), sent_at: "" }, { ...payload, sent_at: "" });
@@ -173,6 +177,9 @@ scenario("only declared, committed and scrubbed things leave, and a dry run show
   ana.git("checkout", "a.ts");
   ana.write({ "UNTRACKED.txt": null }).accepted(null, flags);
   east.fmg("sync");
+  // A peer skips the check of an unchanged intent only if checking leaves its text as it was.
+  const published = JSON.stringify(hub.stateOf(east));
+  assert.equal(JSON.stringify(parsePayload(published)), published);
   const [{ observed, changeset }] = hub.stateOf(east).intents;
   assert.deepEqual([observed[0].key, observed[0].operation, changeset.files], ["committedName", "remove", ["a.ts"]]);
   assert.deepEqual(leaks(), []);
@@ -370,6 +377,7 @@ scenario("pushed branches are scanned like worktrees, and the gate meets accepte
     "east",
   ]]);
   assert.equal(ben.run("scan --here --check").code, 1);
+  assert.match(new ClientSession("claude", ben).start(), /HIGH .* and "origin\/rename"/);
   assert.equal(west.git("branch", "-r", "--list", "origin/rename"), "");
   hub.git("branch", "-D", "rename");
   west.fmg("sync");
@@ -406,4 +414,45 @@ scenario("a symbol that another clone's symbol uses gives the same finding in bo
   syncAll(east, west, east);
   const [ofAna, ofBen] = workers.map(({ conflicts }) => conflicts.map(({ id, kind }) => [kind, id]));
   assert.deepEqual([ofAna.length, ofAna[0][0], ofAna], [1, "destroyed_dependency", ofBen]);
+});
+
+scenario("a conflict with a random id, as schema 1 stored them, gets the id that other clones give it", (sandbox) => {
+  const hub = new Hub(sandbox), [east, west] = [hub.clone("east"), hub.clone("west")], { ana, conflict } = clash(east);
+  east.fmg(`coordinate send --from ana --to ben --conflict ${conflict} --message hello`);
+  for (const table of ["conflicts", "detections", "messages"]) {
+    east.sql(`UPDATE ${table} SET body = replace(body, '${conflict}', '${madeUp("cfl", 1)}')`);
+  }
+  assert.equal(ana.high[0].id, madeUp("cfl", 1));
+  syncAll(east, west);
+  assert.deepEqual([east, west].map((clone) => statusOf(clone, conflict)), ["COORDINATING", "COORDINATING"]);
+  assert.equal(east.fmg(`conflicts detections ${conflict}`).length, 1);
+  resolve(east, conflict);
+  syncAll(east, west);
+  assert.equal(west.fmg("conflicts list --status resolved")[0].resolution, words.resolution);
+});
+
+scenario("the manual's CI step fails a pull request for its own clashes alone", (sandbox) => {
+  const [, workflow] = /```yaml\n([^]*?)```/.exec(fs.readFileSync(join(ROOT, "docs/scan.md"), "utf8"));
+  const script = parse(workflow).jobs.scan.steps.at(-1).run;
+  const hub = new Hub(sandbox, { "cart.ts": "export function total() { return 1; }\n" }), author = hub.clone("author");
+  sandbox.allow("xargs");
+  fs.symlinkSync(FMG, join(sandbox.env.PATH, "fmg"));
+  function open(branch, files) {
+    author.git("checkout", "-q", "-b", branch, "main");
+    author.commit(files);
+    author.git("push", "-q", "origin", branch);
+  }
+  function check(branch) {
+    const runner = hub.clone(crypto.randomUUID());
+    runner.git("checkout", "-q", "--detach");
+    runner.git("merge", "-q", "--no-ff", "--no-edit", `origin/${branch}`);
+    return runner.exec("sh", ["-ec", script], { env: { GITHUB_BASE_REF: "main" } });
+  }
+  open("bill", { "bill.ts": 'import { total } from "./cart";\nexport const due = total();\n' });
+  assert.equal(check("bill").code, 0);
+  open("ana's-rename", { "cart.ts": "export function sum() { return 1; }\n" });
+  open("notes", { "notes.ts": "export const note = 1;\n" });
+  const { code, stdout } = check("bill");
+  assert.ok(code !== 0 && /origin\/ana's-rename renames `total`[^]*1 worktree and 2 refs/.test(stdout), stdout);
+  assert.equal(check("notes").code, 0);
 });

@@ -211,6 +211,7 @@ Deno.test("the parser gives a bounded, printable payload or a clear refusal, wha
   const spliced = fc.tuple(place, fc.nat(20), fc.string()).map(([at, cut, put]) =>
     text.slice(0, at) + put + text.slice(at + cut)
   );
+  const known = new Set(parsePayload(text).intents.map((intent) => JSON.stringify(intent)));
   const counts = { taken: 0, refused: 0 };
   const property = fc.property(
     fc.oneof(
@@ -222,7 +223,7 @@ Deno.test("the parser gives a bounded, printable payload or a clear refusal, wha
     (given) => {
       let payload;
       try {
-        payload = parsePayload(given);
+        payload = parsePayload(given, known);
       } catch (error) {
         counts.refused++;
         return void assert.ok(
@@ -243,4 +244,22 @@ Deno.test("the parser gives a bounded, printable payload or a clear refusal, wha
   );
   await fc.assert(property, { seed: 9, numRuns: 2500 });
   assert.ok(counts.taken > 50 && counts.refused > 50, JSON.stringify(counts));
+});
+
+scenario("a peer that calls this clone's commits landed does not keep them out of a landing", (sandbox) => {
+  const hub = new Hub(sandbox), east = hub.clone("east"), base = east.git("rev-parse", "main");
+  east.fmg("checks set test -- true");
+  const ana = new Worker(east, "ana", []),
+    commits = [ana.commit({ "first.txt": "x" }), ana.commit({ "second.txt": "x" })];
+  ana.accepted();
+  const live = payloadOf(1, [{}, {}]);
+  const landed = live.intents.map(({ id }, n) => (
+    { intent_id: id, changeset_id: madeUp("chg", n), commit: commits[n], landed_as: n ? "f".repeat(40) : base }
+  ));
+  for (const payload of [live, { ...live, intents: [], landed }]) {
+    hub.publish(madeUp("cln", 1), payload), east.fmg("sync");
+  }
+  assert.equal(east.fmg("work query --status committed").length, 2);
+  east.fmg("land --strategy squash");
+  assert.equal(east.git("diff", "main", "ana"), "");
 });

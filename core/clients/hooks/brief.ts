@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { mainCheckout } from "../../config/locations.ts";
 import { formatScope } from "../../conflicts/scope.ts";
 import type { Agent } from "../../coordination/agents.ts";
+import { displayName } from "../../coordination/origin.ts";
 import type { Transaction } from "../../coordination/workspace.ts";
 import { findRepository } from "../../git/repository.ts";
 import { shortId } from "../../ledger/ids.ts";
@@ -33,7 +34,9 @@ export function busyWorktrees({ sides, target }: ScanReport): Promise<BusyWorktr
 
 /** What a new session is told: who it is, and who else is changing what. */
 export function writeBrief(tx: Transaction, self: Agent, busy: BusyWorktree[], event: HookEvent): string {
-  const others = activeAgents(tx).filter(({ id }) => id !== self.id);
+  const others = activeAgents(tx).filter(({ id }) => id !== self.id).sort((one, other) =>
+    Number(!!one.origin) - Number(!!other.origin)
+  );
   const unattended = busy.filter(({ worktree, files }) =>
     files.length > 0 && ![self, ...others].some((agent) => agent.worktree === worktree)
   );
@@ -66,6 +69,8 @@ function describe(tx: Transaction, agent: Agent, place: BusyWorktree | undefined
     intent && `plans ${quote(intent.summary, 140)}${scopes ? ` on ${quote(scopes, 160)}` : ""}`,
     files.length > 0 && `has changed ${quote(files.join(", "), 160)}`,
   ].filter(Boolean);
-  const who = `${quote(agent.name, 60)} (agent ${shortId(agent.id)}${place ? `, on ${quote(place.name, 60)}` : ""})`;
+  const who = `${quote(displayName(agent), 60)} (agent ${shortId(agent.id)}${
+    place ? `, on ${quote(place.name, 60)}` : ""
+  })`;
   return doings.length > 0 ? [`- ${who} ${doings.join(" and ")}`] : [];
 }

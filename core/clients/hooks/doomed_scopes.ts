@@ -5,6 +5,7 @@ import { formsOf } from "../../conflicts/scope_forms.ts";
 import type { Agent } from "../../coordination/agents.ts";
 import { isStranded } from "../../coordination/claims.ts";
 import { type Intent, intents, LIVE_STATUSES, ownerOf } from "../../coordination/intents.ts";
+import { displayName } from "../../coordination/origin.ts";
 import type { Transaction } from "../../coordination/workspace.ts";
 import { DISK } from "../../guard/disk.ts";
 import { shortId } from "../../ledger/ids.ts";
@@ -47,7 +48,7 @@ export function warnOfDoomedScopes(tx: Transaction, agent: Agent, session: HookS
         `- ${quote(file.path, 200)} ${scope.kind === "file" ? "is within" : "names"} ${
           quote(formatScope(scope), 200)
         }` +
-          `, which ${quote(owner.name, 80)} (agent ${shortId(owner.id)}) will ${scope.operation} in ` +
+          `, which ${quote(displayName(owner), 80)} (agent ${shortId(owner.id)}) will ${scope.operation} in ` +
           `${shortId(intent.id)}: ${quote(intent.summary, 300)}. Agree with that agent before you build on it.`,
       );
     }

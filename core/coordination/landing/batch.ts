@@ -1,6 +1,7 @@
 import type { Committer, Strategy } from "../../git/combine_commits.ts";
-import { isAncestor } from "../../git/commits.ts";
+import { findCommit, isAncestor } from "../../git/commits.ts";
 import type { NamedCommit } from "../../git/default_branch.ts";
+import { proveIntegration } from "../../git/integration.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import { runGit } from "../../git/run_git.ts";
 import { scanRefs } from "../../scan/scan.ts";
@@ -95,8 +96,13 @@ async function landedAncestors(
     ));
   const landed = links.filter(({ strategy, candidate }) => strategy !== "merge" && history.has(candidate.commit))
     .map(({ candidate }) => candidate.commit);
-  for (const { provenance, integration_commit } of earlier) {
-    if (await isAncestor(committer.repository, integration_commit!, tip)) landed.push(provenance.git.candidate!);
+  const { repository } = committer;
+  for (const { provenance: { git: { candidate } }, integration_commit, origin } of earlier) {
+    // What counts as landed is left out of the merge, so another clone's word for it is not enough.
+    const isProved = !origin ||
+      await findCommit(repository, integration_commit!) &&
+        await proveIntegration(repository, candidate!, integration_commit!);
+    if (isProved && await isAncestor(repository, integration_commit!, tip)) landed.push(candidate!);
   }
   return landed;
 }

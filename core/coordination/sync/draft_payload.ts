@@ -160,7 +160,7 @@ function draftIntent(
   const mayLeave = (scope: Scope) =>
     fits(scope) && !!scope.key.trim() && globWeight(scope) <= HEAVIEST_GLOB && filter.allows(scope);
   const declaration = ({ kind, key, operation, resolved }: DeclaredScope) => (
-    { kind, key, operation, resolved: resolved && { name: resolved.name, file: resolved.file } }
+    { kind, key, resolved: resolved && { name: resolved.name, file: resolved.file }, operation }
   );
   const scopes = intent.scopes.filter(mayLeave);
   if (scopes.length < intent.scopes.length) {
@@ -170,7 +170,9 @@ function draftIntent(
     );
   }
   // What was seen in a worktree with uncommitted files may come from them.
-  const observed = changeset && !changeset.provenance.git.dirty ? changeset.observed?.filter(mayLeave) : undefined;
+  const git = changeset?.provenance.git,
+    seen = git && !git.dirty && git.excluded_paths.length === 0 ? changeset : undefined;
+  const observed = seen?.observed?.filter(mayLeave);
   return {
     id,
     agent_id,
@@ -190,7 +192,7 @@ function draftIntent(
       id: changeset!.id,
       summary: text(changeset!.summary),
       commit: changeset!.accepted_commit!,
-      files: changeset!.files.filter((key) => mayLeave({ kind: "file", key })).slice(0, 500),
+      files: (seen?.files ?? []).filter((key) => mayLeave({ kind: "file", key })).slice(0, 500),
     },
   };
 }

@@ -82,13 +82,13 @@ const Intent = v.pipe(
     status: v.picklist(LIVE_STATUSES),
     created_at: Time,
     updated_at: Time,
-    branch: v.optional(line(200)),
     claims: list(
       v.object({ id: id("clm"), scope: v.object(scopeFields), lease_expires_at: Time, created_at: Time }),
       MOST.scopes,
     ),
     observed: v.optional(list(v.object({ ...declarationFields, observed: v.literal(true) }), MOST.scopes)),
     changeset: v.optional(v.object({ id: id("chg"), summary: Text, commit: Commit, files: list(line(1024), 500) })),
+    branch: v.optional(line(200)),
   }),
   v.check(({ status, changeset }) => (status === "ACCEPTED") === !!changeset, "needs a ChangeSet just if ACCEPTED"),
   v.check(
@@ -98,6 +98,10 @@ const Intent = v.pipe(
   ),
 );
 
+/** Intents that are letter for letter what an earlier check gave, and so need no other. */
+const vetted = new WeakSet<object>();
+const Vetted = v.custom<v.InferOutput<typeof Intent>>(() => true);
+
 const Payload = v.object({
   format: v.literal(FORMAT),
   name: line(60),
@@ -105,7 +109,7 @@ const Payload = v.object({
   sent_at: Time,
   branches: list(line(200), MOST.branches),
   agents: list(Agent, MOST.agents),
-  intents: list(Intent, MOST.intents),
+  intents: list(v.lazy((input) => vetted.has(input as object) ? Vetted : Intent), MOST.intents),
   landed: list(
     v.object({ intent_id: id("int"), changeset_id: id("chg"), commit: Commit, landed_as: Commit }),
     MOST.landed,
@@ -147,26 +151,27 @@ export function emptyPayload(name: string, sent_at: string): Payload {
   return { format: FORMAT, name, sent_at, branches: [], agents: [], intents: [], landed: [], messages: [], votes: [] };
 }
 
-/** The ids of the records that an intent brings with it, and its own. */
-export function idsIn({ id, claims, changeset }: SentIntent): string[] {
+function idsIn({ id, claims, changeset }: SentIntent): string[] {
   return [id, ...claims.map((claim) => claim.id), ...changeset ? [changeset.id] : []];
 }
 
-/** The ids of all the records that a payload says are its clone's. */
-export function claimedIds({ agents, intents, landed }: Payload): string[] {
-  return [
-    ...agents.map(({ id }) => id),
-    ...intents.flatMap(idsIn),
-    ...landed.flatMap(({ intent_id, changeset_id }) => [intent_id, changeset_id]),
-  ];
+/** The ids of all the records that a payload brings. */
+export function claimedIds({ agents, intents }: Payload): string[] {
+  return [...agents.map(({ id }) => id), ...intents.flatMap(idsIn)];
 }
 
-/** Reads another clone's payload. It throws only an FmgError, whose message is safe to show. */
-export function parsePayload(text: string): Payload {
+/**
+ * Reads another clone's payload. `known` holds, as JSON, the intents that its last one was found to have. It throws only
+ * an FmgError, whose message is safe to show.
+ */
+export function parsePayload(text: string, known?: Set<string>): Payload {
   const invalid = (why: string) => new FmgError("INVALID_INPUT", `its state is not valid: ${printableLine(why)}`);
-  let json: { format?: unknown } | null;
+  let json: { format?: unknown; intents?: unknown } | null;
   try {
     json = JSON.parse(text);
+    for (const intent of known && Array.isArray(json?.intents) ? json.intents : []) {
+      if (known!.has(JSON.stringify(intent))) vetted.add(intent);
+    }
   } catch {
     throw invalid("it is not JSON");
   }
@@ -176,10 +181,11 @@ export function parsePayload(text: string): Payload {
   }
   const result = v.safeParse(Payload, json, { abortEarly: true });
   if (!result.success) throw invalid(describeIssue(result.issues[0]));
-  const { messages, votes } = result.output, seen = new Set<string>();
+  const { landed, messages, votes } = result.output, seen = new Set<string>();
   for (
     const id of [
       ...claimedIds(result.output),
+      ...landed.flatMap(({ intent_id, changeset_id }) => [intent_id, changeset_id]),
       ...messages.map(({ id }) => id),
       ...votes.map((v) => v.conflict_id),
     ]

@@ -5,7 +5,7 @@ import { record, transact, type Workspace } from "../workspace.ts";
 import { claimedIds, type Payload } from "./payload.ts";
 import { type Peer, readPeers, savePeer } from "./peers.ts";
 import type { StateRefs } from "./state_refs.ts";
-import { forgetPeer, type Intake, takeIn } from "./take_in.ts";
+import { forgetPeer, type Intake, lastState, takeIn } from "./take_in.ts";
 import { createWorkMeter } from "./work_meter.ts";
 
 /** What a sync learned of one peer. */
@@ -15,6 +15,9 @@ export type PeerChange =
 
 /** How many other clones are read. */
 export const MOST_PEERS = 500;
+
+/** Processes that wait for the ledger poll for it, and would miss a shorter gap between two transactions. */
+const TURN_FOR_OTHERS_MS = 3;
 
 /** The failures that are the peer's, and that leave the ledger fit to go on with. */
 const PEERS_FAULTS = ["INVALID_INPUT", "RESOURCE_LIMIT", "STATE_RACE", "NOT_FOUND"];
@@ -33,15 +36,24 @@ export async function receive(
     ...staying.filter(({ id, examined }) => examined !== stamp(id)).map(({ id }) => id),
     ...newcomers.slice(0, Math.max(0, MOST_PEERS - staying.length)),
   ];
+  if (due.length + left.length === 0) return [];
   // An id that was refused may have become free.
   const claimants = staying.filter(({ id, refused }) => refused.length > 0 && !due.includes(id));
-  if (due.length + left.length > 0) due.push(...claimants.map(({ id }) => id));
-  if (due.length > 0) await refs.fetch(due.map((id) => states.get(id)!));
+  due.push(...claimants.map(({ id }) => id));
+  const fetching = due.length > 0 && refs.fetch(due.map((id) => states.get(id)!));
+  const checked = transact(
+    workspace,
+    (tx) => due.map((id) => new Set(lastState(tx, id)?.intents.map((each) => JSON.stringify(each)))),
+  );
+  await fetching;
 
   const changes = left.flatMap((id) => forget(workspace, known.get(id)!));
-  const arrived = await Promise.all(due.map(async (id) => ({ id, state: await refs.read(states.get(id)!) })));
+  const arrived = await Promise.all(
+    due.map(async (id, at) => ({ id, state: await refs.read(states.get(id)!, checked[at]) })),
+  );
   const contested = contestedIds(arrived.flatMap(({ state }) => state instanceof FmgError ? [] : state));
   for (const { id, state } of arrived) {
+    if (changes.length > 0) await new Promise((resolve) => setTimeout(resolve, TURN_FOR_OTHERS_MS));
     const peer = { ...known.get(id) ?? stranger(id), examined: stamp(id) };
     try {
       if (state instanceof FmgError) throw state;

@@ -15,6 +15,7 @@ import type { Origin } from "../origin.ts";
 import { withdrawAcceptance } from "../withdraw.ts";
 import type { Transaction } from "../workspace.ts";
 import type { Payload, SentIntent } from "./payload.ts";
+import { enqueue } from "./queues.ts";
 
 /** One payload on its way in. `localTime` reads one of its times; `ahead` is how far into the future that may lie. */
 export interface Arrival {
@@ -27,6 +28,7 @@ export interface Stored {
   id: string;
   isReordered: boolean;
   hasReleased: boolean;
+  hasOtherSymbols: boolean;
 }
 
 const LONGEST_LEASE_SECONDS = 86_400;
@@ -64,7 +66,9 @@ export function storeIntent(tx: Transaction, sent: SentIntent, { origin, localTi
   if (isReordered) setDependencies(tx, id, "intent", intent.depends_on);
   indexIntent(db, intent);
   indexScopes(db, id, [...leases.map(({ scope }) => scope), ...intent.observed ?? []]);
-  return { id, isReordered, hasReleased: held.some((claim) => !leases.some((lease) => lease.id === claim.id)) };
+  const symbols = (each?: Intent) => JSON.stringify(each?.scopes.filter(({ resolved }) => resolved) ?? []);
+  const hasReleased = held.some((claim) => !leases.some((lease) => lease.id === claim.id));
+  return { id, isReordered, hasReleased, hasOtherSymbols: symbols(intent) !== symbols(previous) };
 }
 
 /** Brings a stored intent's conflicts in line with it, as publishing, amending and claiming do for a local one. */
@@ -89,18 +93,26 @@ export function closeLanded(tx: Transaction, intent: Intent, landing: Payload["l
     ...{ status: "COMMITTED", git_ref: landed_as, integration_commit: landed_as },
   });
   closeWork(tx, landed, "both sides have landed");
+  // A conflict with landed work is the affair of whoever has yet to merge it, and a clone that syncs later never sees it.
+  for (const conflict of openConflictsOf(tx, intent.id)) {
+    if (intents.get(tx.db, otherSide(conflict, intent.id)).origin) {
+      dismissConflict(tx, conflict, landed, "it has landed");
+    }
+  }
+}
+
+/** Whether local work has yet to prove that it contains this landed intent. */
+export function isNeededHere(tx: Transaction, { id }: Intent): boolean {
+  const waiting = [...directDependents(tx, id), ...openConflictsOf(tx, id).map((conflict) => otherSide(conflict, id))];
+  return waiting.map((each) => intents.get(tx.db, each)).some((other) => !other.origin && isLive(other));
 }
 
 /** Forgets an intent that its clone no longer publishes, with its conflicts. The event log keeps their history. */
 export function forgetIntent(tx: Transaction, intent: Intent, reason: string): void {
-  const { db } = tx, { id } = intent, open = openConflictsOf(tx, id);
-  if (intent.status === "COMMITTED") {
-    // Local work still has to prove that it contains this.
-    const waiting = [...directDependents(tx, id), ...open.map((conflict) => otherSide(conflict, id))];
-    if (waiting.map((each) => intents.get(db, each)).some((other) => !other.origin && isLive(other))) return;
-  }
+  const { db } = tx, { id } = intent;
+  if (intent.status === "COMMITTED" && isNeededHere(tx, intent)) return enqueue(tx, "sync_kept", [id]);
   withdrawAcceptance(tx, intent, "discarded");
-  for (const conflict of open) dismissConflict(tx, conflict, intent, reason);
+  for (const conflict of openConflictsOf(tx, id)) dismissConflict(tx, conflict, intent, reason);
   strip(tx, intent);
   const involving = "FROM conflicts WHERE source = ?1 OR target = ?1";
   db.run(`DELETE FROM detections WHERE conflict_id IN (SELECT id ${involving})`, id);

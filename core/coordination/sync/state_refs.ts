@@ -43,7 +43,7 @@ export class StateRefs {
   }
 
   /** A fetched commit's payload, or why there is none. Only a `REMOTE_UNAVAILABLE` is worth another try. */
-  async read(commit: string): Promise<Payload | FmgError> {
+  async read(commit: string, known?: Set<string>): Promise<Payload | FmgError> {
     const failure = this.#failures.get(commit);
     if (failure) return new FmgError("REMOTE_UNAVAILABLE", `its state could not be fetched: ${failure}`);
     const size = await this.store.size(`${commit}:${FILE}`);
@@ -52,7 +52,7 @@ export class StateRefs {
     }
     if (size > MOST.bytes) return new FmgError("RESOURCE_LIMIT", `its state is over ${MOST.bytes >> 20} MiB`);
     try {
-      return parsePayload((await this.store.contents(`${commit}:${FILE}`)).toString());
+      return parsePayload((await this.store.contents(`${commit}:${FILE}`)).toString(), known);
     } catch (error) {
       return toFmgError(error);
     }

@@ -12,12 +12,13 @@ import { takeTurn } from "../take_turn.ts";
 import { transact, type Workspace } from "../workspace.ts";
 import { followBranches, recentlyPushed } from "./branches.ts";
 import { draftPayload, type Outgoing, readOutgoing, tooLarge } from "./draft_payload.ts";
+import { followUp } from "./follow_ups.ts";
 import { confirmIdentity, type Identity, type IdentityChoice, readIdentity, saveIdentity } from "./identity.ts";
 import { MOST, type Payload } from "./payload.ts";
 import { type Peer, readPeers } from "./peers.ts";
 import { forgetAll, MOST_PEERS, type PeerChange, receive } from "./receive.ts";
+import { renameOldConflicts } from "./rename_conflicts.ts";
 import { STATE_REFS, StateRefs, statesIn } from "./state_refs.ts";
-import { drainUsesQueue } from "./uses_queue.ts";
 
 /** Where to sync, and how. */
 export interface SyncInput extends IdentityChoice {
@@ -51,9 +52,15 @@ export function sync(workspace: Workspace, input: SyncInput): Promise<SyncReport
   if (input.dry_run) return new Sync(workspace, input).rehearse();
   return takeTurn(workspace, "sync", "another sync", () => {
     const run = new Sync(workspace, input);
+    // Everything else is made ready while the remote answers. Its failure is met where the answer is needed.
+    const listing = run.remote.list(
+      [`${STATE_REFS}*`, "refs/heads/*", "HEAD"],
+      input.leave ? "remove this clone's ref" : "sync",
+    );
+    listing.catch(() => {});
     return withObjectStore(repository, (store) => {
       const refs = new StateRefs(run.remote, store);
-      return input.leave ? run.leave(refs) : run.exchange(refs);
+      return input.leave ? run.leave(refs, listing) : run.exchange(refs, listing);
     });
   });
 }
@@ -87,27 +94,26 @@ class Sync {
     return this.input.leave ? report : { ...report, payload };
   }
 
-  async exchange(refs: StateRefs): Promise<SyncReport> {
-    const { workspace, remote } = this, pushed = recentlyPushed(remote);
-    // The ledger is read while the remote answers.
-    const [listing, { known, name, first }] = await Promise.all([
-      remote.list([`${STATE_REFS}*`, "refs/heads/*", "HEAD"], "sync"),
-      this.#prepare(pushed),
-    ]);
+  async exchange(refs: StateRefs, answer: Promise<Listing>): Promise<SyncReport> {
+    const { workspace, remote } = this, known = transact(workspace, readPeers);
+    const [listing, name] = await Promise.all([answer, this.#name()]);
     const states = statesIn(listing), former = this.#identity.remote;
+    if (!this.#identity.place) transact(workspace, renameOldConflicts);
     this.#identity = { ...this.#confirmed(states), name, remote: remote.name };
     const { id, original } = this.#identity, published = states.get(id);
     states.delete(id);
     this.#save();
 
-    const changes = await receive(workspace, refs, { known, states, original });
-    const peers = changes.length > 0 ? [...transact(workspace, readPeers).values()] : [...known.values()];
+    // This clone's state is drafted while the others' are fetched, and again only if what they bring can alter it.
+    const receiving = receive(workspace, refs, { known, states, original }), pushed = recentlyPushed(remote);
+    const redraft = async () => await this.#draft(transact(workspace, readOutgoing), name, pushed);
+    const [changes, first] = await Promise.all([receiving, redraft()]);
+    const draft = original || changes.some(mayAlterOwnState) ? await redraft() : first;
+    const peers = [...(changes.length > 0 ? transact(workspace, readPeers) : known).values()];
     if (!peers.find((peer) => peer.id === original)?.problem) {
       this.#identity = { ...this.#identity, original: undefined };
     }
-    await drainUsesQueue(workspace);
-    // What arrived may call for an answer, or may have ended what this clone had to say.
-    const draft = changes.length > 0 ? await this.#draft(transact(workspace, readOutgoing), name, pushed) : first;
+    await followUp(workspace);
     const [outcome, unfetched] = await Promise.allSettled([
       this.#publish(refs, draft.payload, published),
       followBranches(remote, listing, peers),
@@ -129,23 +135,17 @@ class Sync {
   }
 
   /** The other clones are forgotten first, so that this much works without the remote too. */
-  async leave(refs: StateRefs): Promise<SyncReport> {
+  async leave(refs: StateRefs, answer: Promise<Listing>): Promise<SyncReport> {
     const { workspace, remote } = this, isCurrent = (this.#identity.remote ?? remote.name) === remote.name;
     const changes = isCurrent ? forgetAll(workspace) : [];
-    if (isCurrent) await followBranches(remote, { refs: new Map(), head: undefined } satisfies Listing, []);
-    const states = statesIn(await remote.list([`${STATE_REFS}*`], "remove this clone's ref"));
+    if (isCurrent) await followBranches(remote, { refs: new Map(), head: undefined }, []);
+    const states = statesIn(await answer);
     const { id } = this.#confirmed(states), published = states.get(id);
     const refusal = published && await refs.push(id, "", published);
     if (refusal) {
       throw new FmgError("PUSH_REJECTED", `Cannot remove ${STATE_REFS}${id} from "${remote.name}": ${refusal}.`);
     }
-    return this.#report(published ? "left" : "unchanged", 0, changes, []);
-  }
-
-  async #prepare(pushed: Promise<string[]>) {
-    const [outgoing, known] = transact(this.workspace, (tx) => [readOutgoing(tx), readPeers(tx)] as const);
-    const name = await this.#name();
-    return { known, name, first: await this.#draft(outgoing, name, pushed) };
+    return this.#report("left", 0, changes, []);
   }
 
   #confirmed(states: Map<string, string>): Identity {
@@ -208,6 +208,11 @@ class Sync {
       ...warnings.length > 0 && { warnings },
     };
   }
+}
+
+/** A vote may call for an answer, and messages, votes and acceptances may hang on a peer's work. */
+function mayAlterOwnState(peer: PeerChange): boolean {
+  return peer.change === "updated" ? peer.votes + peer.withdrawn > 0 : peer.change !== "skipped";
 }
 
 async function branchOf(worktree: string): Promise<string | null> {

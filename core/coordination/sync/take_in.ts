@@ -12,8 +12,8 @@ import type { MaybeRemote } from "../origin.ts";
 import { record, secondsFromNow, type Transaction } from "../workspace.ts";
 import { emptyPayload, type Payload, type SentIntent } from "./payload.ts";
 import { type Peer, savePeer } from "./peers.ts";
+import { enqueue } from "./queues.ts";
 import { type Arrival, closeLanded, compareIntent, forgetIntent, storeIntent } from "./remote_intents.ts";
-import { queueForUses } from "./uses_queue.ts";
 import { applyVotes, isShared, storeVote } from "./votes.ts";
 
 /** Whose word counts on the ids in a payload. */
@@ -36,8 +36,8 @@ const OLDEST_SECONDS = 10 * 365 * 86_400, NOTABLE_SKEW_SECONDS = 300, MOST_REFUS
 
 /** Brings the ledger in line with a peer's payload. Only what differs from its last one is looked at. */
 export function takeIn(tx: Transaction, peer: Peer, payload: Payload, rights: Rights): Intake {
-  const { db } = tx, stored = db.value<string>("SELECT state FROM peer_states WHERE id = ?", peer.id);
-  const before: Payload = stored ? JSON.parse(stored) : emptyPayload("", tx.now), sentAt = Date.parse(payload.sent_at);
+  const { db } = tx, stored = lastState(tx, peer.id);
+  const before = stored ?? emptyPayload("", tx.now), sentAt = Date.parse(payload.sent_at);
   const arrival: Arrival = {
     origin: { id: peer.id, name: payload.name, seen_at: tx.now },
     // The payload counts as sent now, whatever its clock says. So nobody goes stale early, and nobody stays fresh.
@@ -57,8 +57,7 @@ export function takeIn(tx: Transaction, peer: Peer, payload: Payload, rights: Ri
   for (const id of revoted) recount(tx, id);
   const delivered = deliver(tx, before, accepted, arrival);
   forgetAgents(tx, peer.id, accepted.agents);
-  const scopesBefore = new Map(before.intents.map(({ id, scopes }) => [id, scopes]));
-  queueForUses(tx, changedIntents.map(({ id, scopes }) => ({ id, scopes, before: scopesBefore.get(id) })));
+  enqueue(tx, "sync_uses", updated.filter(({ hasOtherSymbols }) => hasOtherSymbols).map(({ id }) => id));
 
   const intake = { intents: updated.length, withdrawn, messages: delivered, votes: revoted.length };
   db.run("INSERT OR REPLACE INTO peer_states VALUES (?, ?)", peer.id, JSON.stringify(accepted));
@@ -70,6 +69,12 @@ export function takeIn(tx: Transaction, peer: Peer, payload: Payload, rights: Ri
   });
   record(tx, stored ? "peer.updated" : "peer.joined", peer.id, null, { name: payload.name, ...intake });
   return intake;
+}
+
+/** What was last taken in from a peer. */
+export function lastState({ db }: Transaction, peerId: string): Payload | undefined {
+  const state = db.value<string>("SELECT state FROM peer_states WHERE id = ?", peerId);
+  return state === undefined ? undefined : JSON.parse(state);
 }
 
 /** Forgets a peer and all of its work. */
@@ -207,7 +212,7 @@ function deliver(tx: Transaction, before: Payload, after: Payload, { origin, loc
 }
 
 /** Forgets a peer's agents that it does not list, except those whose landed work is still known here. */
-function forgetAgents({ db }: Transaction, peerId: string, listed: Payload["agents"]): void {
+export function forgetAgents({ db }: Transaction, peerId: string, listed: Payload["agents"]): void {
   db.run(
     `DELETE FROM agents WHERE json_extract(body, '$.origin.id') = ? AND id NOT IN (SELECT value FROM json_each(?))
        AND NOT EXISTS (SELECT 1 FROM intents WHERE agent_id = agents.id)`,

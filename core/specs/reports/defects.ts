@@ -80,7 +80,10 @@ function readWork({ db }: Transaction): Map<string, Work> {
     ([intentId]) => intentId,
   );
   const names = new Map(agents.select(db, "").map(({ id, name }) => [id, name]));
-  const works = intents.select(db, "WHERE body ->> 'collects' IS NULL AND id IN (SELECT intent_id FROM changesets)");
+  const works = intents.select(
+    db,
+    "WHERE origin IS NULL AND body ->> 'collects' IS NULL AND id IN (SELECT intent_id FROM changesets)",
+  );
   return new Map(works.map((intent) => {
     const versions = published.get(intent.id)!,
       [, files, landed] = versions.at(-1)!,

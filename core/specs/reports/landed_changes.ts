@@ -25,7 +25,10 @@ export async function landedChanges(workspace: Workspace, head: string, since: s
     since ? landedSpecs(repository, since) : undefined,
   ]);
   const released = new Set(before?.specs.map(({ name }) => name));
-  const landed = transact(workspace, ({ db }) => changesets.select(db, "WHERE status = 'COMMITTED' ORDER BY seq"));
+  const landed = transact(
+    workspace,
+    ({ db }) => changesets.select(db, "WHERE status = 'COMMITTED' AND body -> 'origin' ISNULL ORDER BY seq"),
+  );
   const changes: Change[] = [], owners = new Map<string, ChangeKind>();
   function add(change: Change, commits: string[]): void {
     changes.push(change);

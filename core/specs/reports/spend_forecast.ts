@@ -25,7 +25,7 @@ export async function forecastSpend(workspace: Workspace, only: string | undefin
     tasks: tx.db.rows<[string, string, number]>(
       `SELECT feature, body ->> 'task', total(cost) FROM model_calls
        WHERE body ->> 'provider' != 'stub' AND feature || '/' || (body ->> 'task') IN
-         (SELECT body ->> 'task' FROM intents WHERE status = 'COMMITTED') GROUP BY 1, 2`,
+         (SELECT body ->> 'task' FROM intents WHERE origin IS NULL AND status = 'COMMITTED') GROUP BY 1, 2`,
     ),
   }));
   const features: FeatureForecast[] = [];
