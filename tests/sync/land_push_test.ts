@@ -165,3 +165,22 @@ scenario("work that has landed elsewhere must be merged, whether it clashed or w
   west.fmg("sync");
   assert.deepEqual(west.fmg("agent list").map(({ name }) => name), ["ben", "cy"]);
 });
+
+scenario("a feature is seen from another clone, and one that landed here is pushed later", (sandbox) => {
+  sandbox.env.FORGE_LLM_PROVIDER = "stub";
+  const hub = new Hub(sandbox), [east, west] = [hub.clone("east"), hub.clone("west")];
+  const { id } = east.fmg("run Notes");
+  east.fmg("approve spec");
+  east.fmg("resume");
+  syncAll(east, west);
+  const [{ intent: { scopes: [{ kind, key }] } }] = west.fmg("work query");
+  assert.equal(west.fmg("run Notes").id, id);
+  assert.deepEqual(west.fmg("land --dry-run").order, []);
+  assert.match(west.fmg(`conflicts check --intent x --scope ${kind}:${key}=remove`).conflicts[0].explanation, /@east/);
+
+  east.fmg(`land ${id}`);
+  assert.notEqual(tip(hub), tip(east));
+  east.fmg("checks set test -- true");
+  assert.equal(east.fmg(`land ${id} --push`).remote.commit, tip(east));
+  assert.equal(tip(hub), tip(east));
+});

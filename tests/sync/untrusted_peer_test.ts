@@ -96,7 +96,9 @@ scenario("a peer speaks only for its own agents and intents", (sandbox) => {
   assert.match(east.fmg("sync").warnings[0], /not its own/);
   const work = east.fmg("work query"), view = JSON.stringify([work, east.fmg("agent list"), ana.inbox]);
   assert.deepEqual(work.map(({ intent }) => intent.status), ["IN_PROGRESS", "IN_PROGRESS", "PROVISIONAL"]);
-  assert.ok(!view.includes("forged") && !view.includes("approved") && !work[0].intent.target && work[0].intent.origin);
+  assert.ok(
+    !view.includes("forged") && !view.includes("approved") && work[0].intent.target !== "main" && work[0].intent.origin,
+  );
   assert.doesNotMatch(work[0].intent.summary + east.run("status").stdout, CONTROL);
   assert.equal(statusOf(east, conflict), "COORDINATING");
   east.refuses("CHECK_FAILED", `changeset accept ${changeset}`);
@@ -262,4 +264,15 @@ scenario("a peer that calls this clone's commits landed does not keep them out o
   assert.equal(east.fmg("work query --status committed").length, 2);
   east.fmg("land --strategy squash");
   assert.equal(east.git("diff", "main", "ana"), "");
+});
+
+scenario("a peer's feature is compared with everything but its own tasks", (sandbox) => {
+  const hub = new Hub(sandbox), east = hub.clone("east"), scopes = [scope("Cart")];
+  hub.publish(madeUp("cln", 1), payloadOf(1, [{ scopes, collects: "fmg/001" }, { scopes, target: "fmg/001" }]));
+  hub.publish(madeUp("cln", 2), payloadOf(2, [{ scopes, target: "fmg/001" }]));
+  east.fmg("sync");
+  assert.deepEqual(
+    east.fmg("status").conflicts.map(({ source_origin, target_origin }) => source_origin.name + target_origin.name),
+    ["peer1peer2", "peer1peer2"],
+  );
 });

@@ -17,9 +17,7 @@ const DAY = 86_400, LANDED_FOR_SECONDS = 14 * DAY, MESSAGES_FOR_SECONDS = 30 * D
 
 const LIVE = `(${LIVE_STATUSES.map((status) => `'${status}'`).join(", ")})`;
 
-/** A feature's tasks stay at home: the feature's own intent stands for them in every comparison. */
-const OWN_WORK = `origin ISNULL AND intents.status IN ${LIVE}
-  AND (intents.body -> 'target' ISNULL OR intents.body -> 'collects' NOTNULL)`;
+const OWN_WORK = `origin ISNULL AND status IN ${LIVE}`;
 
 /** What the ledger has to tell other clones, before anything is taken out of it. */
 export interface Outgoing {
@@ -97,9 +95,14 @@ function draft(outgoing: Outgoing, sender: Sender, filter: Filter): { payload: P
   const warnings: string[] = [];
   const { text, line, branch } = wording(filter), worktreeOf = new Map(outgoing.agents.map((a) => [a.id, a.worktree]));
   const sent = outgoing.work.map((work) => {
-    const { collects, agent_id } = work.intent;
+    const { target, collects, agent_id } = work.intent;
     const name = collects ?? work.changeset?.provenance.git.branch ?? sender.branchAt.get(worktreeOf.get(agent_id)!);
-    return { ...draftIntent(work, filter, warnings), branch: branch(name) };
+    return {
+      ...draftIntent(work, filter, warnings),
+      branch: branch(name),
+      target: branch(target),
+      collects: branch(collects),
+    };
   });
   const payload: Payload = {
     ...emptyPayload(line(sender.name, 60), outgoing.now),

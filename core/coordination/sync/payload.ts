@@ -89,6 +89,8 @@ const Intent = v.pipe(
     observed: v.optional(list(v.object({ ...declarationFields, observed: v.literal(true) }), MOST.scopes)),
     changeset: v.optional(v.object({ id: id("chg"), summary: Text, commit: Commit, files: list(line(1024), 500) })),
     branch: v.optional(line(200)),
+    target: v.optional(line(200)),
+    collects: v.optional(line(200)),
   }),
   v.check(({ status, changeset }) => (status === "ACCEPTED") === !!changeset, "needs a ChangeSet just if ACCEPTED"),
   v.check(

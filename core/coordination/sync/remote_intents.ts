@@ -1,4 +1,5 @@
 // Another clone's intents lie in the same tables and indexes as this clone's, so that one engine compares them all.
+import { shortId } from "../../ledger/ids.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { agents } from "../agents.ts";
 import { type ChangeSet, changesets, latestChangeset } from "../changesets.ts";
@@ -47,6 +48,9 @@ export function storeIntent(tx: Transaction, sent: SentIntent, { origin, localTi
     task_id: `tsk_${sha256(sent.task).slice(0, 32)}`,
     rationale: sent.rationale ?? null,
     metadata: {},
+    // These only tie a feature to its tasks. No branch's name has a colon, so they can match nothing of this clone's.
+    target: sent.target && `${shortId(origin.id)}:${sent.target}`,
+    collects: sent.collects && `${shortId(origin.id)}:${sent.collects}`,
     created_at: previous?.created_at ?? localTime(sent.created_at),
     updated_at: localTime(sent.updated_at),
     origin,
