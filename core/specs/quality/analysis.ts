@@ -6,7 +6,10 @@ import { InvalidArtifact, readLines } from "../../pipeline/artifacts/markdown.ts
 import { locateCriteria, parseSpec } from "../../pipeline/artifacts/spec.ts";
 import { readEntries } from "../../pipeline/artifacts/tasks.ts";
 import { taskIntents } from "../../pipeline/build/task_records.ts";
+import { type Constitution, readConstitution } from "../../pipeline/constitution/constitution.ts";
+import { readAnswers } from "../../pipeline/constitution/plan_answers.ts";
 import { sourceOf, type Survey } from "../../pipeline/survey.ts";
+import { attempt } from "../attempt.ts";
 import { readGlossary } from "../glossary/glossary.ts";
 import { type Document, openSpecFiles, type SpecFiles } from "../spec_files.ts";
 import { againstCode } from "./code_rules.ts";
@@ -28,6 +31,7 @@ export async function analyzeSpec(workspace: Workspace, given: string | undefine
   const stated = parsed(spec, parseSpec), planned = parsed(plan, parsePlan), entries = parsed(tasks, readEntries);
   const criteria = stated && locateCriteria(readLines(spec.text)), terms = readGlossary(workspace);
   const list = entries && { ...tasks!, tasks: entries.map(({ task, line }) => ({ ...task, line })) };
+  const constitution = readConstitution(workspace.config);
   const documents = [spec, plan, tasks].filter((document) => document !== undefined);
   const lacksCheck = stated && planned &&
     stated.checks.length + planned.length + requiredChecks(workspace).length === 0;
@@ -42,12 +46,12 @@ export async function analyzeSpec(workspace: Workspace, given: string | undefine
     ],
     coverage: criteria && list && coverage(spec, criteria, list),
     plan: plan && [
-      ...outOfDate(files),
+      ...outOfDate(files, constitution),
       ...criteria ? unknownCriteria(plan, new Set(criteria.map(({ id }) => id))) : [],
       ...list ? unbuiltFiles(plan, list) : [],
     ],
     order: list && order(list),
-    constitution: undefined,
+    constitution: plan && constitution && againstConstitution(plan, constitution),
     glossary: terms.length === 0 ? undefined : documents.flatMap((document) => avoidedWords(document, terms)),
     code: list && await codeProblems(workspace, files, list),
   };
@@ -62,8 +66,20 @@ export async function analyzeSpec(workspace: Workspace, given: string | undefine
   };
 }
 
-function outOfDate({ feature, spec, plan, tasks }: SpecFiles): Problem[] {
-  const now = { texts: { spec: spec.text, plan: plan?.text } } as Survey;
+/** An exception is the operator's to approve, and so no blocker. */
+function againstConstitution(plan: Document, constitution: Constitution): Problem[] {
+  const answers = attempt(() => readAnswers(plan.text, constitution)), { blocker, warning } = problemsIn(plan);
+  if (answers instanceof InvalidArtifact) {
+    return [blocker(answers.line, `Against the constitution, ${answers.message}.`)];
+  }
+  return answers.filter(({ answer }) => answer === "exception").map(({ id, title, why }) => {
+    const line = readLines(plan.text).find(({ text }) => new RegExp(`^\\W*P-?0*${id.slice(1)}\\b`, "i").test(text));
+    return warning(line?.number, `The plan asks for an exception to ${id} (${title}): ${why}`);
+  });
+}
+
+function outOfDate({ feature, spec, plan, tasks }: SpecFiles, constitution: Constitution | undefined): Problem[] {
+  const now = { texts: { spec: spec.text, plan: plan?.text }, constitution } as Survey;
   return ([["plan", plan], ["tasks", tasks]] as const).flatMap(([artifact, document]) => {
     const source = feature?.sources[artifact];
     if (!document || !source || source === sourceOf(now, artifact)) return [];

@@ -1,3 +1,4 @@
+import { agents } from "../../coordination/agents.ts";
 import { type ChangeSet, changesets } from "../../coordination/changesets.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { gitText } from "../../git/run_git.ts";
@@ -36,22 +37,23 @@ export async function landedChanges(workspace: Workspace, head: string, since: s
   }
 
   const { true: ofFeatures = [], false: others = [] } = Object.groupBy(landed, (each) => `${!!featureOf(each)}`);
-  const wholes = new Map(
-    ofFeatures.filter(({ provenance }) => !provenance.intent.metadata.task).map((it) => [featureOf(it), it]),
-  );
   for (const spec of now.specs.filter(({ name }) => !released.has(name))) {
-    const whole = wholes.get(spec.name);
-    add(featureChange(spec), whole ? commitsOf(history, whole) : taskCommits(history, spec));
+    const own = ofFeatures.filter((each) => featureOf(each) === spec.name);
+    const commits = own.flatMap(({ accepted_commit, integration_commit }) => [accepted_commit!, integration_commit!]);
+    add(featureChange(spec), own.length > 0 ? commits : taskCommits(history, spec));
   }
+  const starts = new Map(transact(workspace, ({ db }) => agents.select(db, "")).map((it) => [it.id, it.git_head]));
   for (const changeset of others) {
-    const commits = commitsOf(history, changeset);
+    const commits = commitsOf(history, changeset, starts.get(changeset.agent_id) ?? changeset.base_ref);
     if (commits.length > 0) add(workChange(changeset), commits);
   }
   const listed = new Set(changes.map(({ text }) => text));
   for (const [id, { parents, message }] of history) {
     const { kind = "changed", text } = classify(message), owner = owners.get(id);
-    // A commit inside other work is listed only if it says, in so many words, that it matters more.
-    const isHidden = owner && (kind !== "breaking" || owner === "breaking");
+    // A commit inside other work is listed only if it calls for a higher version than that work does.
+    const outranks = kind === "breaking" || /^feat\b/i.test(message);
+    const isHidden = parents.length === 0 ||
+      owner && !(outranks && CHANGE_KINDS.indexOf(kind) < CHANGE_KINDS.indexOf(owner));
     if (parents.length > 1 && kind !== "breaking" || isHidden || !text || listed.has(text) && kind !== "breaking") {
       continue;
     }
@@ -85,7 +87,7 @@ function featureChange({ name, title, sections }: LandedSpec): Change {
 }
 
 function workChange({ id, summary, provenance: { intent } }: ChangeSet): Change {
-  const { kind = "changed", text } = classify(summary);
+  const { kind = classify(intent.summary).kind ?? "changed", text } = classify(summary);
   // Only the author knows what is public, and says so by declaring an API or a contract.
   const broken = intent.scopes.find(({ kind, operation, inferred }) =>
     (kind === "api" || kind === "contract") && (operation === "remove" || operation === "rename") && !inferred
@@ -95,23 +97,17 @@ function workChange({ id, summary, provenance: { intent } }: ChangeSet): Change 
 }
 
 /** The commits of the release that a ChangeSet brought. There are none if it was released before. */
-function commitsOf(history: History, changeset: ChangeSet): string[] {
+function commitsOf(history: History, changeset: ChangeSet, start: string | null): string[] {
   const { accepted_commit, integration_commit, provenance: { git, integration } } = changeset;
   // Work that was merged by hand is recorded at whichever commit fmg first noticed it in.
   const isOwn = integration?.method !== "ancestor";
   const tip = accepted_commit ?? git.candidate,
     own = isOwn && history.has(integration_commit!) ? [integration_commit!] : [];
   if (!tip || !history.has(tip)) return own;
-  const earlier = ancestors(history, git.base_ref, new Set());
-  return [...own, ...ancestors(history, tip, earlier)];
-}
-
-function ancestors(history: History, start: string | null, excluded: Set<string>): Set<string> {
-  const found = new Set(start && history.has(start) && !excluded.has(start) ? [start] : []);
-  for (const id of found) {
-    for (const parent of history.get(id)!.parents) if (history.has(parent) && !excluded.has(parent)) found.add(parent);
-  }
-  return found;
+  // After a fast-forward, only where its agent began tells a ChangeSet's commits from those before them.
+  const trail = [tip];
+  for (let id = tip; id !== start && history.has(id);) trail.push(id = history.get(id)!.parents[0]!);
+  return [...own, tip, ...trail.at(-1) === start ? trail.slice(0, -1) : []];
 }
 
 /** Without the ledger that built a feature, its commits are those of the queue that lead up to the verified one. */
