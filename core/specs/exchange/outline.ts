@@ -34,7 +34,7 @@ export interface Outline {
 /** Splits a spec into parts. Criteria that stand outside any story or requirement form one of their own. */
 export function outlineSpec(markdown: string, { title }: Spec): Pick<Outline, "title" | "goal" | "groups" | "parts"> {
   const lines = readLines(markdown), written = markdown.split("\n"), criteria = locateCriteria(lines);
-  const starts = new Map(criteria.map((criterion) => [criterion.lines[0].number, criterion]));
+  const starts = new Map(criteria.map((criterion) => [criterion.lines[0].number, onOneLine(criterion)]));
   const labels = lines.filter(({ kind, text }) => kind === "text" && LABEL.test(spaced(text)));
   const taken = new Set([...criteria.flatMap(({ lines }) => lines), ...labels].map(({ number }) => number));
   // A criterion may be a heading, and then starts no section.
@@ -59,6 +59,11 @@ export function outlineSpec(markdown: string, { title }: Spec): Pick<Outline, "t
   });
   if (loose.criteria.length > 0) parts.push(loose);
   return { title, goal: goalOf(sections), parts, groups: parts.filter(({ criteria }) => criteria.length > 0) };
+}
+
+/** Once a block of code is part of a line, a comment in it would no longer be read as text. */
+function onOneLine(criterion: Criterion): Criterion {
+  return { ...criterion, text: criterion.text.replace(/(?<!`)<!--/g, "&lt;!--") };
 }
 
 function isStory({ heading, parents }: Section): boolean {

@@ -75,9 +75,16 @@ function writeCapability(parts: Part[], purpose: string): string {
   // A capability's own spec lists what is there, and a change what it adds.
   const asDelta = (title: string) =>
     CAPABILITY.test(title) ? "" : title.replace(/^Requirements$/i, "ADDED Requirements");
-  const imported = parts.filter(capabilityOf).map((part) => part.criteria.length > 0 ? requirement(part) : part)
+  const isInDelta = ({ within }: Part) => within.some((title) => /^(ADDED|MODIFIED|REMOVED) /i.test(asDelta(title)));
+  // OpenSpec ignores a requirement under any other heading.
+  const isNew = (part: Part) => part.criteria.length > 0 && !(capabilityOf(part) && isInDelta(part));
+  const imported = parts.filter((part) => !isNew(part)).map((part) =>
+    part.criteria.length > 0 ? requirement(part) : part
+  )
     .map((part) => ({ ...part, title: asDelta(part.title), within: part.within.map(asDelta) }));
-  const added = parts.filter((part) => !capabilityOf(part)).map(requirement);
+  const added = parts.filter(isNew).map(requirement);
+  const at = imported.findIndex(({ title }) => /^ADDED Requirements/i.test(title));
+  if (at >= 0) imported.splice(at + 1, 0, ...added.splice(0).map((it) => ({ ...it, within: [imported[at]!.title] })));
   return document(
     imported.length === 0 && `## Purpose\n\n${purpose}`,
     ...writeParts(imported, 1),

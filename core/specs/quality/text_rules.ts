@@ -11,7 +11,7 @@ import { type Problem, problemsIn } from "./problem.ts";
 const MARKER =
   /\[\s*(?:needs[ _]clarification|necesita[ _]aclaraci[oó]n|pendiente|por[ _]decidir|to be decided|tbd|todo)\b[^\]]{0,300}\]?/i;
 /** In capitals only: "todo" is a Spanish word, and a TODO list is a common thing to build. */
-const BARE_MARKER = /\bTBD\b|\bFIXME\b|^TODO(?::|$)|\?{3}/;
+const BARE_MARKER = /\bTBD\b|\bFIXME:|^TODO(?::|$)|\?{3}/;
 /** What the templates of Spec Kit and FORGE leave to be filled in. */
 const PLACEHOLDER =
   /\[(?:feature(?: name)?|date|fecha|titulo\w*|spec_id|brief title|initial state|expected outcome|(?:describe|explain|specific|measurable|assumption about|descripci[oó]n|estado inicial|resultado esperado)\b[^\]]{0,200})\](?![(\[:])/i;
