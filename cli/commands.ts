@@ -72,6 +72,8 @@ export const GROUPS: Record<string, CommandGroup> = {
     summary: "Show and check the project's principles",
     load: () => import("./commands/constitution.ts"),
   },
+  "deploy": { section: FEATURES, load: () => import("./commands/deploy.ts") },
+  "canary": { section: FEATURES, load: () => import("./commands/deploy.ts") },
   "agent": { section: STEPS, summary: "Register and list agents", load: agents },
   "intent": { section: STEPS, summary: "Declare what will change", load: intents },
   "assess": { section: STEPS, summary: "Record judgements of related work", load: intents },

@@ -4,7 +4,7 @@ import { firstParent, patchHash, requireCommit } from "../git/commits.ts";
 import { fingerprintWorktree, type WorktreeState } from "../git/fingerprint.ts";
 import type { Repository } from "../git/repository.ts";
 import { newId } from "../ledger/ids.ts";
-import { captureComments, type Comments, readComments } from "../memory/adr/capture_comments.ts";
+import { captureComments, type Comments, readChangedComments } from "../memory/adr/capture_comments.ts";
 import { recordDecision } from "../memory/decisions.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, getAgent } from "./agents.ts";
@@ -78,7 +78,7 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
   const observation = await observeChangeset(worktree, git, around);
   git.symbol_inference.truncated = observation.truncated;
   const commit = candidate && candidate !== state.head ? candidate : undefined;
-  return { state, git, observation, comments: await readComments(worktree.root, observation.files, commit) };
+  return { state, git, observation, comments: await readChangedComments(worktree, observation.files, commit) };
 }
 
 /** Stores a ChangeSet in place of the intent's previous one. Ownership is checked again, since capturing takes time. */
@@ -179,5 +179,6 @@ export async function publishAndScan(workspace: Workspace, input: ChangeSetInput
   const review = await reviewCode(workspace, requireWorktree(workspace, worktree, "scan"), changeset, work)
     .catch((error) => ({ conflicts: [], warnings: [toFmgError(error).message] }));
   const open_conflicts = transact(workspace, (tx) => summariseOpenConflicts(tx, changeset.intent_id));
-  return withReview({ ...changeset, open_conflicts }, review);
+  const warnings = [...review.warnings, ...capture.comments.warnings];
+  return withReview({ ...changeset, open_conflicts }, { ...review, warnings });
 }

@@ -1,5 +1,7 @@
 import { dirname, join } from "node:path";
-import { refuseSymlink, replaceFile } from "../platform/files.ts";
+import { FmgError } from "../fmg_error.ts";
+import { findToken, redactSecrets } from "../guard/credentials.ts";
+import { LARGEST_TEXT_FILE, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 
 /** The place of `path` in a checkout. A tracked link on the way could lead out of the project, and is refused. */
@@ -11,7 +13,16 @@ export function projectPath(root: string, path: string): string {
 export function writeProjectFile(root: string, path: string, text: string): void {
   const place = projectPath(root, path), before = fs.statSync(place, { throwIfNoEntry: false });
   const usesCrlf = before && fs.readFileSync(place, "utf8").includes("\r\n");
+  const content = usesCrlf ? text.replace(/\r?\n/g, "\r\n") : text;
+  if (Buffer.byteLength(content) > LARGEST_TEXT_FILE) {
+    throw new FmgError("RESOURCE_LIMIT", `Cannot write "${place}": it would be over 1 MiB. Shorten what it holds.`);
+  }
   fs.mkdirSync(dirname(place), { recursive: true });
-  if (before) replaceFile(place, usesCrlf ? text.replace(/\r?\n/g, "\r\n") : text, before.mode);
-  else fs.writeFileSync(place, text, { flag: "wx" });
+  if (before) replaceFile(place, content, before.mode);
+  else fs.writeFileSync(place, content, { flag: "wx" });
+}
+
+/** Text that is fit to be committed. It is changed only if it holds a service's token or a private key. */
+export function withoutTokens(text: string): string {
+  return findToken(text) ? redactSecrets(text) : text;
 }

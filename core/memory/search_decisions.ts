@@ -6,6 +6,9 @@ import { type SearchTerm, searchTerms, toExpression } from "./search_terms.ts";
 /** A word that more decisions hold than this is common, and only some of its holders are scored. */
 const MOST_HOLDERS = 200;
 
+/** Of a query's common words, only this many of the rarest choose the candidates. All count in ranking them. */
+const MOST_COMMON_WORDS = 3;
+
 /** How many of the best by BM25 are ranked in full, beyond those that were asked for. */
 const SPARE = 40;
 
@@ -23,12 +26,12 @@ export function searchDecisions(db: Database, query: string, limit: number): Fou
   const terms = searchTerms(query);
   if (terms.length === 0) return [];
   fileDecisions(db);
-  const { candidates, rarities } = shortlist(db, terms, Math.max(MOST_HOLDERS, limit));
+  const { candidates, scored, rarities } = shortlist(db, terms, Math.max(MOST_HOLDERS, limit));
   // The "+" keeps SQLite from running the whole query once for each candidate.
   const best = db.rows<[number, number]>(
     `SELECT rowid, -bm25(decision_words, ${TITLE_WEIGHT}, 1) AS fit FROM decision_words
     WHERE decision_words MATCH ? AND +rowid IN (SELECT value FROM json_each(?)) ORDER BY fit DESC, rowid DESC LIMIT ?`,
-    ...[terms.map(toExpression).join(" OR "), JSON.stringify([...candidates]), limit + SPARE],
+    ...[scored.join(" OR "), JSON.stringify([...candidates]), limit + SPARE],
   );
   const fullMarks = 2 * rarities.reduce((sum, rarity) => sum + rarity);
   const found = best.flatMap(([seq, fit]) =>
@@ -48,25 +51,36 @@ export function newestMatches(db: Database, expression: string, limit: number): 
   return db.column<number>(sql, expression, limit);
 }
 
-/** Scoring costs a look-up for each row, so it is kept to the rows that are likely to win. */
-function shortlist(db: Database, terms: SearchTerm[], most: number): { candidates: Set<number>; rarities: number[] } {
+/** What is worth scoring: BM25 costs a look-up for each row, and a pass over the holders of each word. */
+interface Shortlist {
+  candidates: Set<number>;
+  /** The terms that it is scored by, as FTS5 expressions. */
+  scored: string[];
+  /** The weight of each term. */
+  rarities: number[];
+}
+
+function shortlist(db: Database, terms: SearchTerm[], most: number): Shortlist {
   const total = db.value<number>("SELECT max(seq) FROM decisions") ?? 0;
-  const candidates = new Set<number>(), common: string[] = [];
-  const take = (expression: string) => {
-    const rows = newestMatches(db, expression, most);
-    for (const seq of rows) candidates.add(seq);
-    return rows;
-  };
-  const rarities = terms.map(toExpression).map((expression) => {
-    const holders = take(expression);
-    if (holders.length < most) return Math.log(1 + total / Math.max(1, holders.length));
-    common.push(expression);
-    // How far back its newest holders reach tells what share of all decisions hold it.
-    return Math.log(1 + (total - holders.at(-1)! + 1) / most);
+  const words = terms.map(toExpression).map((expression) => {
+    const holders = newestMatches(db, expression, most), isCommon = holders.length === most;
+    // How far back a common word's newest holders reach tells what share of all decisions hold it.
+    const span = isCommon ? total - holders.at(-1)! + 1 : total;
+    return { expression, holders, isCommon, rarity: Math.log(1 + span / Math.max(1, holders.length)) };
   });
-  if (common.length > 0) take(`title: (${common.join(" AND ")})`);
-  if (common.length > 1) take(common.join(" AND "));
-  return { candidates, rarities };
+  const common = words.filter(({ isCommon }) => isCommon).sort((one, other) => other.rarity - one.rarity)
+    .slice(0, MOST_COMMON_WORDS);
+  const scored = [...words.filter(({ isCommon }) => !isCommon), ...common];
+  const together = common.map(({ expression }) => expression).join(" AND ");
+  return {
+    candidates: new Set([
+      ...scored.flatMap(({ holders }) => holders),
+      ...common.length > 0 ? newestMatches(db, `title: (${together})`, most) : [],
+      ...common.length > 1 ? newestMatches(db, together, most) : [],
+    ]),
+    scored: scored.map(({ expression }) => expression),
+    rarities: words.map(({ rarity }) => rarity),
+  };
 }
 
 function matchIn(words: string, { forms, prefix }: SearchTerm): number {

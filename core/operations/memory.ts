@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { clamped, list, name, text, word } from "../fields.ts";
+import { FmgError } from "../fmg_error.ts";
 import { readAdrFiles } from "../memory/adr/read_adr_files.ts";
 import { DECISION_STATUSES, decisionsWhere, getDecision } from "../memory/decisions.ts";
 import { noteRole, SHARED } from "../memory/notes/note.ts";
@@ -17,6 +18,14 @@ const Role = v.pipe(
 /** Takes in what the ADR files say. A list has no place for warnings, so they go the way of progress. */
 async function catchUp(workspace: Workspace): Promise<void> {
   for (const problem of await readAdrFiles(workspace)) workspace.progress?.(`warning: ${problem}`);
+}
+
+/** A note for a misspelt role would reach nobody. */
+async function requireRole({ config }: Workspace, role: string): Promise<void> {
+  if (role === SHARED) return;
+  const names = (await import("../pipeline/team.ts")).teamOf(config).map(({ name }) => name);
+  if (names.includes(role)) return;
+  throw new FmgError("NOT_FOUND", `There is no role "${role}". Use ${SHARED}, or one of ${names.join(", ")}.`);
 }
 
 /** Finds decisions, the best first. */
@@ -130,6 +139,7 @@ export const addNote = defineOperation({
   effect: "write",
   input: { text: text(), role: v.optional(Role, SHARED) },
   async run(workspace, input) {
+    await requireRole(workspace, input.role);
     const { addNote } = await import("../memory/notes/add_note.ts");
     return transact(workspace, (tx) => addNote(tx, input));
   },

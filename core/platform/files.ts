@@ -5,7 +5,7 @@ import { FmgError } from "../fmg_error.ts";
 import { fs } from "./fs.ts";
 
 /** Settings files are small; one beyond this is a mistake. */
-const LARGEST_TEXT_FILE = 1 << 20;
+export const LARGEST_TEXT_FILE = 1 << 20;
 
 /** A settings file's text without any byte order mark, or null if there is no such file. */
 export function readTextFile(path: string): string | null {

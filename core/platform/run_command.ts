@@ -36,7 +36,10 @@ export function runCommand(
   [program, ...args]: string[],
   options: CommandOptions,
 ): Promise<CommandResult> {
-  const started = performance.now(), stdout = new Tail(), stderr = new Tail(), watchdog = startWatchdog(options.gently);
+  const started = performance.now(),
+    stdout = new Tail(),
+    stderr = new Tail(),
+    watchdog = startWatchdog(options.gently).stdin;
   const child = spawn(program!, args, {
     cwd: options.cwd,
     env: { ...childEnvironment(), ...options.env },
@@ -75,11 +78,16 @@ export function runCommand(
   });
 }
 
-/** A shell that is told a process group, and kills it when its input closes. Even kill -9 of fmg closes that. */
-function startWatchdog(gently = false): NodeJS.WritableStream {
+/**
+ * A shell that is told a process group, and kills it when its input closes. Even kill -9 of fmg closes that.
+ * A second line of input spares the group.
+ */
+export function startWatchdog(gently = false): ReturnType<typeof spawn> {
   const ask = gently ? 'kill -s TERM -- "-$group" || exit; sleep 1;' : "";
-  const script = `read -r group && { read -r _; ${ask} kill -s KILL -- "-$group"; }`;
-  return spawn("/bin/sh", ["-c", script], { env: {}, detached: true }).stdin.on("error", () => {});
+  const script = `read -r group && { read -r _ && exit; ${ask} kill -s KILL -- "-$group"; }`;
+  const watchdog = spawn("/bin/sh", ["-c", script], { env: {}, detached: true });
+  watchdog.stdin.on("error", () => {});
+  return watchdog;
 }
 
 /** The end of a stream of any length, in bounded memory. */

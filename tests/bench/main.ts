@@ -12,6 +12,7 @@ const SUITES = {
   hooks: () => import("./hooks.ts"),
   sync: () => import("./sync.ts"),
   pipeline: () => import("./pipeline.ts"),
+  memory: () => import("./memory.ts"),
 };
 
 const { values: options, positionals } = parseArgs({

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { mainCheckout } from "../../config/locations.ts";
 import type { Scope } from "../../conflicts/scope.ts";
 import type { ChangeSet } from "../../coordination/changesets.ts";
 import { transact, type Transaction, type Workspace } from "../../coordination/workspace.ts";
-import { requireRepository } from "../../git/repository.ts";
+import { type Repository, requireRepository } from "../../git/repository.ts";
 import { gitRecords, gitText } from "../../git/run_git.ts";
 import { fs } from "../../platform/fs.ts";
 import { sha256 } from "../../platform/sha256.ts";
@@ -17,11 +18,13 @@ const NOT_OWN_CODE = /\.(md|mdx|markdown|rst|adoc|txt|patch|diff|snap)$|(^|\/)(n
 /** The decisions that some files' comments state, by id, each with the files that state it. */
 export interface Comments {
   stated: Map<string, AdrComment & { files: string[] }>;
+  /** Those among them that were there before the change. */
+  inherited?: Map<string, unknown>;
   warnings: string[];
 }
 
 /** Reads the `ADR:` comments of some files: as they are in the checkout at `root`, or else in a commit. */
-export async function readComments(root: string, paths: string[], commit?: string): Promise<Comments> {
+async function readComments(root: string, paths: string[], commit?: string): Promise<Comments> {
   const comments: Comments = { stated: new Map(), warnings: [] };
   const marked = commit &&
     new Set((await markedFiles(root, commit, "--")).map((name) => name.slice(commit.length + 1)));
@@ -60,9 +63,22 @@ function readSource(path: string): string {
   }
 }
 
+/** The comments of the files that some work changes. Those that the main checkout has too are not the work's own. */
+export async function readChangedComments(worktree: Repository, paths: string[], commit?: string): Promise<Comments> {
+  const comments = await readComments(worktree.root, paths, commit), main = mainCheckout(worktree);
+  if (main === worktree.root) return comments;
+  const files = new Set([...comments.stated.values()].flatMap(({ files }) => files));
+  return { ...comments, inherited: (await readComments(main, [...files])).stated };
+}
+
 /** Stores the comments of a ChangeSet's files. One that an earlier revision brought, and this one lacks, is withdrawn. */
-export function captureComments(tx: Transaction, changeset: ChangeSet, { stated }: Comments): void {
-  for (const [id, comment] of stated) store(tx, id, comment, changeset);
+export function captureComments(tx: Transaction, changeset: ChangeSet, { stated, inherited }: Comments): void {
+  const origin = { subject_id: changeset.id, agent_id: changeset.agent_id };
+  for (const [id, comment] of stated) {
+    // A change shows only some files, so the comment may still be in the others.
+    const others = decisions.find(tx.db, id)?.scopes.map(({ key }) => key) ?? [];
+    store(tx, id, { ...comment, files: [...new Set([...others, ...comment.files])] }, inherited?.has(id) ? {} : origin);
+  }
   if (changeset.supersedes_changeset_id) withdrawMissing(tx, decisionsOfWork(tx, changeset.intent_id), stated);
 }
 
@@ -79,7 +95,7 @@ export async function scanComments(workspace: Workspace): Promise<CommentScan> {
   const { root } = requireRepository(workspace.cwd, "scan for decisions");
   const { stated, warnings } = await readComments(root, await markedFiles(root, "--untracked"));
   return transact(workspace, (tx) => {
-    const captured = [...stated].flatMap(([id, comment]) => store(tx, id, comment) ?? []);
+    const captured = [...stated].flatMap(([id, comment]) => store(tx, id, comment, {}) ?? []);
     const settled = decisions.select(
       tx.db,
       `WHERE body ->> 'source' = 'comment' AND NOT EXISTS (
@@ -95,13 +111,10 @@ function store(
   tx: Transaction,
   id: string,
   { files, ...comment }: AdrComment & { files: string[] },
-  changeset?: ChangeSet,
+  origin: Partial<Pick<Decision, "subject_id" | "agent_id">>,
 ): Decision | undefined {
-  const known = decisions.find(tx.db, id),
-    origin = changeset && { subject_id: changeset.id, agent_id: changeset.agent_id };
-  // A ChangeSet shows only some files, so the comment may still be in the others.
-  const keys = new Set([...changeset ? known?.scopes.map(({ key }) => key) ?? [] : [], ...files]);
-  const scopes = [...keys].slice(-MOST_FILES_AS_SCOPES).map((key): Scope => ({ kind: "file", key }));
+  const known = decisions.find(tx.db, id);
+  const scopes = files.slice(-MOST_FILES_AS_SCOPES).map((key): Scope => ({ kind: "file", key }));
   if (!known) return announceDecision(tx, { id, ...comment, scopes, source: "comment", ...origin });
   // Once it has an ADR file, that is where it is edited.
   if (known.file) return;

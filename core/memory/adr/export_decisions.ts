@@ -6,7 +6,7 @@ import { requireRepository } from "../../git/repository.ts";
 import { readTextFile, withFileLock } from "../../platform/files.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { changeDecision, type Decision, decisions, decisionsWhere, getDecision } from "../decisions.ts";
-import { writeProjectFile } from "../project_file.ts";
+import { withoutTokens, writeProjectFile } from "../project_file.ts";
 import { wordsOf } from "../words.ts";
 import { type AdrFile, adrNumber, knownAdrFiles, rememberAdrFile, stampOf } from "./adr_files.ts";
 import { adrFolders, namedAdrFolder } from "./adr_folders.ts";
@@ -77,10 +77,11 @@ function folderInUse(workspace: Workspace, root: string, files: string[]): strin
 }
 
 function slugOf(title: string): string {
-  const words = wordsOf(title).map(({ parts }) => parts.join("")).join("-").replaceAll("++", "pp").replaceAll(
-    "#",
-    "sharp",
-  );
+  const words = wordsOf(withoutTokens(title)).map(({ parts }) => parts.join("")).join("-").replaceAll("++", "pp")
+    .replaceAll(
+      "#",
+      "sharp",
+    );
   const slug = words.length > SLUG_LENGTH ? words.slice(0, SLUG_LENGTH + 1).replace(/-[^-]*$/, "") : words;
   return slug.toWellFormed().replaceAll("\ufffd", "") || "decision";
 }
@@ -97,7 +98,7 @@ export function formatAdr(decision: Decision, status: string): string {
   const sections = Object.entries({ "Context": context, "Decision": rationale, "Considered Options": options })
     .flatMap(([heading, text]) => text?.trim() ? `## ${heading}\n\n${asProse(text)}` : []);
   const blocks = [`---\n${stringify(fields, { lineWidth: 0 })}---`, `# ${oneLine(title)}`, ...sections, details ?? []];
-  return `${blocks.flat().join("\n\n").replaceAll("\0", "")}\n`;
+  return `${withoutTokens(blocks.flat().join("\n\n")).replaceAll("\0", "")}\n`;
 }
 
 function oneLine(text: string): string {

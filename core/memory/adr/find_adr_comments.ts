@@ -4,7 +4,10 @@ import { readStatus } from "./read_status.ts";
 /** A decision that a comment states. */
 export type AdrComment = Pick<Decision, "title" | "rationale" | "alternatives" | "tags" | "status" | "context">;
 
-const LONGEST_LINE = 4000, MOST_LINES = 40;
+const LONGEST_LINE = 4000, MOST_LINES = 40, WRAPPED_LENGTH = 60;
+
+/** "ADR: 0012" and "ADR: see docs/adr/0012.md" point to a decision, and state none. */
+const POINTER = /^(see\s+)?((ADR)?[-#]?\d+|\S+\.md\S*|https?:\S+)\.?$/i;
 
 /** A comment's opening mark, and the "ADR:" that must come straight after it. */
 const OPENING = /(?:^|\s|(?<=[;{}),]))(\/\/[/!]?|#+|--|;+|%+|\/\*+|\{\/\*|\(\*|<!--|"""|''')\s*ADR:|^\s*(\*?)\s*ADR:/;
@@ -58,12 +61,12 @@ function commentText(first: string, following: string[], lineMark: string | unde
 }
 
 /** The first sentence is the decision, and the rest its reasons. */
-function fromProse([first, ...rest]: string[]): AdrComment | undefined {
-  // "ADR: 0012" and "ADR: see docs/adr/0012.md" point to a decision, and state none.
-  if (!first || /^(see\s+)?((ADR)?[-#]?\d+|\S+\.md\S*|https?:\S+)\.?$/i.test(first) || !/[^\s\W]|[^\0-~]/.test(first)) {
-    return;
-  }
-  const text = [first, ...rest].join(" "), end = text.search(/(?<=[.!?])(?<!\b(e\.g|i\.e|vs)\.) (?=\P{Ll})/u);
+function fromProse([first = "", ...rest]: string[]): AdrComment | undefined {
+  if (POINTER.test(first) || !/\p{L}/u.test(first)) return;
+  // A short line was not wrapped, so a capital below it starts a new sentence, with or without a full stop.
+  const standsAlone = first.length < WRAPPED_LENGTH && /^\p{Lu}/u.test(rest[0] ?? "");
+  const text = [first, ...rest].join(" ");
+  const end = standsAlone ? first.length : text.search(/(?<=[.!?])(?<!\b(e\.g|i\.e|vs)\.) (?=\P{Ll})/u);
   const [title, rationale] = end < 0 ? [text, ""] : [text.slice(0, end), text.slice(end + 1)];
   return { title, rationale, alternatives: [], tags: [], status: "accepted" };
 }

@@ -29,8 +29,10 @@ export function importAdrFiles(workspace: Workspace, changed: Place[], gone: str
     }
     for (const [file, adr] of edited) linkSuccessor(tx, file, adr, files);
     for (const path of [...gone, ...changed.map(({ path }) => path)]) {
-      const id = before.get(path)?.decision_id;
-      if (id && files.get(path)?.decision_id !== id) release(tx, id);
+      const was = before.get(path);
+      if (was?.decision_id && files.get(path)?.decision_id !== was.decision_id) {
+        release(tx, was.decision_id, was.status);
+      }
     }
     return files;
   });
@@ -84,12 +86,17 @@ function linkSuccessor(tx: Transaction, file: AdrFile, { successor }: Adr, files
   if (id && id !== decision.id && decision.status === "superseded") changeDecision(tx, decision, { superseded_by: id });
 }
 
-/** A decision that came from a file goes with the last of its files. One that was only exported stays. */
-function release(tx: Transaction, id: string): void {
+/**
+ * A decision that came from a file goes with the last of its files. One that was only exported stays, and so does
+ * one whose status has yet to reach the file.
+ */
+function release(tx: Transaction, id: string, statusInFile: string | null): void {
   const decision = decisions.find(tx.db, id);
   const file = tx.db.value<string>("SELECT path FROM adr_files WHERE decision_id = ?", id);
   if (!decision) return;
-  if (file || decision.source !== "file") return void changeDecision(tx, decision, { file });
+  if (file || decision.source !== "file" || decision.status !== statusInFile) {
+    return void changeDecision(tx, decision, { file });
+  }
   tx.db.run("DELETE FROM decisions WHERE id = ?", id);
   record(tx, "decision.removed", id, null, { summary: decision.title, file: decision.file });
 }

@@ -8,7 +8,7 @@ const OTHERS: [DecisionStatus, RegExp][] = [
   ["rejected", /^\W*(rejected|declined|rechazad[oa])\b/im],
   ["withdrawn", /^\W*(withdrawn|abandoned)\b/im],
   ["accepted", /^\W*(accepted|approved|aceptad[oa])\b/im],
-  ["proposed", /^\W*(proposed|draft|pending|propuest[oa]|borrador)\b/im],
+  ["proposed", /^\W*(proposed|draft|pending|on hold|postponed|deferred|(in|under) review|propuest[oa]|borrador)\b/im],
 ];
 
 /** Reads a status as people write it. `successor` is the id, file name or number that follows "superseded by". */

@@ -1,6 +1,7 @@
 import { sessionAgentOf } from "../../coordination/agents.ts";
 import { record, type Transaction } from "../../coordination/workspace.ts";
 import { newId } from "../../ledger/ids.ts";
+import { withoutTokens } from "../project_file.ts";
 import { compactNotes, sizeOf } from "./compact_notes.ts";
 import type { Note } from "./note.ts";
 import { keepNote, readNotes } from "./note_store.ts";
@@ -9,7 +10,9 @@ import { keepNote, readNotes } from "./note_store.ts";
 export function addNote(tx: Transaction, input: Pick<Note, "role" | "text" | "files">): Note & { warnings?: string[] } {
   const { role, files } = input, limit = tx.workspace.config.get("memory.compact_bytes");
   // Both backends must give back the same text, and a text file holds neither of these.
-  const text = input.text.replaceAll("\0", "\ufffd").toWellFormed().split(/\r\n?|\n/).map((line) => line.trimEnd())
+  const text = withoutTokens(input.text).replaceAll("\0", "\ufffd").toWellFormed().split(/\r\n?|\n/).map((line) =>
+    line.trimEnd()
+  )
     .join("\n").trim();
   const note = keepNote(tx, { id: newId("not"), role, text, created_at: tx.now, files });
   record(tx, "note.added", note.id, sessionAgentOf(tx, tx.workspace)?.id ?? null, {

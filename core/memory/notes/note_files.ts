@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { readTextFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { sha256 } from "../../platform/sha256.ts";
@@ -21,8 +22,8 @@ interface Entry {
 
 /** The files of notes in a checkout. */
 export function noteFiles(root: string): { path: string; role: string }[] {
-  const folder = projectPath(root, NOTES_FOLDER);
-  return (fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [])
+  if (!fs.existsSync(join(root, NOTES_FOLDER))) return [];
+  return fs.readdirSync(projectPath(root, NOTES_FOLDER)).sort()
     .filter((name) => /^(?!readme\.|\.).+\.md$/i.test(name))
     .map((name) => ({ path: `${NOTES_FOLDER}/${name}`, role: noteRole(name.slice(0, -3)) }));
 }
