@@ -1,3 +1,5 @@
+import { adviceOnSpace } from "./platform/full_disk.ts";
+
 /** The stable codes that scripts and agents branch on. */
 export type ErrorCode =
   | "ALREADY_EXISTS"
@@ -55,8 +57,8 @@ export function toFmgError(thrown: unknown): FmgError {
   if (thrown instanceof FmgError) return thrown;
   if (!(thrown instanceof Error)) return new FmgError("INTERNAL_ERROR", String(thrown));
   const { code } = thrown as NodeJS.ErrnoException;
-  if (code === "ENOSPC" || code === "EDQUOT") {
-    return new FmgError("RESOURCE_LIMIT", `${thrown.message}. Free some disk space.`);
+  if (code === "ENOSPC" || code === "EDQUOT" || code === "EFBIG") {
+    return new FmgError("RESOURCE_LIMIT", `${thrown.message}. ${adviceOnSpace(".")}`);
   }
   const isDenied = code === "EACCES" || code === "EPERM" || code === "EROFS";
   if (isDenied) return new FmgError("STORE_UNWRITABLE", `${thrown.message}. Give this user access to it.`);

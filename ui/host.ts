@@ -1,9 +1,10 @@
 import type { Caller, Workspace } from "../core/coordination/workspace.ts";
 import { FmgError } from "../core/fmg_error.ts";
 import type { Session } from "../core/operations/session.ts";
+import { adviceOnLock } from "../core/platform/lock_holder.ts";
 import { LOCK_TIMEOUT_MS } from "../wasm/sqlite/shared_file.ts";
 
-const RETRY_MS = 1;
+const RETRY_MS = 1, SLOWEST_RETRY_MS = 5;
 
 /** Gives each request its workspace, and knows which are under way, so that the server can wait for them or end them. */
 export class Host {
@@ -18,9 +19,9 @@ export class Host {
     while (!workspace.ledger.isFree()) {
       const waited = Date.now() - started;
       if (waited >= patienceMs) {
-        throw new FmgError("LEDGER_IN_USE", "Another process holds the ledger. If that lasts, resume or end it.");
+        throw new FmgError("LEDGER_IN_USE", `The ledger is in use. ${adviceOnLock(workspace.ledger.place.path)}`);
       }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS + waited / 50));
+      await new Promise((resolve) => setTimeout(resolve, Math.min(RETRY_MS + waited / 50, SLOWEST_RETRY_MS)));
     }
     return { ...workspace, caller, signal: this.#giveUp.signal };
   }

@@ -3,9 +3,13 @@ import { tryLock } from "../../wasm/sqlite/file_lock.ts";
 import { FmgError } from "../fmg_error.ts";
 import { isFileUnlocked, makePrivateFolder } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { adviceOnLock, lockHolder } from "../platform/lock_holder.ts";
 import type { Workspace } from "./workspace.ts";
 
-const LONGEST_WAIT_MS = 2 * 3600_000;
+const LONGEST_WAIT_MS = 2 * 3600_000, POLL_MS = 50;
+
+/** A holder that is found stopped at so many looks in a row, one a second, is not waited for. */
+const LOOKS_WHILE_STOPPED = 3;
 
 /** The system's lock is per process, so calls within one take turns here. It holds the last in line for each lock. */
 const lines = new Map<string, Promise<unknown>>();
@@ -22,12 +26,13 @@ export function takeTurn<Result>(
     makePrivateFolder(workspace.stateFolder);
     const fd = fs.openSync(path, "a", 0o600), started = Date.now();
     try {
-      for (let tries = 0; !tryLock(fd); tries++) {
+      for (let tries = 0, stopped = 0; !tryLock(fd); tries++) {
         if (tries === 0) workspace.progress?.(`Waiting for ${other} to end`);
-        if (workspace.signal?.aborted || Date.now() - started > LONGEST_WAIT_MS) {
-          throw new FmgError("LEDGER_IN_USE", `Cannot go on while ${other} is running. Try again when it ends.`);
+        if (tries % (1000 / POLL_MS) === 0) stopped = lockHolder(path)?.isStopped ? stopped + 1 : 0;
+        if (workspace.signal?.aborted || stopped === LOOKS_WHILE_STOPPED || Date.now() - started > LONGEST_WAIT_MS) {
+          throw new FmgError("LEDGER_IN_USE", `Cannot go on while ${other} has the lock. ${adviceOnLock(path)}`);
         }
-        await new Promise((resolve) => setTimeout(resolve, 50));
+        await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       }
       return await work();
     } finally {

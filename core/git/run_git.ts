@@ -1,5 +1,6 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { FmgError } from "../fmg_error.ts";
+import { adviceOnSpace, lackedSpace } from "../platform/full_disk.ts";
 import { childEnvironment, spawn, spawnSync } from "../platform/spawn.ts";
 
 /** How to run one Git command. */
@@ -34,7 +35,7 @@ export function gitExit(child: ChildProcessWithoutNullStreams, allowExit: number
     child.on("error", (error) => reject(gitUnavailable(error)));
     child.on("close", (code) => {
       if (code === 0 || (code !== null && allowExit.includes(code))) resolve(code);
-      else reject(gitFailure(child.spawnargs.slice(3), stderr, code));
+      else reject(gitFailure(child.spawnargs[2]!, child.spawnargs.slice(3), stderr, code));
     });
   });
 }
@@ -67,7 +68,7 @@ export async function gitRecords(cwd: string, args: string[], options?: GitOptio
 export function runGitSync(cwd: string, args: string[], input: string): void {
   const { error, status, stderr } = spawnSync("git", ["-C", cwd, ...args], { env: gitEnvironment(), input });
   if (error) throw gitUnavailable(error);
-  if (status !== 0) throw gitFailure(args, String(stderr), status);
+  if (status !== 0) throw gitFailure(cwd, args, String(stderr), status);
 }
 
 function gitEnvironment(extra?: Record<string, string>): Record<string, string | undefined> {
@@ -78,9 +79,9 @@ function gitUnavailable(error: Error): FmgError {
   return new FmgError("GIT_UNAVAILABLE", `Cannot run "git": ${error.message}. Install Git 2.38 or later.`);
 }
 
-function gitFailure(args: string[], stderr: string, code: number | null): FmgError {
-  return new FmgError(
-    "GIT_ERROR",
-    `"git ${args.slice(0, 6).join(" ")}" failed: ${stderr.trim() || `exit code ${code}`}`,
-  );
+function gitFailure(cwd: string, args: string[], stderr: string, code: number | null): FmgError {
+  const command = args.filter((arg, index) => arg !== "-c" && args[index - 1] !== "-c").slice(0, 6).join(" ");
+  const message = `"git ${command}" failed: ${stderr.trim() || `exit code ${code}`}`;
+  if (!lackedSpace(cwd, stderr)) return new FmgError("GIT_ERROR", message);
+  return new FmgError("RESOURCE_LIMIT", `${message}. ${adviceOnSpace(cwd)}`);
 }

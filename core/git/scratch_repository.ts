@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { FmgError } from "../fmg_error.ts";
 import { fs } from "../platform/fs.ts";
+import { makeTemporaryFolder } from "../platform/temporary_folder.ts";
 import type { Repository } from "./repository.ts";
 
 /** For commands in the user's own repository: a partial clone must not fetch what it lacks. */
@@ -14,7 +14,8 @@ const removeAll = () => inUse.forEach((scratch) => scratch.remove());
  * settings or remotes it neither runs the user's merge drivers nor fetches.
  */
 export class ScratchRepository {
-  readonly path: string;
+  readonly #folder = makeTemporaryFolder("objects");
+  readonly path = this.#folder.path;
   readonly objectFormat: "sha1" | "sha256";
   /** Points a Git command at this repository. Attributes such as `merge=union` still come from the user's checkout. */
   readonly env: Record<string, string>;
@@ -24,18 +25,14 @@ export class ScratchRepository {
     const isSha256 = fs.existsSync(settings) &&
       /^\s*objectformat\s*=\s*sha256/im.test(fs.readFileSync(settings, "utf8"));
     this.objectFormat = isSha256 ? "sha256" : "sha1";
-    this.path = makeTemporaryFolder();
     if (!inUse.size) process.on("exit", removeAll);
     inUse.add(this);
-    fs.mkdirSync(join(this.path, "objects/info"), { recursive: true });
-    fs.mkdirSync(join(this.path, "refs"));
-    fs.writeFileSync(join(this.path, "HEAD"), "ref: refs/heads/none\n");
-    fs.writeFileSync(join(this.path, "objects/info/alternates"), quoteForGit(join(repository.commonDir, "objects")));
-    fs.writeFileSync(
-      join(this.path, "config"),
-      "[core]\nrepositoryFormatVersion = 1\nattributesFile = /dev/null\nlooseCompression = 0\ncommitGraph = false\n" +
-        `[extensions]\nobjectFormat = ${this.objectFormat}\n`,
-    );
+    try {
+      this.#layOut(repository);
+    } catch (error) {
+      this.remove();
+      throw error;
+    }
     this.env = {
       GIT_DIR: this.path,
       GIT_WORK_TREE: repository.root,
@@ -60,9 +57,21 @@ export class ScratchRepository {
   }
 
   remove(): void {
-    fs.rmSync(this.path, { recursive: true, force: true, maxRetries: 2 });
+    this.#folder.remove();
     inUse.delete(this);
     if (!inUse.size) process.off("exit", removeAll);
+  }
+
+  #layOut(repository: Repository): void {
+    fs.mkdirSync(join(this.path, "objects/info"), { recursive: true });
+    fs.mkdirSync(join(this.path, "refs"));
+    fs.writeFileSync(join(this.path, "HEAD"), "ref: refs/heads/none\n");
+    fs.writeFileSync(join(this.path, "objects/info/alternates"), quoteForGit(join(repository.commonDir, "objects")));
+    fs.writeFileSync(
+      join(this.path, "config"),
+      "[core]\nrepositoryFormatVersion = 1\nattributesFile = /dev/null\nlooseCompression = 0\ncommitGraph = false\n" +
+        `[extensions]\nobjectFormat = ${this.objectFormat}\n`,
+    );
   }
 }
 
@@ -70,16 +79,4 @@ export class ScratchRepository {
 export function quoteForGit(path: string | Buffer): string {
   const octal = Array.from(Buffer.from(path), (byte) => `\\${byte.toString(8).padStart(3, "0")}`);
   return `"${octal.join("")}"\n`;
-}
-
-function makeTemporaryFolder(): string {
-  const parent = process.env.TMPDIR || "/tmp";
-  try {
-    return fs.realpathSync(fs.mkdtempSync(join(parent, "fmg-objects-")));
-  } catch (error) {
-    throw new FmgError(
-      "STORE_UNWRITABLE",
-      `Cannot make a temporary folder in "${parent}": ${(error as Error).message}. Set TMPDIR to a writable folder.`,
-    );
-  }
 }

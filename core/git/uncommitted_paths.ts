@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { fs } from "../platform/fs.ts";
+import { makeTemporaryFolder } from "../platform/temporary_folder.ts";
 import { decodeRecords, encodePath } from "./path_bytes.ts";
 import { runGit } from "./run_git.ts";
 
@@ -39,13 +40,13 @@ async function hiddenChanges(root: string): Promise<string[]> {
     const isPresent = () => fs.existsSync(encodePath(join(root, record.slice(record.indexOf("\t") + 1))));
     return /^[sS]/.test(record) ? isPresent() : /^[a-z]/.test(record);
   });
-  const folder = fs.mkdtempSync(join(process.env.TMPDIR || "/tmp", "fmg-index-"));
+  const folder = makeTemporaryFolder("index");
   try {
-    const env = { GIT_INDEX_FILE: join(folder, "index") };
+    const env = { GIT_INDEX_FILE: join(folder.path, "index") };
     const input = encodePath(marked.map((record) => `${record.slice(2)}\0`).join(""));
     await runGit(root, ["-c", "core.splitIndex=false", "update-index", "-z", "--index-info"], { env, input });
     return await listed(root, ["ls-files", "-z", "--modified"], { env });
   } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }

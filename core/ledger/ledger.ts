@@ -3,6 +3,7 @@ import { Database, DatabaseError, type FailureCause } from "../../wasm/sqlite/da
 import { type ErrorCode, FmgError } from "../fmg_error.ts";
 import { isFileUnlocked, makePrivateFolder, refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { adviceOnLock } from "../platform/lock_holder.ts";
 import { MIGRATIONS, notALedger, schemaVersion, upgradeSchema } from "./schema.ts";
 
 /** Which ledger to use, and for which repository. */
@@ -12,8 +13,7 @@ export interface LedgerPlace {
   commonDir: string | null;
 }
 
-const FAILURES: Record<FailureCause, [ErrorCode, string]> = {
-  busy: ["LEDGER_IN_USE", "Try again; if it lasts, resume or end the stopped process that holds it"],
+const FAILURES: Record<Exclude<FailureCause, "busy">, [ErrorCode, string]> = {
   corrupt: ["CORRUPT_STORE", 'It was left as it is. Run "fmg ledger reset" to set it aside or restore a backup'],
   unwritable: ["STORE_UNWRITABLE", "Make the ledger and its folder writable for this user"],
   full: ["RESOURCE_LIMIT", "Nothing was changed. Free some disk space and try again"],
@@ -52,8 +52,10 @@ export class Ledger {
       if (!(error instanceof DatabaseError)) throw error;
       this.close();
       if (error.failure === "other" && usesWriteAheadLog(this.place.path)) throw notALedger(this.place.path);
+      const problem = `Cannot use the ledger "${this.place.path}": ${error.message}.`;
+      if (error.failure === "busy") throw new FmgError("LEDGER_IN_USE", `${problem} ${adviceOnLock(this.place.path)}`);
       const [code, advice] = FAILURES[error.failure];
-      throw new FmgError(code, `Cannot use the ledger "${this.place.path}": ${error.message}. ${advice}.`);
+      throw new FmgError(code, `${problem} ${advice}.`);
     }
   }
 
@@ -133,7 +135,8 @@ export function repositoryOf(db: Database): string | undefined {
   return db.value<string>("SELECT value FROM meta WHERE key = 'repository'");
 }
 
-function bindTo(db: Database, commonDir: string): void {
+/** Records where the repository that a ledger belongs to is. */
+export function bindTo(db: Database, commonDir: string): void {
   db.run("INSERT OR REPLACE INTO meta VALUES ('repository', ?)", commonDir);
 }
 

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { FmgError } from "../fmg_error.ts";
 import { findToken, redactSecrets } from "../guard/credentials.ts";
-import { LARGEST_TEXT_FILE, refuseSymlink, replaceFile } from "../platform/files.ts";
+import { createFile, LARGEST_TEXT_FILE, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 
 /** The place of `path` in a checkout. A tracked link on the way could lead out of the project, and is refused. */
@@ -19,7 +19,7 @@ export function writeProjectFile(root: string, path: string, text: string): void
   }
   fs.mkdirSync(dirname(place), { recursive: true });
   if (before) replaceFile(place, content, before.mode);
-  else fs.writeFileSync(place, content, { flag: "wx" });
+  else createFile(place, content);
 }
 
 /** Text that is fit to be committed. It is changed only if it holds a service's token or a private key. */

@@ -3,6 +3,7 @@ import { isUnlocked, tryLock, waitUntil } from "../../wasm/sqlite/file_lock.ts";
 import { LOCK_TIMEOUT_MS } from "../../wasm/sqlite/shared_file.ts";
 import { FmgError } from "../fmg_error.ts";
 import { fs } from "./fs.ts";
+import { adviceOnLock } from "./lock_holder.ts";
 
 /** Settings files are small; one beyond this is a mistake. */
 export const LARGEST_TEXT_FILE = 1 << 20;
@@ -30,8 +31,21 @@ export function replaceFile(path: string, content: string, mode = 0o600): void {
   }
 }
 
+/** Writes a file that must not exist yet. If that fails, as on a full disk, no empty file is left to pass for it. */
+export function createFile(path: string, content: string): void {
+  const fd = fs.openSync(path, "wx");
+  try {
+    fs.writeFileSync(fd, content);
+  } catch (error) {
+    fs.rmSync(path, { force: true });
+    throw error;
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
 /** A writer that was killed leaves its draft behind, perhaps in the user's checkout. */
-function removeAbandonedDrafts(path: string): void {
+export function removeAbandonedDrafts(path: string): void {
   for (const name of fs.readdirSync(dirname(path))) {
     const [, file, pid] = /^(.*)\.(\d+)\.tmp$/.exec(name) ?? [];
     if (file !== basename(path)) continue;
@@ -61,7 +75,7 @@ export function withFileLock<Result>(path: string, work: (fd: number) => Result)
   const fd = fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT | fs.constants.O_NOFOLLOW, 0o600);
   try {
     if (waitUntil(() => tryLock(fd), LOCK_TIMEOUT_MS)) return work(fd);
-    throw new FmgError("LEDGER_IN_USE", `Cannot lock "${path}": another process holds it. Try again.`);
+    throw new FmgError("LEDGER_IN_USE", `Cannot lock "${path}": it is in use. ${adviceOnLock(path)}`);
   } finally {
     fs.closeSync(fd);
   }

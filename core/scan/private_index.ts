@@ -39,8 +39,12 @@ function copyIndex(original: string, written: Date, copy: string, owner: string)
     }
   }
   pruneCacheFolder(folder, MAX_BYTES);
-  fs.copyFileSync(original, draft);
-  // Git tells from the index's own time which entries it cannot trust.
-  fs.utimesSync(draft, new Date(), written);
-  fs.renameSync(draft, copy);
+  try {
+    fs.copyFileSync(original, draft);
+    // Git tells from the index's own time which entries it cannot trust.
+    fs.utimesSync(draft, new Date(), written);
+    fs.renameSync(draft, copy);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
 }

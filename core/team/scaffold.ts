@@ -5,7 +5,7 @@ import { extensionFolder, type ExtensionKind, listExtensions, plainName, roleNam
 import { FmgError } from "../fmg_error.ts";
 import { ROLE_PROMPTS } from "../pipeline/prompts.ts";
 import { isBuiltIn, ROLES, TOOLS_OF_KIND } from "../pipeline/roles.ts";
-import { refuseSymlink } from "../platform/files.ts";
+import { createFile, refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 import { COMMANDS } from "./command_table.ts";
 import { commandKey } from "./commands.ts";
@@ -64,7 +64,7 @@ export function scaffold(config: Config, input: ScaffoldInput): { name: string; 
   if (kind === "roles") readRole(file);
   [dirname(folder), folder, dirname(path)].forEach(refuseSymlink);
   fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, text, { flag: "wx" });
+  createFile(path, text);
   return { name, kind, path };
 }
 

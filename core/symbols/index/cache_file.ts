@@ -1,8 +1,12 @@
 import { dirname, join } from "node:path";
 import type { Repository } from "../../git/repository.ts";
+import { removeAbandonedDrafts } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 
 const DISK_BLOCK = 4096;
+
+/** Only for files this large is it worth listing the folder, to find the drafts of writers that were killed. */
+const LARGE_BYTES = 100_000;
 
 /** Where a cache entry lives. Everything in that folder can be deleted at any time. */
 export function cachePath(repository: Repository, name: string): string {
@@ -27,6 +31,7 @@ export function writeCacheFile(file: string, text: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   try {
     fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    if (body.length > LARGE_BYTES) removeAbandonedDrafts(file);
     fs.writeFileSync(draft, Buffer.concat([Buffer.from(header(body)), body]));
     fs.renameSync(draft, file);
   } catch {

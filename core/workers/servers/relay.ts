@@ -1,12 +1,11 @@
 // An agent client that works for fmg is never given a server's address or secrets. It starts "fmg worker relay" as its
 // one MCP server, which leads back to the runner. So its calls are chosen, logged and cleaned like a model's.
 import { createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { fs } from "../../platform/fs.ts";
 import { selfCommand } from "../../platform/self_command.ts";
+import { makeTemporaryFolder } from "../../platform/temporary_folder.ts";
 import { VERSION } from "../../version.ts";
 import { shorten } from "../tools/toolbox.ts";
 import type { ServerTool } from "./connect_server.ts";
@@ -19,7 +18,7 @@ export async function withRelay<Result>(
   work: (command: string[]) => Promise<Result>,
 ): Promise<Result> {
   // Only its owner can enter the folder.
-  const folder = fs.mkdtempSync(join(tmpdir(), "fmg-")), path = join(folder, "relay"), sockets = new Set<Socket>();
+  const folder = makeTemporaryFolder("mcp"), path = join(folder.path, "relay"), sockets = new Set<Socket>();
   const listener = createServer((socket) => {
     sockets.add(socket.on("error", () => {}));
     serveStdio(() => serverOf(tools), { transport: new StdioServerTransport(socket, socket) });
@@ -30,7 +29,7 @@ export async function withRelay<Result>(
   } finally {
     for (const socket of sockets) socket.destroy();
     listener.close();
-    fs.rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }
 
