@@ -2,11 +2,11 @@
 import { type Client, type Phase, PHASES } from "../core/clients/client.ts";
 import { runHook } from "../core/clients/hooks/run_hook.ts";
 import { findClient } from "../core/clients/index.ts";
-import { FmgError, toFmgError } from "../core/fmg_error.ts";
-import { fs } from "../core/platform/fs.ts";
+import { toFmgError } from "../core/fmg_error.ts";
+import { readStandardInput } from "../core/platform/read_standard_input.ts";
 import { print, printError } from "./output.ts";
 
-const LARGEST_EVENT = 64 << 20;
+const LARGEST_EVENT_MIB = 64;
 
 /** Runs `fmg hook` as setup spells it. For any other spelling it gives undefined, and leaves it to the full parser. */
 export async function runPlainHook([name, flag, clientName, ...rest]: string[]): Promise<number | undefined> {
@@ -28,18 +28,5 @@ export async function answerHook(phase: Phase, client: Client, ifSetUp: boolean)
 
 /** All of standard input, which holds one event. */
 export function readInput(): string {
-  const chunks: Buffer[] = [];
-  for (let total = 0; total <= LARGEST_EVENT;) {
-    const chunk = Buffer.allocUnsafe(1 << 16);
-    try {
-      const length = fs.readSync(0, chunk);
-      if (length === 0) return new TextDecoder().decode(Buffer.concat(chunks));
-      chunks.push(chunk.subarray(0, length));
-      total += length;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-  throw new FmgError("RESOURCE_LIMIT", "it is over 64 MiB");
+  return readStandardInput(LARGEST_EVENT_MIB, "it");
 }

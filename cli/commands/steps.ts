@@ -3,7 +3,7 @@ import { FmgError } from "../../core/fmg_error.ts";
 import { nextStep, submitStep } from "../../core/operations/steps.ts";
 import type { StepReply, Verdict } from "../../core/pipeline/client/step_reply.ts";
 import { readTextFile } from "../../core/platform/files.ts";
-import { fs } from "../../core/platform/fs.ts";
+import { readStandardInput } from "../../core/platform/read_standard_input.ts";
 import { command, type Flag } from "../command.ts";
 import { fields, indent, type Lines, paragraphs } from "../layout.ts";
 import { paint } from "../style.ts";
@@ -44,7 +44,9 @@ export const commands = [
       if (typed.text !== undefined) {
         throw new FmgError("INVALID_INPUT", "Cannot submit: give --text or --from, not both.");
       }
-      const text = from === "-" ? fs.readFileSync(0, "utf8") : readTextFile(resolve(session.options.cwd, `${from}`));
+      const text = from === "-"
+        ? readStandardInput(1, "Standard input")
+        : readTextFile(resolve(session.options.cwd, `${from}`));
       if (text === null) throw new FmgError("NOT_FOUND", `Cannot submit: there is no file "${from}".`);
       return perform({ ...typed, text });
     },

@@ -75,10 +75,14 @@ export async function reviewCode(
     return { ...conflict, source_intent_id: changeset.intent_id, target_intent_id: side?.intentId ?? null, blocks };
   });
   const unread = report.coverage.gaps.filter(({ side, reason }) => side === own && reason === "syntax error");
+  const past = report.coverage.gaps.filter(({ reason, detail }) => reason === "too large" && detail);
   return {
     conflicts: transact(workspace, (tx) => storeBlocking(tx, changesets.get(tx.db, changeset.id), found)),
     comparedWith,
-    warnings: unread.map(({ path }) => `${path} does not parse, so it was not compared with other work.`),
+    warnings: [
+      ...unread.map(({ path }) => `${path} does not parse, so it was not compared with other work.`),
+      ...past.length > 0 ? [`${past.length} files were not compared with other work: ${past[0]!.detail}.`] : [],
+    ],
   };
 }
 

@@ -7,6 +7,7 @@ import { type Folder, FOLDER_MODE, type GitEntry, gitEntry } from "./tree_format
 export interface TreeSource {
   folder(id: string): Promise<Folder>;
   blob(id: string): Promise<Buffer | null>;
+  size(id: string): Promise<number | null>;
   git(args: string[], needed: string[], options: { allowExit: number[] }): Promise<{ stdout: Buffer }>;
 }
 
@@ -38,6 +39,10 @@ export class GitTree implements SourceTree {
 
   read(id: string): Promise<Buffer | null> {
     return this.#store.blob(id);
+  }
+
+  size(id: string): Promise<number | null> {
+    return this.#store.size(id);
   }
 
   async paths(): Promise<string[]> {

@@ -7,6 +7,7 @@ import type { FactsSource } from "./facts_source.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
 import { LANGUAGES } from "./languages/index.ts";
 import { memo } from "./memo.ts";
+import { PAST_BUDGET, pastBudget } from "./past_budget.ts";
 import { fileNameOf } from "./paths.ts";
 import type { FileChange, MergeSide, SourceTree } from "./source_tree.ts";
 import { termHash } from "./term_hashes.ts";
@@ -47,8 +48,12 @@ export class SideAnalysis {
   private readonly newPaths = new Map<string, string | undefined>();
   private added?: PlacedReference[];
 
-  constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[]) {
+  constructor(readonly side: MergeSide, base: SourceTree, facts: FactsSource, files: FileVersions[], unread: string[]) {
     this.changed = new Set(side.changes.map(({ path }) => path));
+    for (const path of unread) {
+      this.gaps.push({ path, reason: "too large", detail: PAST_BUDGET, side: side.name });
+      this.untrusted.add(path);
+    }
     for (const file of files) {
       const gap = gapIn(file);
       if (gap) this.gaps.push({ ...gap, path: file.path, side: side.name });
@@ -137,7 +142,8 @@ const analyses = new WeakMap<SourceTree, Map<string, Promise<SideAnalysis>>>();
 export function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSource): Promise<SideAnalysis> {
   const key = JSON.stringify([side.name, side.changes]);
   return memo(memo(analyses, side.tree, () => new Map()), key, async () => {
-    const files = await Promise.all(side.changes.map(async ({ path, before, after }) => {
+    const unread = await pastBudget(side), read = side.changes.filter((change) => !unread.has(change));
+    const files = await Promise.all(read.map(async ({ path, before, after }) => {
       const version = async (tree: SourceTree, id: string | null) => {
         const file = id ? await facts.file(tree, path, id) : undefined;
         // A link's blob holds its target's path, which is not code.
@@ -146,7 +152,7 @@ export function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSourc
       const [old, current] = await Promise.all([version(base, before), version(side.tree, after)]);
       return { path, before: old, after: current };
     }));
-    return new SideAnalysis(side, base, facts, files);
+    return new SideAnalysis(side, base, facts, files, [...unread].map(({ path }) => path));
   });
 }
 

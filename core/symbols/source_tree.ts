@@ -12,6 +12,8 @@ export interface SourceTree {
   list(folder: string): Promise<ReadonlyMap<string, TreeEntry>>;
   /** The bytes of the file with that id, or null if it is too large to analyse or not in this clone. */
   read(id: string): Promise<Uint8Array | null>;
+  /** The size of the file with that id, where that can be told without reading it. */
+  size?(id: string): Promise<number | null>;
   /** Every file's path. It costs in proportion to the repository, so resolution uses it as a last resort. */
   paths(): Promise<string[]>;
   /** The files that hold `word` as a whole word. It reads the whole tree, so it is slow. */
