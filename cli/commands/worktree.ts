@@ -1,4 +1,10 @@
-import { createWorktree, listWorktrees, pruneWorktrees, removeWorktree } from "../../core/operations/worktrees.ts";
+import {
+  createWorktree,
+  listWorktrees,
+  pruneWorktrees,
+  removeWorktree,
+  repairWorktrees,
+} from "../../core/operations/worktrees.ts";
 import { command } from "../command.ts";
 import { commandLine, fields, table } from "../layout.ts";
 import { paint } from "../style.ts";
@@ -75,6 +81,19 @@ export const commands = [
       removed.map(({ path }) => `${dry_run ? "Would remove" : "Removed"} ${path}`),
       kept.map(({ path, why }) => paint("dim", `Kept ${path}: ${why}`)),
       removed.length === 0 && "Nothing to remove.",
+    ],
+  }),
+  command({
+    name: "worktree repair",
+    summary: "Find the worktrees again after the repository was moved or copied",
+    examples: ["fmg worktree repair"],
+    operation: repairWorktrees,
+    render: ({ from, repaired, lost }) => [
+      from ? `The repository came here from ${from}.` : "The repository is where it was.",
+      repaired.map((path) => `Repaired ${path}`),
+      lost.map((path) =>
+        paint("dim", `Left ${path}: it did not come along. If it moved elsewhere, run "git worktree repair FOLDER".`)
+      ),
     ],
   }),
 ];

@@ -10,9 +10,9 @@ import { acceptedRef, pinAccepted } from "./accepted_refs.ts";
 import {
   type ChangeSet,
   latestChangeset,
+  publishedFrom,
   requireNoExcludedFiles,
   requireSameFingerprint,
-  requireWorktree,
   saveWithIntent,
   type Verification,
 } from "./changesets.ts";
@@ -23,6 +23,7 @@ import { readExclusions } from "./exclusions.ts";
 import { intents } from "./intents.ts";
 import { overrideConflicts } from "./override_conflicts.ts";
 import { getUnderReview } from "./validate_changeset.ts";
+import { takeTurn } from "./take_turn.ts";
 import { judge } from "./verification.ts";
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
 
@@ -51,16 +52,21 @@ interface Review {
 
 /** Pins a ChangeSet's commit as accepted if every gate lets it through. A refusal changes nothing; nothing is merged. */
 export async function acceptChangeset(workspace: Workspace, input: AcceptInput): Promise<Accepted> {
-  // Work that was accepted during the scan has not been compared with. Each new try means that someone else got through.
-  for (;;) {
-    const accepted = await tryToAccept(workspace, input);
-    if (accepted) return accepted;
-  }
+  let accept = await prepareAcceptance(workspace, input);
+  // Work that was accepted during the scan has not been compared with. The second scan keeps all others waiting, or in
+  // a busy fleet they would get ahead of it for ever.
+  return await takeTurn({ ...workspace, progress: undefined }, "acceptance", "another acceptance", async () => {
+    for (;; accept = await prepareAcceptance(workspace, input)) {
+      const accepted = accept();
+      if (accepted) return accepted;
+    }
+  });
 }
 
-async function tryToAccept(workspace: Workspace, input: AcceptInput): Promise<Accepted | undefined> {
+/** Does the slow part, and gives the step that accepts, unless other work has been accepted meanwhile. */
+async function prepareAcceptance(workspace: Workspace, input: AcceptInput): Promise<() => Accepted | undefined> {
   const first = transact(workspace, (tx) => review(tx, input)), { changeset } = first;
-  const worktree = requireWorktree(workspace, changeset.provenance.git.worktree, "accept");
+  const worktree = publishedFrom(workspace, changeset, "accept");
   const commit = await candidateCommit(workspace, worktree, changeset, input.git_ref);
   for (const foundation of first.foundations) await requireFoundation(worktree, changeset, commit, foundation);
   const code = await reviewCode(workspace, worktree, changeset, { ref: commit });
@@ -71,36 +77,37 @@ async function tryToAccept(workspace: Workspace, input: AcceptInput): Promise<Ac
     throw refusal("CHECK_FAILED", changeset, `${acceptedRef(changeset.id)} already points at another commit.`);
   }
 
-  return transact(workspace, (tx) => {
-    const { changeset, verification, reason, overridden, foundations } = review(tx, input);
-    if (acceptedBeside(tx, changeset.intent_id).some(({ id }) => !code.comparedWith.has(id))) return undefined;
-    const confirmed = new Set(first.foundations.map(({ changeset }) => changeset.id + changeset.accepted_commit));
-    if (foundations.some(({ changeset }) => !confirmed.has(changeset.id + changeset.accepted_commit))) {
-      throw refusal("STATE_RACE", changeset, "the work that it builds on changed meanwhile. Try again.");
-    }
-    const agentId = intents.get(tx.db, changeset.intent_id).agent_id;
-    if (overridden.length > 0) overrideConflicts(tx, overridden, input.override_reason!, changeset);
-    const acceptance = { git_ref: commit, accepted_commit: commit, acceptance_reason: reason };
-    const accepted = saveWithIntent(tx, {
-      ...changeset,
-      ...acceptance,
-      status: "ACCEPTED",
-      acceptance_verification: verification,
-      returned: undefined,
+  return () =>
+    transact(workspace, (tx) => {
+      const { changeset, verification, reason, overridden, foundations } = review(tx, input);
+      if (acceptedBeside(tx, changeset.intent_id).some(({ id }) => !code.comparedWith.has(id))) return undefined;
+      const confirmed = new Set(first.foundations.map(({ changeset }) => changeset.id + changeset.accepted_commit));
+      if (foundations.some(({ changeset }) => !confirmed.has(changeset.id + changeset.accepted_commit))) {
+        throw refusal("STATE_RACE", changeset, "the work that it builds on changed meanwhile. Try again.");
+      }
+      const agentId = intents.get(tx.db, changeset.intent_id).agent_id;
+      if (overridden.length > 0) overrideConflicts(tx, overridden, input.override_reason!, changeset);
+      const acceptance = { git_ref: commit, accepted_commit: commit, acceptance_reason: reason };
+      const accepted = saveWithIntent(tx, {
+        ...changeset,
+        ...acceptance,
+        status: "ACCEPTED",
+        acceptance_verification: verification,
+        returned: undefined,
+      });
+      const accepted_ref = acceptedRef(changeset.id);
+      const dependencies = foundations.map(({ changeset: { id, intent_id, accepted_commit } }) => (
+        { intent_id, changeset_id: id, accepted_commit }
+      ));
+      record(tx, "changeset.accepted", changeset.id, agentId, {
+        ...acceptance,
+        accepted_ref,
+        verification,
+        dependencies,
+      });
+      pinAccepted(worktree, changeset.id, commit, pinned !== null);
+      return withReview(accepted, code);
     });
-    const accepted_ref = acceptedRef(changeset.id);
-    const dependencies = foundations.map(({ changeset: { id, intent_id, accepted_commit } }) => (
-      { intent_id, changeset_id: id, accepted_commit }
-    ));
-    record(tx, "changeset.accepted", changeset.id, agentId, {
-      ...acceptance,
-      accepted_ref,
-      verification,
-      dependencies,
-    });
-    pinAccepted(worktree, changeset.id, commit, pinned !== null);
-    return withReview(accepted, code);
-  });
 }
 
 function refusal(code: ErrorCode, changeset: ChangeSet, why: string): FmgError {

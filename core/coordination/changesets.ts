@@ -7,6 +7,7 @@ import { type Repository, requireRepository } from "../git/repository.ts";
 import { shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
 import type { CommandResult } from "../platform/run_command.ts";
+import { fs } from "../platform/fs.ts";
 import { worktreeAt } from "./agents.ts";
 import { type Intent, intents, transition } from "./intents.ts";
 import type { MaybeRemote } from "./origin.ts";
@@ -118,6 +119,21 @@ export function saveWithIntent(
 export function requireWorktree(workspace: Workspace, folder: string, action: string): Repository {
   requireRepository(workspace.cwd, action);
   return worktreeAt(workspace, folder)!;
+}
+
+/** The worktree that a ChangeSet was published from, which its fingerprint ties it to. */
+export function publishedFrom(
+  workspace: Workspace,
+  { id, provenance: { git } }: ChangeSet,
+  action: string,
+): Repository {
+  if (fs.existsSync(git.worktree)) return requireWorktree(workspace, git.worktree, action);
+  throw new FmgError(
+    "STALE_CHANGESET",
+    `Cannot ${action} ${
+      shortId(id)
+    }: its worktree "${git.worktree}" was moved or deleted. Finish or publish the work again.`,
+  );
 }
 
 /** Refuses an `action` while files exist that the fingerprint cannot see, since a check could depend on them. */

@@ -19,6 +19,7 @@ import { getOwnedIntent, type Intent, intents, requireStatus, statusesThrough, t
 import type { Observation } from "./observe_changeset.ts";
 import { withdrawAcceptance } from "./withdraw.ts";
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
+import { ownWorktree } from "./worktrees/own_worktree.ts";
 
 /** What an agent says of the code that it publishes. */
 export interface ChangeSetInput extends Partial<Pick<ChangeSet, "files" | "symbols" | "contracts" | "dependencies">> {
@@ -52,7 +53,11 @@ export async function captureWork(workspace: Workspace, input: ChangeSetInput): 
     );
     return { agent, intent, published };
   });
-  const worktree = requireWorktree(workspace, input.worktree ?? agent.worktree ?? ".", "publish a ChangeSet");
+  const worktree = requireWorktree(
+    workspace,
+    input.worktree ?? await ownWorktree(workspace, agent),
+    "publish a ChangeSet",
+  );
   const exclusions = readExclusions(workspace), state = await fingerprintWorktree(worktree, exclusions);
   const candidate = input.git_ref === undefined ? state.head : await requireCommit(worktree, input.git_ref);
   const { base, resolution } = await baseOf(worktree, candidate, input.base_ref);

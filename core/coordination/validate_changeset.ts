@@ -11,6 +11,7 @@ import {
   type ChangeSet,
   changesets,
   describeDrift,
+  publishedFrom,
   requireNoExcludedFiles,
   requireSameFingerprint,
   requireWorktree,
@@ -55,7 +56,9 @@ const NOT_REGISTERED = "checks are registered, and this command is not one of th
 /** Runs checks at the top of a ChangeSet's worktree, one after another, and records each result as it comes. */
 export async function validateChangeset(workspace: Workspace, input: ValidateInput): Promise<Validation> {
   const changeset = transact(workspace, (tx) => getUnderReview(tx, input.changeset_id, "validate"));
-  const worktree = requireWorktree(workspace, input.worktree ?? changeset.provenance.git.worktree, "validate");
+  const worktree = input.worktree === undefined
+    ? publishedFrom(workspace, changeset, "validate")
+    : requireWorktree(workspace, input.worktree, "validate");
   if (input.worktree !== undefined && fs.realpathSync(resolve(workspace.cwd, input.worktree)) !== worktree.root) {
     throw new FmgError("INVALID_INPUT", `Cannot validate in "${input.worktree}": checks run at "${worktree.root}".`);
   }

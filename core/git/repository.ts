@@ -55,7 +55,8 @@ function gitDirOf(root: string): string | null {
   if (link && isGitDir(resolve(root, link))) return fs.realpathSync(resolve(root, link));
   throw new FmgError(
     "REPOSITORY_UNREADABLE",
-    `Cannot read the repository: "${dotGit}" points to no Git folder. If it was moved, run "git worktree repair".`,
+    `Cannot read the repository: "${dotGit}" points to no Git folder. ` +
+      'If the repository was moved, run "fmg worktree repair" in its main checkout.',
   );
 }
 

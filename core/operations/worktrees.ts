@@ -43,6 +43,16 @@ export const removeWorktree = defineOperation({
   run: async (workspace, input) => await (await manager()).removeWorktree(workspace, input),
 });
 
+/** Follows the repository to its new place. */
+export const repairWorktrees = defineOperation({
+  name: "repair_worktrees",
+  description: "Find the worktrees again after the repository was moved or copied.",
+  access: "operator",
+  effect: "write",
+  input: {},
+  run: async (workspace) => (await import("../coordination/worktrees/repair_worktrees.ts")).repairWorktrees(workspace),
+});
+
 /** Removes the worktrees that are done with. */
 export const pruneWorktrees = defineOperation({
   name: "prune_worktrees",

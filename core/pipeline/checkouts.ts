@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { agents, type Placement, placementOf } from "../coordination/agents.ts";
 import { record, transact, type Workspace } from "../coordination/workspace.ts";
 import { preparationOf, prepareWorktree } from "../coordination/worktrees/prepare_worktree.ts";
+import { requireNotStranded } from "../coordination/worktrees/relocation.ts";
 import { FmgError } from "../fmg_error.ts";
 import { Committer } from "../git/combine_commits.ts";
 import { findCommit } from "../git/commits.ts";
@@ -79,7 +80,10 @@ export class Checkout {
   /** Clears the locks of a Git that was killed here, and says whether the worktree can be used. */
   recover(): boolean {
     const { repository } = this;
-    if (!repository) return false;
+    if (!repository) {
+      requireNotStranded(this.workspace, this.path);
+      return false;
+    }
     for (const lock of ["index", "HEAD", "ORIG_HEAD"]) {
       fs.rmSync(join(repository.gitDir, `${lock}.lock`), { force: true });
     }
@@ -114,6 +118,7 @@ export class Checkout {
   async remove(): Promise<void> {
     const { repository } = this;
     if (repository) fs.rmSync(repository.gitDir, { recursive: true, force: true });
+    else requireNotStranded(this.workspace, this.path);
     await this.#removeFiles();
     if (repository) return;
     // A half-made one may still be on Git's list.

@@ -94,6 +94,7 @@ function openWorktree(repository: Repository, name: string, folder: string): Rep
   if (worktree?.commonDir === repository.commonDir) return worktree;
   throw new FmgError(
     "NOT_FOUND",
-    `Cannot scan "${name}": "${folder}" is no longer a worktree of this repository. Run "git worktree prune".`,
+    `Cannot scan "${name}": "${folder}" is no longer a worktree of this repository. ` +
+      'If the repository was moved, run "fmg worktree repair"; if the folder was deleted, "git worktree prune".',
   );
 }

@@ -12,6 +12,7 @@ import { latestChangeset } from "../changesets.ts";
 import { openConflictsOf } from "../conflicts.ts";
 import { type Intent, intents, LIVE_STATUSES, ownerOf } from "../intents.ts";
 import { transact, type Transaction, type Workspace } from "../workspace.ts";
+import { requireNotStranded } from "./relocation.ts";
 
 /** A worktree, who works in it, and how it stands to the landing branch. */
 export interface WorktreeSurvey extends Worktree {
@@ -39,6 +40,7 @@ export async function surveyWorktrees(
   const people = transact(workspace, (tx) => peopleByWorktree(tx, worktrees));
   return await mapLimited([...worktrees.entries()], 6, async ([index, worktree]) => {
     const { path, head } = worktree, checkout = fs.existsSync(join(path, ".git")) ? findRepository(path) : null;
+    if (!checkout) requireNotStranded(workspace, path);
     const [changes, counts] = await Promise.all([
       checkout && uncommittedPaths(path),
       head && target
@@ -74,7 +76,10 @@ function peopleByWorktree(tx: Transaction, worktrees: Worktree[]): Pick<Worktree
   );
   const byPlace = Map.groupBy(
     live,
-    (intent) => latestChangeset(tx, intent.id)?.provenance.git.worktree ?? ownerOf(tx, intent).worktree,
+    (intent) => {
+      const published = latestChangeset(tx, intent.id)?.provenance.git.worktree;
+      return worktrees.some(({ path }) => path === published) ? published : ownerOf(tx, intent).worktree;
+    },
   );
   const newest = new Map(
     agents.select(tx.db, "ORDER BY body ->> 'last_seen_at'").map((agent) => [agent.worktree, agent]),
