@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, visit } from "yaml";
 import { describeIssue } from "../describe_issue.ts";
 import { FORGE_SECTIONS, replacementOf } from "./forge_keys.ts";
+import { parseYaml } from "./parse_yaml.ts";
 import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
 import { keyInEnglish } from "./spanish_aliases.ts";
 
@@ -58,10 +59,9 @@ export function readYaml(text: string, lineCounter?: LineCounter): Document {
   // The parser would take a lone CR for part of a comment, and with it the rest of the file.
   const lines = text.replace(/\r(?!\n)/g, "\n");
   // Text that was pasted from a web page has no-break spaces, which look right and do not separate.
-  const document = parseDocument(lines.replace(/^[ \xa0]+|:\xa0/gm, (space) => space.replaceAll("\xa0", " ")), {
+  const document = parseYaml(lines.replace(/^[ \xa0]+|:\xa0/gm, (space) => space.replaceAll("\xa0", " ")), {
     lineCounter,
     prettyErrors: false,
-    logLevel: "silent",
   });
   visit(document, {
     Scalar(place, scalar) {

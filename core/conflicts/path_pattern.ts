@@ -70,19 +70,20 @@ function globsMeet(ones: string[][], others: string[][]): boolean {
 
 /** Whether some sequence matches both, where `star` stands for any run of items. */
 function sequencesMeet(one: string[], other: string[], star: string, meet: (a: string, b: string) => boolean): boolean {
-  // reached[j]: the items of `one` so far and the first j of `other` can match the same sequence.
-  let reached: boolean[] = [true];
-  for (let i = 0; i <= one.length; i++) {
-    const next: boolean[] = [];
-    for (let j = 0; j <= other.length; j++) {
-      if (!reached[j]) continue;
-      const a = one[i], b = other[j];
-      if (a === star || b === star) {
-        if (a !== undefined) next[j] = true;
-        if (b !== undefined) reached[j + 1] = true;
-      } else if (a !== undefined && b !== undefined && meet(a, b)) next[j + 1] = true;
-    }
-    if (i < one.length) reached = next;
+  if (!one.includes(star)) [one, other] = [other, one];
+  if (other.includes(star)) {
+    // Between their first and last stars, each can take in whatever the other asks for.
+    const agreeUpToStar = (a: string[], b: string[]) =>
+      a.slice(0, Math.min(a.indexOf(star), b.indexOf(star))).every((item, index) => meet(item, b[index]!));
+    return agreeUpToStar(one, other) && agreeUpToStar(one.toReversed(), other.toReversed());
   }
-  return reached[other.length] === true;
+  // After a mismatch, only the latest star need take one item more.
+  let i = 0, afterStar = -1, taken = 0;
+  for (let j = 0; j < other.length;) {
+    if (one[i] === star) [afterStar, taken] = [++i, j];
+    else if (i < one.length && meet(one[i]!, other[j]!)) i++, j++;
+    else if (afterStar >= 0) [i, j] = [afterStar, ++taken];
+    else return false;
+  }
+  return one.slice(i).every((item) => item === star);
 }

@@ -48,6 +48,8 @@ export function formatScope(scope: Scope): string {
   return `${scope.kind}:${scope.key}`;
 }
 
+const LONGEST_KEY = 1024;
+
 /** Reads `KIND:KEY`. An "=" stays part of the key. */
 export function parseScope(text: string): Scope {
   const colon = text.indexOf(":");
@@ -56,6 +58,9 @@ export function parseScope(text: string): Scope {
   const key = text.slice(colon + 1).trim();
   if (!kind) throw unreadable(text, `its kind is unknown. Use one of ${SCOPE_KINDS.join(", ")}`);
   if (!key) throw unreadable(text, "its key is empty");
+  if (key.length > LONGEST_KEY) {
+    throw unreadable(`${text.slice(0, 40)}…`, `it is longer than ${LONGEST_KEY} characters`);
+  }
   return { kind, key };
 }
 

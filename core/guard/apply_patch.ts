@@ -1,6 +1,6 @@
 import type { FileWrite } from "./tool_call.ts";
 
-const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$/;
+const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/s;
 
 /**
  * The writes of a patch in Codex's format. Text around the patch is ignored, so a shell command that carries one in a
@@ -10,7 +10,7 @@ export function parseApplyPatch(patch: string): FileWrite[] {
   const writes: FileWrite[] = [];
   let inPatch = false, current: FileWrite | undefined;
   for (const line of patch.split(/\r?\n/)) {
-    const [, action, path = ""] = inPatch && HEADER.exec(line) || [];
+    const [, action, path = ""] = inPatch && HEADER.exec(line.trimEnd()) || [];
     if (!inPatch) inPatch = line.trimEnd().endsWith("*** Begin Patch");
     else if (line.startsWith("*** End Patch")) [inPatch, current] = [false, undefined];
     else if (action === "Add File") writes.push(current = { path, text: "" });

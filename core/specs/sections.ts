@@ -1,4 +1,5 @@
 import { type Line, oneLine, saysNone } from "../pipeline/artifacts/markdown.ts";
+import { memo } from "../symbols/memo.ts";
 import { spaced } from "./words.ts";
 
 /** How the headings on each topic start, in fmg's, FORGE's, Spec Kit's and OpenSpec's specs. */
@@ -75,8 +76,14 @@ export function cellsOf({ kind, text }: Line): string[] | undefined {
   return text.replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
+const descendants = new WeakMap<Section[], Map<Section, Section[]>>();
+
 /** All lines under a section's heading, with those of the sections inside it. */
 export function linesUnder(sections: Section[], section: Section): Line[] {
-  const inside = sections.filter(({ parents }) => parents.includes(section));
+  const inside = memo(descendants, sections, () => {
+    const found = new Map<Section, Section[]>();
+    for (const each of sections) for (const parent of each.parents) memo(found, parent, () => []).push(each);
+    return found;
+  }).get(section) ?? [];
   return [...section.body, ...inside.flatMap(({ heading, body }) => [heading!, ...body])];
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { parseDocument } from "yaml";
+import { parseYaml } from "../../config/parse_yaml.ts";
 import { parseScope, type Scope } from "../../conflicts/scope.ts";
 import { formsOf } from "../../conflicts/scope_forms.ts";
 import type { Decision } from "../decisions.ts";
@@ -91,12 +91,20 @@ function frontMatter(lines: string[]): { fields: Record<string, unknown>; end: n
   const close = lines.findIndex((line, index) => index > start && line.trim() === "---");
   if (lines[start]?.trim() !== "---" || close < 0) return { fields: {}, end: 0 };
   const inside = lines.slice(start + 1, close);
-  const document = parseDocument(inside.join("\n"), { schema: "failsafe", logLevel: "silent" });
   // People write "title: Cache: why not", which is no YAML and still plain to read.
-  const entries = document.errors.length === 0
-    ? Object.entries(document.toJS() ?? {})
-    : inside.map((line) => /^(\w+)\s*:\s*(.*)$/.exec(line)?.slice(1) ?? ["", ""]);
+  const entries = yamlEntries(inside.join("\n")) ??
+    inside.map((line) => /^(\w+)\s*:\s*(.*)$/.exec(line)?.slice(1) ?? ["", ""]);
   return { fields: Object.fromEntries(entries.map(([key, value]) => [key!.toLowerCase(), value])), end: close + 1 };
+}
+
+function yamlEntries(text: string): [string, unknown][] | undefined {
+  const document = parseYaml(text, { schema: "failsafe", prettyErrors: false });
+  try {
+    return document.errors.length === 0 ? Object.entries(document.toJS() ?? {}) : undefined;
+  } catch {
+    // A value that starts with "*", as globs and bold text do, is an alias of nothing.
+    return undefined;
+  }
 }
 
 function locateStatus(frontMatter: string[]): Adr["statusAt"] {

@@ -23,7 +23,7 @@ export function commandOf(typed: string): string[] {
 export function readChecks(lines: Line[]): NamedCheck[] {
   const checks: NamedCheck[] = [];
   for (const { kind, text, number } of sectionOf(lines, "checks")) {
-    const [, name, typed] = /^\**([^\s:*`]+)\**\s*:\**\s*`([^`]*[^`\s][^`]*)`[^`]*$/.exec(text) ?? [];
+    const [, name, typed] = /^\**([^\s:*`]+)\**\s*:\**\s*`(\s*[^`\s][^`]*)`[^`]*$/.exec(text) ?? [];
     const isProse = kind !== "item" && !/^\S+: *\S/.test(text);
     if (kind !== "code" && (isProse || saysNone(text))) continue;
     if (kind === "code" || !v.is(checkName(), name)) {

@@ -42,7 +42,14 @@ export type Design = v.InferOutput<typeof DesignSchema>;
 
 /** Reads JSON that must fit `schema`. It may have comments and trailing commas. */
 export function parseJson<Schema extends v.GenericSchema>(json: string, schema: Schema): v.InferOutput<Schema> {
-  const errors: ParseError[] = [], value: unknown = parse(json, errors, { allowTrailingComma: true });
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(json, errors, { allowTrailingComma: true });
+  } catch {
+    // The parser reports all else as errors, and has only its stack to run out of.
+    throw new InvalidArtifact("it is nested too deeply");
+  }
   if (errors[0]) {
     const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase();
     throw new InvalidArtifact(`it is not JSON (${cause})`, json.slice(0, errors[0].offset).split("\n").length);

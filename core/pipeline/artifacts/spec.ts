@@ -61,7 +61,7 @@ export function locateCriteria(lines: Line[]): LocatedCriterion[] {
   }
   return [...found].map(([id, { start, more, rest }]) => {
     const text = [rest, ...more.map((line) => line.text)].join(" ");
-    const typed = /\b(?:Verify|Verificar?|Verificaci[oó]n):\**\s*`([^`]*[^`\s][^`]*)`/i.exec(text)?.[1];
+    const typed = /\b(?:Verify|Verificar?|Verificaci[oó]n):\**\s*`(\s*[^`\s][^`]*)`/i.exec(text)?.[1];
     if (!text.trim()) throw new InvalidArtifact(`${id} has no text`, start.number);
     return { id, text: oneLine(text), ...typed && { command: commandOf(typed) }, lines: [start, ...more] };
   });

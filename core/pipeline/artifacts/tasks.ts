@@ -31,7 +31,10 @@ const FIELDS = new Map([
   ["scope", "scopes"],
   ["acceptance criteria", "criteria"],
 ]);
-const MOST_TASKS = 200, MOST_SCOPES = 100;
+const MOST_SCOPES = 100;
+
+/** How many tasks a feature may have. */
+export const MOST_TASKS = 200;
 
 /** Reads tasks.md, and checks that its tasks can be run and cover the spec. */
 export function parseTasks(markdown: string, spec: Spec, builders: RoleName[] = BUILDERS): Task[] {

@@ -32,7 +32,7 @@ const SECTION = /\b(principles|principios)\b/i;
 const NAMED =
   /^(?:(?:principle|principio|article|art[ií]culo)\s+(\d{1,4}|[IVXL]+)|P-?(\d{1,4}))\b\s*[:.)–—-]?\s*(.*)$/i;
 const NUMBERED = /^(\d{1,4}|[IVXL]+)\s*[:.)–—]\s+(.*)$/;
-const VERSION = /(?:^|[|·,]\s*)[\s>]*versi[oó]n\s*:?\s*v?(\d+\.\d+\.\d+)(?![.\d])/im;
+const VERSION = /(?:^|[|·,])(?:[^\S\n\r\u2028\u2029]|>)*versi[oó]n\s*(?::\s*)?v?(\d+\.\d+\.\d+)(?![.\d])/im;
 const ROMAN: Record<string, number> = { I: 1, V: 5, X: 10, L: 50 };
 
 /** The constitution in force, if the project has one. Like the config, it is the main checkout's. */
@@ -77,14 +77,14 @@ export function parseConstitution(markdown: string): Omit<Constitution, "path"> 
 }
 
 function plain(text: string): string {
-  return text.replace(/[*`]/g, "").replace(/^\s*[-+] /gm, "");
+  return text.replace(/[*`]/g, "").replace(/^[ \t]*[-+] /gm, "");
 }
 
 /** Headings that call themselves principles; or else the top headings, or the top list, of a section of principles. */
 function findStarts(lines: Line[]): Line[] {
   const headings = lines.filter(({ kind }) => kind === "heading"),
-    named = headings.filter(({ text }) => NAMED.test(plain(text)));
-  const sections = headings.filter((line) => SECTION.test(line.text) && !named.includes(line));
+    named = new Set(headings.filter(({ text }) => NAMED.test(plain(text))));
+  const sections = headings.filter((line) => SECTION.test(line.text) && !named.has(line));
   const section = sections.find(({ depth }) => depth > 1) ?? sections[0];
   const end = section && headings.find(({ number, depth }) => number > section.number && depth <= section.depth);
   const inside = section ? lines.slice(section.number, end && end.number - 1) : [];
@@ -93,8 +93,9 @@ function findStarts(lines: Line[]): Line[] {
     return found.filter((line) => line.depth === depth);
   };
   // A heading that was added beside numbered ones is a principle too, and must not be skipped for lack of its number.
-  const siblings = top("heading").filter(({ depth }) => named.every((line) => line.depth === depth));
-  const found = headings.filter((line) => named.includes(line) || siblings.includes(line));
+  const depths = [...new Set(named.values().map(({ depth }) => depth))];
+  const siblings = new Set(top("heading").filter(({ depth }) => depths.every((other) => other === depth)));
+  const found = headings.filter((line) => named.has(line) || siblings.has(line));
   return found.length > 0 ? found : top("item");
 }
 

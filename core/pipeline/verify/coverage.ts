@@ -1,10 +1,10 @@
 /** The line in which each common tool gives its total. */
 const TOTALS = [
   // Node's runner, Istanbul, c8, Jest, Vitest, Bun and Deno
-  /^[#ℹ|\s]*all files\s*\|\s*([\d.]+)/gim,
-  /^\s*(?:Lines|Statements)\s*:\s*([\d.]+)%/gm,
+  /^[#ℹ| \t]*all files\s*\|\s*([\d.]+)/gim,
+  /^[ \t]*(?:Lines|Statements)\s*:\s*([\d.]+)%/gm,
   // coverage.py, "go tool cover" and llvm-cov
-  /^(?:TOTAL|total:)\s.*?([\d.]+)%/gm,
+  /^(?:TOTAL|total:)\s.*?(?<![\d.])([\d.]+)%/gm,
   // Tarpaulin and SimpleCov
   /^([\d.]+)% coverage, /gm,
   /^Line Coverage: ([\d.]+)%/gm,

@@ -35,7 +35,7 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
     idOf = (index: number) => `T${String(index + 1).padStart(3, "0")}`;
   const tasks = phases.map(({ title: heading, lines }, index): Task => {
     const title = heading.replace(PHASE, "") || heading,
-      text = lines.map(({ raw }) => raw).join("\n").trim().replace(/\n+-{3,}$/, "");
+      text = lines.map(({ raw }) => raw).join("\n").trim().replace(/(?<!\n)\n+-{3,}$/, "");
     const labelled = [...text.matchAll(/\[US(\d+)\]/gi)].map(([, number]) => Number(number));
     const ofStories = [storyNumber(title), ...labelled].flatMap((number) => stories.get(number!) ?? []);
     // An export says exactly which of a story's criteria a task covers.

@@ -1,4 +1,5 @@
 import { type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
+import { memo } from "../../symbols/memo.ts";
 import { isHeaded, readSections, type Section } from "../sections.ts";
 import { spaced } from "../words.ts";
 import { continuation, FOLLOWING, type Ids, JOINING, OPENING, ownId, plainSteps, stepWord } from "./steps.ts";
@@ -37,8 +38,8 @@ export function numberScenarios(markdown: string, ids: Ids, startsOne = isScenar
       }
       const id = ids.take(own), more = restOf(body, at);
       const lines = asCriterion(id, id === own?.toUpperCase() ? rest : line.text, [line, ...more], written);
-      result.splice(line.number - 1, lines.length, ...lines);
-      if (story !== undefined) stories.set(story, [...stories.get(story) ?? [], id]);
+      lines.forEach((text, index) => result[line.number - 1 + index] = text);
+      if (story !== undefined) memo(stories, story, () => []).push(id);
       at += more.length;
       count++;
     }

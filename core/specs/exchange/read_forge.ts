@@ -1,7 +1,7 @@
 import type { ScopeOperation } from "../../conflicts/scope.ts";
 import { label, type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
 import { CRITERION_ID, locateCriteria } from "../../pipeline/artifacts/spec.ts";
-import { formatTasks, type Task } from "../../pipeline/artifacts/tasks.ts";
+import { formatTasks, MOST_TASKS, type Task } from "../../pipeline/artifacts/tasks.ts";
 import { BUILDERS } from "../../pipeline/roles.ts";
 import { cellsOf, linesUnder, readSections } from "../sections.ts";
 import { numberScenarios } from "./number_scenarios.ts";
@@ -44,10 +44,14 @@ function fromTables(spec: string): string | undefined {
 }
 
 function readTareas(markdown: string): string | undefined {
-  const lines = readLines(markdown), sections = readSections(lines), matrix = criterionRows(lines);
-  const tasks = sections.filter(({ heading }) => HEADING.test(heading?.text ?? "")).map((entry) => {
+  const lines = readLines(markdown), sections = readSections(lines);
+  const coverage = criterionRows(lines).flatMap(({ id, text }) => idsIn(text, TASKS).map((task) => ({ id, task })));
+  const byTask = Map.groupBy(coverage, ({ task }) => task),
+    entries = sections.filter(({ heading }) => HEADING.test(heading?.text ?? ""));
+  if (entries.length > MOST_TASKS) return undefined;
+  const tasks = entries.map((entry) => {
     const task = readTask(entry.heading!, linesUnder(sections, entry));
-    const covered = matrix.filter(({ text }) => task && idsIn(text, TASKS).includes(task.id)).map(({ id }) => id);
+    const covered = task && byTask.get(task.id)?.map(({ id }) => id) || [];
     return task && { ...task, criteria: [...new Set([...task.criteria, ...covered])] };
   });
   return tasks.length > 0 && tasks.every((task) => task !== undefined) ? formatTasks(tasks) : undefined;

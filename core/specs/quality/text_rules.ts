@@ -28,7 +28,7 @@ export function unfinished(document: Document): Problem[] {
   const { blocker } = problemsIn(document);
   return statedLines(document).flatMap(({ text, number }) => {
     // A ticked "No [NEEDS CLARIFICATION] markers remain" is a reviewer's note, not a marker.
-    const words = text.replace(/`[^`]*`|\b(no|sin|ning[uú]n) \[[^\]]*\]|\[[^\]]*\]\(/gi, " ");
+    const words = text.replace(/`[^`]*`|\b(no|sin|ning[uú]n) \[[^[\]]*\]|\[[^[\]]*\]\(/gi, " ");
     const marker = (MARKER.exec(words) ?? BARE_MARKER.exec(ownWords(words)))?.[0], blank = PLACEHOLDER.exec(words)?.[0];
     if (marker) return blocker(number, `"${excerpt(marker)}" is still undecided.`);
     return blank ? blocker(number, `"${excerpt(blank)}" is the template's text. Fill it in, or remove it.`) : [];
