@@ -4,6 +4,7 @@ import { listEvents } from "../../core/ledger/events.ts";
 import { shortId } from "../../core/ledger/ids.ts";
 import { announceUse } from "../../core/ledger/users.ts";
 import * as work from "../../core/operations/work.ts";
+import { finishWorkAtHand } from "../../core/operations/work_at_hand.ts";
 import { command, type Invocation, type Typed } from "../command.ts";
 import { either, FLAGS } from "../flags.ts";
 import { paragraphs, table } from "../layout.ts";
@@ -53,12 +54,12 @@ export const commands = [
   command({
     name: "work finish",
     summary: "Publish the committed work, run every check and accept it, in one step",
-    examples: ["fmg work finish int_1f3a --agent ana"],
-    operation: work.finishWork,
+    examples: ["fmg work finish", "fmg work finish int_1f3a --agent ana"],
+    operation: finishWorkAtHand,
     flags: {
-      intent_id: ["[intent]", FLAGS.intentArgument[1]],
+      intent_id: ["[intent]", "The intent (default: the agent's only unfinished one)"],
       flagged: ["--intent <id>", "The same, as a flag"],
-      agent_id: FLAGS.agent,
+      agent_id: ["--agent <id>", "The acting agent (default: the one in this worktree)"],
       summary: ["--summary <text>", "What the code does (default: the intent's summary)"],
       worktree: FLAGS.worktree,
     },

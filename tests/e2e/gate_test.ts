@@ -390,3 +390,15 @@ scenario("a registry that cannot be read asks more of the work, not less, and is
   }
   assert.equal(repo.fmg("doctor").acceptance_ready, false);
 });
+
+scenario("finishing needs no ids where the worktree or the agent has one intent", (sandbox) => {
+  const repo = checkedRepo(sandbox), ana = new Worker(repo, "ana", []), ben = new Worker(repo, "ben", []);
+  for (const worker of [ana, ben]) worker.commit({ [worker.name]: "done" });
+  assert.match(repo.refuses("NOT_FOUND", "work finish"), /this worktree has no unfinished intent/);
+  assert.match(ben.refuses("INVALID_INPUT", `work finish ${ana.intent}`), /--agent/);
+  assert.equal(ana.fmg("work finish").changeset.intent_id, ana.intent);
+  const more = ben.fmg("work begin --agent ben --summary More").intent.id;
+  assert.match(repo.refuses("INVALID_INPUT", "work finish --agent ben"), new RegExp(more.slice(0, 12)));
+  assert.equal(ben.fmg(`work finish ${ben.intent}`).accepted, true);
+  assert.equal(repo.fmg("work finish --agent ben").changeset.intent_id, more);
+});
