@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { GROUPS } from "../cli/commands.ts";
+import { SETTINGS } from "../core/config/settings.ts";
 import { AGENT_OPERATIONS } from "../core/operations/index.ts";
 import { ROOT } from "./harness.ts";
 
@@ -24,4 +26,12 @@ Deno.test("the README lists every page, and the manual every MCP tool", () => {
     AGENT_OPERATIONS.map(({ name }) => name).filter((name) => !read("docs/interfaces.md").includes(`\`${name}\``)),
     [],
   );
+});
+
+Deno.test("the manual names every command and every setting", () => {
+  const manual = PAGES.map(read).join("\n"), index = read("docs/interfaces.md");
+  assert.deepEqual(Object.keys(GROUPS).filter((name) => !index.includes(`\`${name}\``)), []);
+  // The guard's settings are shown as YAML, and the roles' once for all roles.
+  const spelled = (key) => key.replace(/^guard\.|^roles\.[\w-]+|\.\*$/g, "");
+  assert.deepEqual(Object.keys(SETTINGS).filter((key) => !manual.includes(spelled(key))), []);
 });

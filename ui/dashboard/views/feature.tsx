@@ -1,6 +1,6 @@
 /** @jsxImportSource hono/jsx */
 import { type FeatureDetail, readFeature } from "../../../core/overview/feature_detail.ts";
-import { STAGES } from "../../../core/pipeline/features.ts";
+import { CLIENT, STAGES } from "../../../core/pipeline/features.ts";
 import { Artifact } from "../parts/artifact.tsx";
 import { Badge, Card, dollars, Mark, Notice, Row } from "../parts/basics.tsx";
 import { CommandLine } from "../parts/code.tsx";
@@ -35,6 +35,12 @@ export async function feature({ workspace, asked }: Visit): Promise<Page> {
       <>
         <Stages {...feature} />
         {feature.warnings?.map((warning) => <Notice key={warning} tone="grey">{warning}</Notice>)}
+        {feature.provider === CLIENT && state === "ready" && (
+          <Notice tone="blue">
+            An agent in your client has been taking the steps. Tell it to go on, or press Run to hand over to a
+            provider.
+          </Notice>
+        )}
         {failure && (
           <Notice tone="red">
             <strong>{failure.message}</strong>
