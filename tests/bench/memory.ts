@@ -1,9 +1,12 @@
 // What a search costs as decisions pile up, as whole processes.
 import assert from "node:assert/strict";
+import { transact } from "../../core/coordination/workspace.ts";
+import { addDecision } from "../../core/memory/add_decision.ts";
+import { Session } from "../../core/operations/session.ts";
 import { FMG } from "../harness.ts";
-import { connect, medians, printTable, runProcess } from "./measure.ts";
+import { medians, printTable, runProcess } from "./measure.ts";
 
-const ROUNDS = 41, SIZES = [100, 10_000];
+const ROUNDS = 31, BATCH = 50, SIZES = [100, 10_000];
 
 const STORES = ["PostgreSQL", "Redis", "S3", "Kafka", "SQLite", "DynamoDB", "RabbitMQ", "Elasticsearch"];
 const SUBJECTS = ["orders", "invoices", "sessions", "uploads", "audit logs", "search", "emails", "reports", "carts"];
@@ -32,9 +35,14 @@ export async function run(sandbox) {
   const repos = [];
   for (const size of SIZES) {
     const repo = sandbox.repo(undefined, `repo${size}`);
-    repo.fmg("init");
-    const { call } = await connect(repo, FMG);
-    for (let index = 0; index < size; index++) await call("add_decision", decision(index));
+    const workspace = await new Session({ cwd: repo.path, caller: "operator" }).workspace();
+    for (let first = 0; first < size; first += BATCH) {
+      transact(
+        workspace,
+        (tx) => Array.from({ length: BATCH }, (_, index) => addDecision(tx, decision(first + index))),
+      );
+    }
+    workspace.ledger.close();
     assert.match(repo.fmg("decisions search zeppelin")[0].title, /zeppelin/);
     repos.push(repo);
   }

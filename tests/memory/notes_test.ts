@@ -40,7 +40,7 @@ scenario("a role reads its own notes and the shared ones, and switching backend 
 
 scenario("a file that a person edits is read, and compaction keeps their other lines", (sandbox) => {
   const typed =
-    "# Ours\n\n<!-- Keep\nit short. -->\n* Cents\n* Two\n  lines\n\n## More\nA paragraph,\nwrapped.\n\n1. cents.\n";
+    "# Ours\n\n<!-- Keep\nit short. -->\n* Cents\n*\u00a0Two\n  lines\n\n## More\nA paragraph,\nwrapped.\n\n1. cents.\n";
   const repo = sandbox.repo({ ".sdd/memory/Shared.md": `\ufeff${typed.replaceAll("\n", "\r\n")}` });
   assert.deepEqual(texts(repo.fmg("notes list")), ["cents.", "A paragraph,\nwrapped.", "Two\nlines", "Cents"]);
   assert.deepEqual([repo.fmg("notes compact --dry-run").backup, repo.git("status", "--porcelain")], [null, ""]);

@@ -8,7 +8,7 @@ import { type Note, noteRole } from "./note.ts";
 /** Where the markdown backend keeps one file for each role, from the top of the main checkout. */
 export const NOTES_FOLDER = ".sdd/memory";
 
-const ITEM = /^(?:[-*+]|\d+[.)])[ \t]+/;
+const ITEM = /^(?:[-*+]|\d+[.)])\s+/;
 
 /** What fmg knows of a note beyond its text, on a line that Markdown does not show. */
 const FACTS = /^\s*<!-- (not_[0-9a-f]{32}) (\S+)(?: (\S+))? -->$/i;
