@@ -32,6 +32,6 @@ Deno.test("the manual names every command and every setting", () => {
   const manual = PAGES.map(read).join("\n"), index = read("docs/interfaces.md");
   assert.deepEqual(Object.keys(GROUPS).filter((name) => !index.includes(`\`${name}\``)), []);
   // The guard's settings are shown as YAML, and the roles' once for all roles.
-  const spelled = (key) => key.replace(/^guard\.|^roles\.[\w-]+|\.\*$/g, "");
+  const spelled = (key) => key.replace(/^guard\.|^roles\.[\w*-]+|\.\*$/g, "");
   assert.deepEqual(Object.keys(SETTINGS).filter((key) => !manual.includes(spelled(key))), []);
 });

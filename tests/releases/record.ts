@@ -15,6 +15,28 @@ function fmg(place, line, ...args) {
   return data;
 }
 
+function begin(repo, name, scope) {
+  const tree = repo.worktree(name),
+    { agent, intent, conflicts } = fmg(
+      tree,
+      `work begin --name ${name} --scope ${scope} --summary`,
+      `Trabajo de ${name}: ¿añadir?`,
+    );
+  return { tree, conflicts, own: `--agent ${agent.id} --intent ${intent.id}` };
+}
+function accept({ tree, own }, files) {
+  tree.commit(files);
+  const { id } = fmg(
+    tree,
+    `changeset publish ${own} --summary done --decision`,
+    "Use PostgreSQL",
+    "--decision-rationale",
+    "It has ranges",
+  );
+  for (const verb of ["validate", "accept"]) fmg(tree, `changeset ${verb} ${id}`);
+  return id;
+}
+
 try {
   const config = "pipeline:\n  jobs: 2\nchecks:\n  shared:\n    command: [test, -e, pay.py]\n";
   const repo = sandbox.repo(
@@ -24,32 +46,11 @@ try {
   for (
     const line of ["init", "trust", "checks set test -- test ! -e broken", "validation-exclusions set --path out/"]
   ) fmg(repo, line);
-  function begin(name, scope) {
-    const tree = repo.worktree(name),
-      { agent, intent, conflicts } = fmg(
-        tree,
-        `work begin --name ${name} --scope ${scope} --summary`,
-        `Trabajo de ${name}: ¿añadir?`,
-      );
-    return { tree, conflicts, own: `--agent ${agent.id} --intent ${intent.id}` };
-  }
-  function accept({ tree, own }, files) {
-    tree.commit(files);
-    const { id } = fmg(
-      tree,
-      `changeset publish ${own} --summary done --decision`,
-      "Use PostgreSQL",
-      "--decision-rationale",
-      "It has ranges",
-    );
-    for (const verb of ["validate", "accept"]) fmg(tree, `changeset ${verb} ${id}`);
-    return id;
-  }
-  const landed = accept(begin("lee", "file:landed.txt=add"), { "landed.txt": "1" });
+  const landed = accept(begin(repo, "lee", "file:landed.txt=add"), { "landed.txt": "1" });
   fmg(repo, "land");
-  const accepted = accept(begin("kim", "file:accepted.txt=add"), { "accepted.txt": "1" });
-  begin("ana", "symbol:PaymentService=replace");
-  const [high, lesser] = begin("ben", "symbol:PaymentService=extend").conflicts;
+  const accepted = accept(begin(repo, "kim", "file:accepted.txt=add"), { "accepted.txt": "1" });
+  begin(repo, "ana", "symbol:PaymentService=replace");
+  const [high, lesser] = begin(repo, "ben", "symbol:PaymentService=extend").conflicts;
   fmg(repo, `coordinate send --from ben --to ana --conflict ${high.id} --message Wait`);
   fmg(repo, `conflicts resolve ${lesser.id} --resolution Shared --rationale Harmless`);
   fmg(repo, `approve spec ${fmg(repo, "run", "Order history").id}`);
