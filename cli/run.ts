@@ -1,5 +1,6 @@
 import type { CommanderError } from "commander";
 import { toFmgError } from "../core/fmg_error.ts";
+import { harmless } from "../core/harmless.ts";
 import { perform, type Reply, withNotices } from "../core/operations/operation.ts";
 import { Session } from "../core/operations/session.ts";
 import type { Command, Typed } from "./command.ts";
@@ -7,7 +8,7 @@ import { GROUPS } from "./commands.ts";
 import { flatten, paragraphs } from "./layout.ts";
 import { envelope, isTerminal, print, printError, readAnswer } from "./output.ts";
 import { buildProgram, type Globals } from "./program.ts";
-import { harmless, harmlessCopy, paint } from "./style.ts";
+import { harmlessCopy, paint } from "./style.ts";
 
 const USAGE_ERROR = 2;
 

@@ -1,8 +1,6 @@
 import { harmless } from "../core/harmless.ts";
 import { isTerminal } from "./output.ts";
 
-export { harmless };
-
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** One of the ways in which text can stand out. */

@@ -1,4 +1,5 @@
 import { FmgError, toFmgError } from "../../core/fmg_error.ts";
+import { harmless } from "../../core/harmless.ts";
 import { perform } from "../../core/operations/operation.ts";
 import { scan } from "../../core/operations/scan.ts";
 import type { ScanReport } from "../../core/scan/scan_report.ts";
@@ -7,7 +8,7 @@ import { flatten } from "../layout.ts";
 import { envelope, isTerminal, print, printError } from "../output.ts";
 import { exitOnSignal } from "../scan/exit_on_signal.ts";
 import { scanView } from "../scan/scan_view.ts";
-import { harmless, harmlessCopy, paint } from "../style.ts";
+import { harmlessCopy, paint } from "../style.ts";
 
 const FORMATS = ["text", "json", "sarif"];
 const WATCH_PAUSE_MS = 1000;

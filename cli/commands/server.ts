@@ -1,12 +1,13 @@
 import { tokenPath } from "../../core/coordination/initialise.ts";
 import { FmgError } from "../../core/fmg_error.ts";
+import { harmless } from "../../core/harmless.ts";
 import { DEFAULT_BIND } from "../../core/loopback.ts";
 import { readTextFile } from "../../core/platform/files.ts";
 import { openBrowser } from "../../core/platform/open_browser.ts";
 
 import { command } from "../command.ts";
 import { envelope, print, printError } from "../output.ts";
-import { harmless, paint } from "../style.ts";
+import { paint } from "../style.ts";
 
 const DEFAULT_PORT = "3001";
 

@@ -1,6 +1,7 @@
 import type { PeerChange } from "../../core/coordination/sync/receive.ts";
 import type { SyncReport } from "../../core/coordination/sync/sync.ts";
 import { FmgError, toFmgError } from "../../core/fmg_error.ts";
+import { harmless } from "../../core/harmless.ts";
 import { latestSeq } from "../../core/ledger/events.ts";
 import { perform } from "../../core/operations/operation.ts";
 import { listPeers, sync } from "../../core/operations/sync.ts";
@@ -8,7 +9,7 @@ import { command, type Invocation, type Typed } from "../command.ts";
 import { count, flatten, type Lines, relativeTime, table } from "../layout.ts";
 import { envelope, print, printError } from "../output.ts";
 import { exitOnSignal } from "../scan/exit_on_signal.ts";
-import { harmless, harmlessCopy, paint } from "../style.ts";
+import { harmlessCopy, paint } from "../style.ts";
 import { id } from "../views.ts";
 
 /** A watch waits twice as long after each sync that changes nothing or fails, from the first pause up to these. */

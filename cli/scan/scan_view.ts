@@ -27,7 +27,7 @@ export function scanView(report: ScanReport): Lines {
 }
 
 /** One finding, with the side that should change last. */
-export function findingView({ severity: level, explanation, suggestion, evidence }: ScanConflict): Lines {
+function findingView({ severity: level, explanation, suggestion, evidence }: ScanConflict): Lines {
   const { left, right, rule, symbol, should_change } = evidence;
   const width = Math.max(left.side.length, right.side.length);
   const place = ({ side, file, line, source }: SideEvidence) => [

@@ -25,7 +25,7 @@ import { type Attempt, attempts, isSameCommand, judge } from "./verification.ts"
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
 
 /** The statuses in which a ChangeSet can be validated or accepted. */
-export const UNDER_REVIEW = ["PROVISIONAL", "VALIDATED"];
+const UNDER_REVIEW = ["PROVISIONAL", "VALIDATED"];
 
 /** Which checks to run: all registered ones unless `check` names one, or the operator gives a `command`. */
 export interface ValidateInput {

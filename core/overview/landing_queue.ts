@@ -1,6 +1,7 @@
 import { type ChangeSet, changesets, currentChangesets } from "../coordination/changesets.ts";
 import { intents, ownerOf } from "../coordination/intents.ts";
 import { planQueue } from "../coordination/landing/plan_queue.ts";
+import { awaitedBy } from "../coordination/landing/queue.ts";
 import { displayName } from "../coordination/origin.ts";
 import { isTaken } from "../coordination/take_turn.ts";
 import { type Attempt, attempts } from "../coordination/verification.ts";
@@ -23,14 +24,8 @@ const RUNS_READ = 20;
  */
 export function readLandingQueue(tx: Transaction, limit: number) {
   const isLoose = ({ intent_id, origin }: ChangeSet) => !origin && !intents.get(tx.db, intent_id).target;
-  const accepted = currentChangesets(tx, ["ACCEPTED"]).filter(isLoose).map((changeset) => {
-    const needed = [...intents.get(tx.db, changeset.intent_id).depends_on, ...changeset.dependencies];
-    const after = needed.filter((id) => {
-      const dependency = intents.find(tx.db, id);
-      return dependency && !dependency.origin && dependency.status !== "COMMITTED";
-    });
-    return { id: changeset.intent_id, after, changeset };
-  });
+  const accepted = currentChangesets(tx, ["ACCEPTED"]).filter(isLoose)
+    .map((changeset) => ({ id: changeset.intent_id, after: awaitedBy(tx, changeset), changeset }));
   const { order, blocked } = planQueue(accepted, accepted.map(({ id }) => id));
   const queued = [...order.map((item) => ({ item, by: undefined })), ...blocked];
   const unaccepted = currentChangesets(tx, ["PROVISIONAL", "VALIDATED"]).filter(isLoose).reverse();
@@ -55,7 +50,7 @@ export function readLandingQueue(tx: Transaction, limit: number) {
 }
 
 /** The newest run of each command for a ChangeSet. */
-export function newestRuns({ db }: Transaction, changesetId: string): Attempt[] {
+function newestRuns({ db }: Transaction, changesetId: string): Attempt[] {
   const runs = attempts.select(db, "WHERE changeset_id = ? ORDER BY seq DESC LIMIT ?", changesetId, RUNS_READ);
   return [...new Map(runs.reverse().map((run) => [JSON.stringify(run.command), run])).values()];
 }

@@ -4,7 +4,7 @@ import { gitText } from "../../git/run_git.ts";
 import { mapLimited } from "../../platform/map_limited.ts";
 import { type ChangeSet, currentChangesets } from "../changesets.ts";
 import { headedFor, intents, ownerOf } from "../intents.ts";
-import { transact, type Workspace } from "../workspace.ts";
+import { transact, type Transaction, type Workspace } from "../workspace.ts";
 import type { Waiting } from "./plan_queue.ts";
 
 /** An accepted ChangeSet in the queue. Its `id` is its intent's. */
@@ -16,6 +16,17 @@ export interface Candidate extends Waiting {
   history: Set<string>;
 }
 
+/**
+ * The declared dependencies that have yet to land. Another clone's work is not among them: it is waited for only while
+ * the candidate holds commits of it that the branch lacks.
+ */
+export function awaitedBy({ db }: Transaction, { intent_id, dependencies }: ChangeSet): string[] {
+  return [...intents.get(db, intent_id).depends_on, ...dependencies].filter((id) => {
+    const dependency = intents.find(db, id);
+    return dependency && !dependency.origin && dependency.status !== "COMMITTED";
+  });
+}
+
 /** The branch's accepted work, each with what it comes after: its declared dependencies, and other work that its commits hold. */
 export async function readQueue(
   workspace: Workspace,
@@ -25,11 +36,7 @@ export async function readQueue(
   const { accepted, returned } = transact(workspace, (tx) => ({
     accepted: currentChangesets(tx, ["ACCEPTED"]).map((changeset) => {
       const intent = intents.get(tx.db, changeset.intent_id);
-      // Another clone's work is waited for only while the candidate holds commits of it that the branch lacks.
-      const after = [...intent.depends_on, ...changeset.dependencies].filter((id) => {
-        const dependency = intents.find(tx.db, id);
-        return dependency && !dependency.origin && dependency.status !== "COMMITTED";
-      });
+      const after = awaitedBy(tx, changeset);
       return { id: intent.id, after, changeset, agent: ownerOf(tx, intent).name, commit: changeset.accepted_commit! };
     }),
     returned: currentChangesets(tx, ["PROVISIONAL", "VALIDATED"]).filter(({ returned }) => returned),

@@ -3,7 +3,7 @@ import { Arguments } from "./arguments.ts";
 import type { Call, Programs } from "./program.ts";
 
 const VALUED = "--cwd --database --agent --intent --summary --resolution --rationale --override-reason --git-ref " +
-  "--timeout-seconds --path --from --name --reason --message --client --role";
+  "--timeout-seconds --path --from --name --reason --message --client --role --body --url";
 
 const ASK = "Tell the operator what you need and why, and carry on with other work.";
 
@@ -25,6 +25,11 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
   {
     words: /^request post \S*\/(resolve|accept)\b/,
     alternative: "Use the resolve_conflict and accept_changeset MCP tools.",
+  },
+  {
+    words: /^daemon\b/,
+    flags: "--no-auth",
+    alternative: 'Without that flag it takes the token, which "fmg request" adds.',
   },
   { words: /^(reject|cancel)\b/, alternative: ASK },
   {

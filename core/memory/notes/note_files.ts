@@ -6,7 +6,7 @@ import { projectPath, writeProjectFile } from "../project_file.ts";
 import { type Note, noteRole } from "./note.ts";
 
 /** Where the markdown backend keeps one file for each role, from the top of the main checkout. */
-export const NOTES_FOLDER = ".sdd/memory";
+const NOTES_FOLDER = ".sdd/memory";
 
 const ITEM = /^(?:[-*+]|\d+[.)])\s+/;
 
