@@ -1,17 +1,13 @@
 import { type Document, isScalar, Lexer, parseDocument, Parser, visit, YAMLParseError } from "yaml";
 
-const DEEPEST = 100;
+const DEEPEST = 100, MOST_TOKENS = 100_000;
 
 /** `parseDocument`, in time that follows the text's length. Whatever is wrong is among the document's errors. */
 export function parseYaml(text: string, options: Parameters<typeof parseDocument>[1]): Document {
-  const tooDeepAt = findTooDeep(text);
+  const excess = findExcess(text);
   // The library's own search for repeated keys compares each with every other.
-  const document = parseDocument(text.slice(0, tooDeepAt), { ...options, logLevel: "silent", uniqueKeys: false });
-  if (tooDeepAt !== undefined) {
-    document.errors = [
-      new YAMLParseError([tooDeepAt, tooDeepAt], "BAD_INDENT", `It nests over ${DEEPEST} levels deep`),
-    ];
-  }
+  const document = parseDocument(text.slice(0, excess?.pos[0]), { ...options, logLevel: "silent", uniqueKeys: false });
+  if (excess) document.errors = [excess];
   visit(document, {
     Map(_, { items }) {
       const seen = new Set<unknown>();
@@ -26,13 +22,16 @@ export function parseYaml(text: string, options: Parameters<typeof parseDocument
   return document;
 }
 
-/** Deep nesting would take the library quadratic time, and then overflow its stack. */
-function findTooDeep(text: string): number | undefined {
+/** Deep nesting takes the library quadratic time and overflows its stack, and a token takes it a kilobyte of memory. */
+function findExcess(text: string): YAMLParseError | undefined {
   // Each level needs one of these marks, so a small file is spared the second pass.
-  if (text.split(/[[{:?-]/, DEEPEST).length < DEEPEST) return undefined;
-  const parser = new Parser();
+  if (text.length < MOST_TOKENS && text.split(/[[{:?-]/, DEEPEST).length < DEEPEST) return undefined;
+  const parser = new Parser(),
+    excess = (message: string) => new YAMLParseError([parser.offset, parser.offset], "RESOURCE_EXHAUSTION", message);
+  let tokens = 0;
   for (const lexeme of new Lexer().lex(text)) {
     Array.from(parser.next(lexeme));
-    if (parser.stack.length > DEEPEST) return parser.offset;
+    if (parser.stack.length > DEEPEST) return excess(`It nests over ${DEEPEST} levels deep`);
+    if (++tokens > MOST_TOKENS) return excess(`It has over ${MOST_TOKENS} tokens`);
   }
 }

@@ -30,7 +30,7 @@ export function takeTurn<Result>(
         if (tries === 0) workspace.progress?.(`Waiting for ${other} to end`);
         if (tries % (1000 / POLL_MS) === 0) stopped = lockHolder(path)?.isStopped ? stopped + 1 : 0;
         if (workspace.signal?.aborted || stopped === LOOKS_WHILE_STOPPED || Date.now() - started > LONGEST_WAIT_MS) {
-          throw new FmgError("LEDGER_IN_USE", `Cannot go on while ${other} has the lock. ${adviceOnLock(path)}`);
+          throw new FmgError("LEDGER_IN_USE", `Cannot go on while ${other} is running. ${adviceOnLock(path)}`);
         }
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { FmgError } from "../fmg_error.ts";
 import { fs } from "../platform/fs.ts";
+import { lackedSpace } from "../platform/full_disk.ts";
 import { childEnvironment, spawn } from "../platform/spawn.ts";
 import { findCommit, isAncestor } from "./commits.ts";
 import { listWorktrees } from "./list_worktrees.ts";
@@ -21,6 +22,9 @@ export interface Advance {
 }
 
 const REF_MOVED = 20, FILES_REFUSED = 21, INDEX_WAIT_MS = 5000;
+
+/** Git's complaints once it has begun to write files, as on a full disk or in a read-only folder. */
+const CUT_SHORT = /unable to (write|create file|create symlink|unlink)|cannot create directory|write error/;
 
 /** The ref moves by compare-and-swap, and moves back if the checkout's files cannot follow. */
 const SCRIPT = `
@@ -66,14 +70,33 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   const checkout = await requireRoomToAdvance(repository, advance);
   if (checkout) await awaitIndex(checkout, branch);
   // One detached process does both steps, so that killing fmg does not leave a checkout behind its branch.
-  const options = { cwd: (checkout ?? repository).root, env: childEnvironment(), detached: true };
+  const options = { cwd: (checkout ?? repository).root, env: { ...childEnvironment(), LC_ALL: "C" }, detached: true };
   const files = checkout ? ["files", ...await broughtAlong(checkout, advance)] : [""];
   const child = spawn("/bin/sh", ["-c", SCRIPT, "sh", ref, from, to, ...files], options);
   let stderr = "";
   child.stderr.on("data", (chunk) => stderr += chunk);
   const code = await gitExit(child, [REF_MOVED, FILES_REFUSED]);
   if (code === 0 || code === REF_MOVED && await findCommit(repository, ref) !== from) return code === 0;
-  throw refusal(branch, stderr.trim().replace(/\.$/, ""));
+  const isCutShort = code === FILES_REFUSED && CUT_SHORT.test(stderr);
+  const isFull = lackedSpace(options.cwd, stderr), why = stderr.trim().split("\n").slice(0, 3).join("; ");
+  if (isCutShort) await takeBack(checkout!, advance, files.slice(1));
+  throw refusal(branch, `${why.replace(/\.$/, "")}${isFull ? `. Free some disk space in "${options.cwd}"` : ""}`);
+}
+
+/** Puts back a checkout in which Git gave up halfway. The files that it touches were unedited a moment ago. */
+async function takeBack(checkout: Repository, advance: Advance, brought: string[]): Promise<void> {
+  const { root } = checkout, ref = `refs/heads/${advance.branch}`;
+  const changes = (await changesOf(checkout, advance)).filter(({ path }) => !brought.includes(path));
+  // Deleting comes first: on a full disk, it makes the room for the rest.
+  for (const { path } of changes) {
+    if (isFile(join(root, path))) await fs.promises.rm(encodePath(join(root, path))).catch(() => {});
+  }
+  if (await findCommit(checkout, ref) === advance.to) {
+    await runGit(root, ["update-ref", "-m", "fmg land: undone", ref, advance.from, advance.to]);
+  }
+  const missing = changes.filter(({ path, isNew }) => !isNew && !isFile(join(root, path)));
+  const input = encodePath(missing.map(({ path }) => `${path}\0`).join(""));
+  await runGit(root, ["checkout-index", "--force", "-z", "--stdin"], { input });
 }
 
 /** Finishes or undoes an advance that was cut short, and says whether the branch now has it. */

@@ -81,7 +81,7 @@ function gitUnavailable(error: Error): FmgError {
 
 function gitFailure(cwd: string, args: string[], stderr: string, code: number | null): FmgError {
   const command = args.filter((arg, index) => arg !== "-c" && args[index - 1] !== "-c").slice(0, 6).join(" ");
-  const message = `"git ${command}" failed: ${stderr.trim() || `exit code ${code}`}`;
+  const message = `"git ${command}" failed: ${stderr.trim().replace(/\.?\n+/g, "; ") || `exit code ${code}`}`;
   if (!lackedSpace(cwd, stderr)) return new FmgError("GIT_ERROR", message);
   return new FmgError("RESOURCE_LIMIT", `${message}. ${adviceOnSpace(cwd)}`);
 }

@@ -31,6 +31,6 @@ export function adviceOnLock(path: string): string {
   const holder = lockHolder(path);
   if (!holder) return "Try again; if it lasts, resume or end the stopped process that holds it.";
   const { pid, isStopped } = holder;
-  if (!isStopped) return `Process ${pid} holds it. Try again.`;
-  return `Process ${pid} holds it, and is stopped. Resume it with "kill -CONT ${pid}", or end it with "kill -9 ${pid}".`;
+  if (!isStopped) return `Process ${pid} holds the lock. Try again.`;
+  return `Process ${pid} holds the lock, and is stopped. Resume it with "kill -CONT ${pid}", or end it with "kill -9 ${pid}".`;
 }

@@ -8,6 +8,12 @@ import { checkedRepo, Worker } from "../work.ts";
 
 const finish = (worker) => `work finish ${worker.intent} --agent ${worker.name}`;
 
+/** Has a line of shell run before each Git. */
+function shimGit({ env }, line) {
+  fs.rmSync(join(env.PATH, "git"));
+  fs.writeFileSync(join(env.PATH, "git"), `#!/bin/sh\n${line}\nexec ${locate("git")} "$@"\n`, { mode: 0o755 });
+}
+
 scenario("what kill -9 leaves in TMPDIR goes with a later run, and a live process's folder stays", async (sandbox) => {
   const hub = new Hub(sandbox), clone = hub.clone("east"), folders = () => fs.readdirSync(sandbox.env.TMPDIR);
   hub.hook("pre-receive", `touch ${sandbox.path}/pushing; sleep 60`);
@@ -31,7 +37,10 @@ scenario("a stopped holder of a lock is named and not waited for", async (sandbo
   await eventually(() => fs.existsSync(mark));
   // After `child.kill`, Deno would send the child no other signal.
   process.kill(child.pid, "SIGSTOP");
-  assert.match(repo.refuses("LEDGER_IN_USE", "land"), new RegExp(`Process ${child.pid} holds it, and is stopped`));
+  assert.match(
+    repo.refuses("LEDGER_IN_USE", "land"),
+    new RegExp(`Process ${child.pid} holds the lock, and is stopped`),
+  );
   child.kill("SIGKILL");
   await done;
   assert.equal(repo.fmg("land").landed.length, 1);
@@ -106,11 +115,22 @@ scenario("agents that accept at once scan twice each at most, so none is overtak
   const repo = checkedRepo(sandbox), log = join(sandbox.path, "scans");
   const changesets = ["ana", "ben", "cat", "dan", "eve"].map((name) => new Worker(repo, name, []).validated());
   // Each scan reads its objects through one process.
-  fs.rmSync(join(sandbox.env.PATH, "git"));
-  const script = `#!/bin/sh\ncase "$*" in *--batch-command*) echo >> ${log};; esac\nexec ${locate("git")} "$@"\n`;
-  fs.writeFileSync(join(sandbox.env.PATH, "git"), script, { mode: 0o755 });
+  shimGit(sandbox, `case "$*" in *--batch-command*) echo >> ${log};; esac`);
   const results = await Promise.all(changesets.map((id) => repo.start(`changeset accept ${id}`).done));
   assert.deepEqual(results.map(({ code }) => code), [0, 0, 0, 0, 0]);
   const scans = fs.readFileSync(log).length;
   assert.ok(scans >= 5 && scans <= 9, `${scans} scans`);
+});
+
+scenario("a checkout that runs out of room while it follows a landing is put back as it was", (sandbox) => {
+  const repo = sandbox.repo({ "a.txt": "old\n", "gone.txt": "old\n" }), ana = new Worker(repo, "ana", []);
+  const before = repo.git("rev-parse", "main"), large = "x".repeat(100_000);
+  repo.fmg("checks policy advisory");
+  repo.fmg(`changeset accept ${ana.publish({ "a.txt": "new\n", "gone.txt": null, "b.txt": "new\n", "z.txt": large })}`);
+  shimGit(sandbox, 'case "$1" in read-tree) trap "" XFSZ; ulimit -f 20;; esac');
+  assert.match(repo.refuses("CHECKOUT_BLOCKED", "land"), /unable to write file z.txt/);
+  assert.deepEqual([repo.git("rev-parse", "main"), repo.git("status", "--porcelain")], [before, ""]);
+  shimGit(sandbox, "");
+  assert.equal(repo.fmg("land").landed.length, 1);
+  assert.deepEqual([repo.read("z.txt"), repo.git("status", "--porcelain")], [large, ""]);
 });
