@@ -13,8 +13,7 @@ const fromBun = createRequire(realpathSync(join(root, "node_modules/bun/package.
 const bun = join(dirname(fromBun.resolve(`${platformPackage}/package.json`)), "bin/bun");
 
 console.log("Building dist/fmg");
-const mode = process.argv.includes("--quick") ? ["--bytecode", "--format=esm"] : ["--aot"];
-const args = ["build", "--compile", ...mode, "main.ts", "--outfile", "dist/fmg"];
+const args = ["scripts/bundle.ts", ...process.argv.slice(2)];
 const { status, error, stdout, stderr } = spawnSync(bun, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 26 });
 // A build that succeeds still prints pages of notes on regular expressions.
 if (status !== 0) console.error(error?.message ?? stdout + stderr);

@@ -47,7 +47,7 @@ export function findCaller(
     const { callId, session, subagent } = client.callerOf?.(call.meta) ?? {};
     return callId || session ? { callId, agentId: session && sessionAgentId(client.name, session, subagent) } : [];
   });
-  const digest = digestOf(call.name, call.input), tickets = readTickets(repository);
+  const tickets = readTickets(repository), digest = tickets.length > 0 && digestOf(call.name, call.input);
   const alike = tickets.filter((ticket) => ticket.digest === digest && (!entry || ticket.client === entry));
   const ticket = tickets.find(({ callId }) => callId && hints.some((hint) => hint.callId === callId)) ??
     alike.find(({ agentId }) => hints.some((hint) => hint.agentId === agentId)) ??

@@ -163,3 +163,9 @@ export function describeDrift({ provenance: { git } }: ChangeSet, state: Worktre
   if (paths.length > 0 || after.size > 0) return `files changed (${namePaths(paths.length ? paths : [...after])})`;
   return "the worktree's place or the validation exclusions changed";
 }
+
+/** Where a candidate's code is read: in its worktree only if that adds something, which saves looking at every file again. */
+export function publishedWork(git: GitProvenance): { worktree: string } | { ref: string } {
+  const isCommitted = git.candidate !== git.head || !git.dirty && git.excluded_paths.length === 0;
+  return isCommitted ? { ref: git.candidate! } : { worktree: git.worktree };
+}

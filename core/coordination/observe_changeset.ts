@@ -6,7 +6,7 @@ import type { Repository } from "../git/repository.ts";
 import { gitText } from "../git/run_git.ts";
 import { type ObservedWork, observeWork } from "../scan/observe_work.ts";
 import type { SymbolChange } from "../symbols/symbol_changes.ts";
-import type { GitProvenance } from "./changesets.ts";
+import { type GitProvenance, publishedWork } from "./changesets.ts";
 
 const MOST_OBSERVED = 500, MOST_PARENTS = 4;
 
@@ -38,9 +38,7 @@ export async function observeChangeset(
 ): Promise<Observation> {
   const unread = { files: git.changed_files, symbols: [], scopes: [], truncated: true };
   if (!git.candidate) return unread;
-  const work = git.candidate === git.head
-    ? { name: "work", worktree: worktree.root }
-    : { name: "work", ref: git.candidate };
+  const work = { name: "work", ...publishedWork(git) };
   try {
     const base = await baseOf(worktree, git, around);
     const parents = git.base_resolution === "caller_supplied"

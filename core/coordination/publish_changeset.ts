@@ -8,7 +8,14 @@ import { captureComments, type Comments, readChangedComments } from "../memory/a
 import { recordDecision } from "../memory/decisions.ts";
 import { actingAgent } from "./acting_agent.ts";
 import { type Agent, getAgent } from "./agents.ts";
-import { type ChangeSet, changesets, type GitProvenance, latestChangeset, requireWorktree } from "./changesets.ts";
+import {
+  type ChangeSet,
+  changesets,
+  type GitProvenance,
+  latestChangeset,
+  publishedWork,
+  requireWorktree,
+} from "./changesets.ts";
 import { reviewCode, withReview } from "./code_gate.ts";
 import { summariseOpenConflicts } from "./conflicts.ts";
 import { setDependencies } from "./dependencies.ts";
@@ -176,10 +183,10 @@ async function baseOf(
 
 /** Publishes a ChangeSet and scans it at once, so that its agent hears of a break before it waits for the checks. */
 export async function publishAndScan(workspace: Workspace, input: ChangeSetInput) {
-  const capture = await captureWork(workspace, input), { worktree, candidate, head } = capture.git;
+  const capture = await captureWork(workspace, input), { worktree, candidate } = capture.git;
   const changeset = transact(workspace, (tx) => publishChangeset(tx, input, capture));
   if (!candidate) return withReview(changeset, { conflicts: [], warnings: [] });
-  const work = candidate === head ? { worktree } : { ref: candidate };
+  const work = publishedWork(capture.git);
   // The ChangeSet is stored by now, and the gate scans again, so a scan that fails here is only worth a warning.
   const review = await reviewCode(workspace, requireWorktree(workspace, worktree, "scan"), changeset, work)
     .catch((error) => ({ conflicts: [], warnings: [toFmgError(error).message] }));

@@ -1,5 +1,5 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { FmgError } from "../fmg_error.ts";
+import type { PipedProcess } from "../platform/spawn_piped.ts";
 import { gitExit, startGit } from "./run_git.ts";
 
 interface Answer {
@@ -17,7 +17,7 @@ const NEWLINE = 0x0a;
 
 /** Reads objects through one long-lived `git cat-file`. Requests made together are sent together. */
 export class ObjectReader {
-  readonly #git: ChildProcessWithoutNullStreams;
+  readonly #git: PipedProcess;
   readonly #exited: Promise<void>;
   #waiting: Request[] = [];
   #answered = 0;

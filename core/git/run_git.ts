@@ -1,7 +1,7 @@
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { FmgError } from "../fmg_error.ts";
 import { adviceOnSpace, lackedSpace } from "../platform/full_disk.ts";
-import { childEnvironment, spawn, spawnSync } from "../platform/spawn.ts";
+import { childEnvironment, spawnSync } from "../platform/spawn.ts";
+import { type PipedProcess, spawnPiped } from "../platform/spawn_piped.ts";
 
 /** How to run one Git command. */
 export interface GitOptions {
@@ -20,15 +20,12 @@ export const GIT_VARIABLES = {
 };
 
 /** Starts Git for callers that stream. */
-export function startGit(cwd: string, args: string[], env?: Record<string, string>): ChildProcessWithoutNullStreams {
-  const child = spawn("git", ["-C", cwd, ...args], { env: gitEnvironment(env) });
-  // Git may exit before it reads its input; its exit code then tells the story.
-  child.stdin.on("error", () => {});
-  return child;
+export function startGit(cwd: string, args: string[], env?: Record<string, string>): PipedProcess {
+  return spawnPiped("git", ["-C", cwd, ...args], gitEnvironment(env));
 }
 
 /** Waits for a started Git to exit, and gives its exit code. */
-export function gitExit(child: ChildProcessWithoutNullStreams, allowExit: number[] = []): Promise<number> {
+export function gitExit(child: PipedProcess, allowExit: number[] = []): Promise<number> {
   let stderr = "";
   child.stderr.on("data", (chunk) => stderr += chunk);
   return new Promise((resolve, reject) => {

@@ -18,7 +18,7 @@ const MAX_FILES_HELD = 300;
 /** Runs the code rules on merges. A result depends only on the trees, so a rescan repeats only what has changed. */
 export class CodeAnalysis {
   readonly #store: ObjectStore;
-  readonly #results: KeyedCache<Result>;
+  readonly #results: KeyedCache;
   /** Another build may have other rules, even under the same version number. */
   readonly #build = [VERSION, FACTS_VERSION, fs.statSync(process.execPath, { throwIfNoEntry: false })?.mtimeMs];
   #facts: FactsSource;
@@ -33,12 +33,12 @@ export class CodeAnalysis {
   async check({ merge, treeIds }: ReadableMerge): Promise<Result> {
     const key = sha256(JSON.stringify([this.#build, treeIds, merge.left.name, merge.right.name, merge.conflicted]));
     const known = this.#results.get(key);
-    if (known) return known;
+    if (known) return JSON.parse(known);
     const facts = this.#facts;
     const result = await findBreaks(await withoutIdleTests(merge, facts), facts);
     this.#filesHeld += merge.left.changes.length + merge.right.changes.length;
     // What a partial clone lacks today, it may have tomorrow.
-    if (!this.#store.lacksBlobs) this.#results.set(key, result);
+    if (!this.#store.lacksBlobs) this.#results.set(key, JSON.stringify(result));
     return result;
   }
 

@@ -26,12 +26,11 @@ export function diffSymbols(files: FileVersions[]): SymbolDiff[] {
   for (const file of files) {
     const unmatched = { before: comparable(file.before), after: comparable(file.after) };
     // Overloads pair up by their parameters first, so that only one that changed is paired by its name alone.
-    for (const key of [(symbol: CodeSymbol) => `${identity(symbol)} ${shapeOf(symbol)}`, identity]) {
-      for (const [before, after] of takePairs(unmatched, key, false)) {
-        const same = before.definition.hash === after.definition.hash && shapeOf(before) === shapeOf(after);
-        if (!same) diffs.push({ before, after });
-      }
+    for (const [before, after] of takePairs(unmatched, (symbol) => `${identity(symbol)} ${shapeOf(symbol)}`, false)) {
+      if (before.definition.hash !== after.definition.hash) diffs.push({ before, after });
     }
+    // What is left under one name differs in shape.
+    for (const [before, after] of takePairs(unmatched, identity, false)) diffs.push({ before, after });
     removed = removed.concat(unmatched.before);
     added = added.concat(unmatched.after);
   }

@@ -1,30 +1,22 @@
-import type { Grammar } from "../../wasm/grammars.ts";
-import type { SyntaxTree } from "../../wasm/syntax_node.ts";
-import { loadParser } from "../../wasm/tree_sitter.ts";
-import { emptyFacts, FACTS_VERSION, type FileFacts } from "./facts.ts";
+import { FACTS_VERSION, type FileFacts } from "./facts.ts";
+import { factsFromText } from "./facts_text.ts";
 import type { Language, SourceFile } from "./language.ts";
-import { languageNamed, languageOf } from "./languages/index.ts";
+import { languageOf } from "./languages/index.ts";
 import { memo } from "./memo.ts";
-import { paceMemory } from "./pace_memory.ts";
+import { extractFacts, sourceFile, unreadable } from "./read_source.ts";
+import { readWhenFetched } from "./reading_queue.ts";
 import type { SourceTree } from "./source_tree.ts";
 
-/** Keeps facts between runs. A key names the blob, its grammar and `FACTS_VERSION`, and is safe as a file name. */
+/** Keeps facts, as text, between runs. A key names the blob, its grammar and `FACTS_VERSION`, and is safe as a file name. */
 export interface FactsStore {
-  get(key: string): FileFacts | undefined | Promise<FileFacts | undefined>;
-  set(key: string, facts: FileFacts): void;
+  get(key: string): string | undefined;
+  set(key: string, text: string): void;
 }
-
-/** Larger source files are generated, and parsing one takes a hundred times its size in memory. */
-export const MAX_SOURCE_BYTES = 1_000_000;
-
-/** Compacting takes time, which is worth it only when many files are held. */
-const COMPACT_AFTER_BYTES = 1_000_000;
 
 /** Gives the facts of files, parsing each blob at most once. */
 export class FactsSource {
   private readonly facts = new Map<string, Promise<FileFacts>>();
   private readonly libraries = new Map<Language, Promise<SourceFile>>();
-  private parsedBytes = 0;
 
   constructor(private readonly store?: FactsStore) {}
 
@@ -34,17 +26,13 @@ export class FactsSource {
     if (!known) return undefined;
     const key = `${id}-${known.grammar}-${FACTS_VERSION}`;
     const facts = await memo(this.facts, key, async () => {
-      const stored = await this.store?.get(key);
-      if (stored) return stored;
-      const bytes = await tree.read(id);
+      const stored = this.store?.get(key), text = stored ?? await readWhenFetched(path, tree.read(id), "facts");
       // A blob that this clone lacks may arrive later, so that is not stored.
-      if (!bytes || bytes.length > MAX_SOURCE_BYTES) return unreadable("too large");
-      const fresh = bytes.includes(0) ? unreadable("binary") : await readSource(path, new TextDecoder().decode(bytes));
-      this.store?.set(key, fresh);
-      paceMemory(fresh.references.length);
-      return (this.parsedBytes += bytes.length) > COMPACT_AFTER_BYTES ? compact(fresh) : fresh;
+      if (text === undefined) return unreadable("too large");
+      if (!stored) this.store?.set(key, text);
+      return factsFromText(text);
     });
-    return { path, language: facts.language ? languageNamed(facts.language) : known.language, facts };
+    return sourceFile(path, facts);
   }
 
   /** A language's built-in library. */
@@ -54,46 +42,4 @@ export class FactsSource {
       return { path: `<${language.name}>`, language, facts, builtIn: true as const };
     });
   }
-}
-
-/** Parses a text, with the language's repairs unless they leave more errors. */
-export async function parseSource(
-  source: string,
-  language: Language,
-  grammar: Grammar,
-): Promise<SyntaxTree | undefined> {
-  const parse = await loadParser(grammar);
-  const tree = parse(source);
-  const repaired = tree?.errors.length ? language.repair?.(source) ?? source : source;
-  const second = repaired === source ? undefined : parse(repaired);
-  return second && second.errors.length <= tree!.errors.length ? second : tree;
-}
-
-/** The facts of one text, whose path is that of a known language. */
-export async function readSource(path: string, source: string): Promise<FileFacts> {
-  const { language, grammar } = languageOf(path, source)!;
-  const facts = await extractFacts(source, language, grammar);
-  return language === languageOf(path)!.language ? facts : { ...facts, language: language.name };
-}
-
-async function extractFacts(source: string, language: Language, grammar: Grammar): Promise<FileFacts> {
-  const tree = await parseSource(source, language, grammar);
-  try {
-    return tree ? language.extract(tree) : unreadable("too complex");
-  } catch (thrown) {
-    // Generated code can nest deeper than the call stack.
-    if (thrown instanceof RangeError) return unreadable("too complex");
-    // Handlers rely on the parts that the grammar promises, which a tree with errors may lack.
-    if (thrown instanceof TypeError && tree?.errors.length) return unreadable("syntax error");
-    throw thrown;
-  }
-}
-
-/** Fresh facts hold slices of the source, which keep all of it alive, and objects that grew a field at a time. */
-function compact(facts: FileFacts): FileFacts {
-  return JSON.parse(JSON.stringify(facts));
-}
-
-function unreadable(reason: FileFacts["unreadable"]): FileFacts {
-  return { ...emptyFacts(), unreadable: reason };
 }

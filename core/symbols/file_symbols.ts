@@ -1,25 +1,11 @@
-import { nameOf, symbolsOf } from "./code_symbols.ts";
-import { type DefinitionKind, isForwarding, OPERATOR, qualifiedName, type Visibility } from "./facts.ts";
+import { nameOf } from "./code_symbols.ts";
+import { qualifiedName } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
-import type { CodeSymbol, SourceFile } from "./language.ts";
+import { listDefinitions, type ListedDefinition } from "./list_definitions.ts";
 import { Resolver } from "./resolver.ts";
 import { settle, settleEach } from "./settle.ts";
 import type { SourceTree } from "./source_tree.ts";
 import { TreeProject } from "./tree_project.ts";
-
-/** A definition as people see it in an outline. */
-export interface ListedDefinition {
-  name: string;
-  /** Such as `Cart::total`. */
-  qualifiedName: string;
-  kind: DefinitionKind;
-  file: string;
-  line: number;
-  endLine: number;
-  /** The declaration up to its body, on one line. */
-  header: string;
-  visibility: Visibility;
-}
 
 /** A use of a name, and the definition in the project that it means, if that could be worked out. */
 export interface ResolvedReference {
@@ -29,23 +15,6 @@ export interface ResolvedReference {
   within: string;
   /** A whole module has the qualified name "". */
   target?: { file: string; qualifiedName: string; line: number };
-}
-
-const UNNAMED = new Set(["", ...Object.values(OPERATOR)]);
-
-/** Whether a symbol is one that the file's author named and defined, and not an import or a bare block. */
-export function isListed({ definition }: CodeSymbol): boolean {
-  // A variant that no name leads to stands for a subtype, which is listed itself.
-  if (definition.kind === "variant" && !definition.space) return false;
-  return !UNNAMED.has(definition.name) && definition.kind !== "extension" && !isForwarding(definition);
-}
-
-/** A file's own definitions in source order. */
-export function listDefinitions(file: SourceFile): ListedDefinition[] {
-  return symbolsOf(file).filter(isListed).map((symbol) => {
-    const { name, kind, line, endLine, header, visibility } = symbol.definition;
-    return { name, qualifiedName: nameOf(symbol), kind, file: file.path, line, endLine, header, visibility };
-  });
 }
 
 /** Lists and resolves the symbols of one tree. Keep one for many files: it remembers what it has resolved. */

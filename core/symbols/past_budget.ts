@@ -1,4 +1,4 @@
-import { MAX_SOURCE_BYTES } from "./facts_source.ts";
+import { MAX_SOURCE_BYTES } from "./read_source.ts";
 import { languageOf } from "./languages/index.ts";
 import type { FileChange, MergeSide } from "./source_tree.ts";
 

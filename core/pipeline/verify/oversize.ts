@@ -2,7 +2,7 @@ import type { Workspace } from "../../coordination/workspace.ts";
 import { ObjectReader } from "../../git/object_reader.ts";
 import { gitRecords } from "../../git/run_git.ts";
 import { qualifiedName } from "../../symbols/facts.ts";
-import { MAX_SOURCE_BYTES, readSource } from "../../symbols/facts_source.ts";
+import { MAX_SOURCE_BYTES, readSource } from "../../symbols/read_source.ts";
 import { languageOf } from "../../symbols/languages/index.ts";
 
 /** A file, or a function in it, that is longer than the project wants. */

@@ -1,9 +1,10 @@
 import { dirname, join } from "node:path";
 import type { Repository } from "../../git/repository.ts";
 import { removeAbandonedDrafts } from "../../platform/files.ts";
+import { crc32 } from "../../platform/crc32.ts";
 import { fs } from "../../platform/fs.ts";
 
-const DISK_BLOCK = 4096;
+const DISK_BLOCK = 4096, NEWLINE = 0x0a;
 
 /** Only for files this large is it worth listing the folder, to find the drafts of writers that were killed. */
 const LARGE_BYTES = 100_000;
@@ -15,11 +16,26 @@ export function cachePath(repository: Repository, name: string): string {
 
 /** What {@link writeCacheFile} stored, or undefined if the file is missing, unreadable or damaged. */
 export function readCacheFile(file: string): string | undefined {
+  return readCacheBytes(file)?.toString();
+}
+
+/** The same, line by line. Decoded as a whole, one accent would double the size of all of it, and slow every search. */
+export function readCacheLines(file: string): string[] {
+  const bytes = readCacheBytes(file) ?? Buffer.alloc(0), lines = [];
+  for (let start = 0, end; start < bytes.length; start = end + 1) {
+    end = bytes.indexOf(NEWLINE, start);
+    if (end < 0) end = bytes.length;
+    lines.push(bytes.toString("utf8", start, end));
+  }
+  return lines;
+}
+
+function readCacheBytes(file: string): Buffer | undefined {
   try {
     if (!fs.existsSync(file)) return undefined;
     const bytes = fs.readFileSync(file);
-    const body = bytes.subarray(bytes.indexOf("\n") + 1);
-    return bytes.toString("latin1", 0, bytes.length - body.length) === header(body) ? body.toString() : undefined;
+    const body = bytes.subarray(bytes.indexOf(NEWLINE) + 1);
+    return bytes.toString("latin1", 0, bytes.length - body.length) === header(body) ? body : undefined;
   } catch {
     return undefined;
   }
@@ -65,5 +81,5 @@ function removeCacheFile(file: string): void {
 }
 
 function header(body: Buffer): string {
-  return `${process.getBuiltinModule("node:zlib").crc32(body)}\n`;
+  return `${crc32(body)}\n`;
 }

@@ -89,9 +89,11 @@ export function rankSymbols(index: SymbolIndex, isShown: (path: string) => boole
 /** Sets of files by a word, apart for each language. */
 class FileSets {
   readonly #sets = new Map<unknown, Map<string, Set<User>>>();
+  readonly #byPath = new Map<string, Map<string, Set<User>>>();
 
   /** The set for `word` in the language of the file at `path`. */
   of(path: string, word: string): Set<User> {
-    return memo(memo(this.#sets, languageFamilyOf(path)!, () => new Map()), word, () => new Set());
+    const sets = memo(this.#byPath, path, () => memo(this.#sets, languageFamilyOf(path)!, () => new Map()));
+    return memo(sets, word, () => new Set());
   }
 }

@@ -1,4 +1,4 @@
-import { listDefinitions } from "../file_symbols.ts";
+import { listDefinitions } from "../list_definitions.ts";
 import type { SourceFile } from "../language.ts";
 import type { FileSummary } from "./file_summary.ts";
 

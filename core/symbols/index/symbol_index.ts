@@ -3,15 +3,15 @@ import { type ObjectStore, withObjectStore } from "../../git/object_store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { resolveCommits } from "../../git/resolve_commits.ts";
 import { snapshotWorktree } from "../../git/snapshot_worktree.ts";
-import { readWorktreeStatus } from "../../git/worktree_status.ts";
 import { collectGarbage } from "../../platform/collect_garbage.ts";
 import { mapLimited } from "../../platform/map_limited.ts";
+import { statusByPrivateIndex } from "../../scan/private_index.ts";
 import { FACTS_VERSION } from "../facts.ts";
-import { FactsSource } from "../facts_source.ts";
 import { TreeSymbols } from "../file_symbols.ts";
 import { languageOf } from "../languages/index.ts";
-import { cachePath, readCacheFile, writeCacheFile } from "./cache_file.ts";
-
+import { sourceFile, unreadable } from "../read_source.ts";
+import { readWhenFetched } from "../reading_queue.ts";
+import { cachePath, readCacheLines, writeCacheFile } from "./cache_file.ts";
 import { type FileSummary, SUMMARY_VERSION } from "./file_summary.ts";
 import { cachedFacts } from "./keyed_cache.ts";
 import { summarize } from "./summarize.ts";
@@ -27,7 +27,7 @@ export interface IndexedFile {
 
 /** Summaries that this worktree does not need are kept, up to this many, for other worktrees and branches. */
 const SPARE_SUMMARIES = 2_000;
-const READ_AHEAD = 16;
+const READ_AHEAD = 128;
 /** An interrupted first run loses no more than this much work. */
 const SAVE_EVERY_MS = 10_000;
 
@@ -65,7 +65,7 @@ export class SymbolIndex {
   /** Brings the index up to date, for the files that `wanted` accepts. */
   async update(wanted: (path: string) => boolean = () => true): Promise<void> {
     const file = cachePath(this.#repository, "symbols");
-    const lines = readCacheFile(file)?.split("\n") ?? [];
+    const lines = readCacheLines(file);
     const cached = new Map(lines.map((line) => [line.slice(0, line.indexOf(" ")), line.slice(line.indexOf(" ") + 1)]));
     const sources = [...await this.tree.files()].flatMap(([path, id]) => {
       const grammar = languageOf(path)?.grammar;
@@ -83,10 +83,10 @@ export class SymbolIndex {
     const unsaved = new Map<string, string>();
     let parsed = 0, savedAt = Date.now();
     await mapLimited(missing, READ_AHEAD, async ({ path, id, key }) => {
-      // A source of its own lets each file's facts go as soon as they are summarized.
-      const source = (await new FactsSource().file(this.tree, path, id))!;
+      const json = await readWhenFetched(path, this.tree.read(id), "summary");
+      if (json) cached.set(key, json);
       // A blob that could not be read may be fetched later.
-      (source.facts.unreadable === "too large" ? unsaved : cached).set(key, JSON.stringify(summarize(source)));
+      else unsaved.set(key, JSON.stringify(summarize(sourceFile(path, unreadable("too large")))));
       this.progress?.(++parsed, missing.length);
       if (Date.now() - savedAt < SAVE_EVERY_MS) return;
       save();
@@ -114,7 +114,7 @@ export function withSymbolIndex<T>(
   return withObjectStore(repository, async (store) => {
     const tree = repository.root === repository.gitDir
       ? await store.treeOf((await resolveCommits(repository, ["HEAD"], "index symbols"))[0]!)
-      : (await snapshotWorktree(store, repository, await readWorktreeStatus(repository.root))).tree;
+      : (await snapshotWorktree(store, repository, await statusByPrivateIndex(repository))).tree;
     const index = new SymbolIndex(store, store.tree(tree), options.progress);
     await index.update(options.only);
     return await work(index);

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import type { FileFacts } from "../../../core/symbols/facts.ts";
 import { FactsSource } from "../../../core/symbols/facts_source.ts";
 import { TreeSymbols } from "../../../core/symbols/file_symbols.ts";
 import { languageOf } from "../../../core/symbols/languages/index.ts";
@@ -112,10 +111,10 @@ Deno.test("facts that went through a store as JSON resolve alike, with no file p
   for (const files of PROJECTS) {
     const stored = new Map<string, string>();
     const store = {
-      get: (key: string) => stored.has(key) ? JSON.parse(stored.get(key)!) as FileFacts : undefined,
-      set: (key: string, facts: FileFacts) => {
+      get: (key: string) => stored.get(key),
+      set: (key: string, text: string) => {
         assert.ok(!stored.has(key));
-        stored.set(key, JSON.stringify(facts));
+        stored.set(key, text);
       },
     };
     const resolveAll = () => {
