@@ -1,7 +1,6 @@
 // Publish, check and query at three sizes, by CLI, MCP and HTTP, beside `node -e 0` and Foremerge.
-import fs from "node:fs";
 import { FMG, locate } from "../harness.ts";
-import { connect, daemonOf, medians, printTable, runProcess } from "./measure.ts";
+import { connect, daemonOf, medians, peakOf, printTable, runProcess, serverPeak } from "./measure.ts";
 
 /** Plans whose words follow Zipf's law, as real ones do, and of which about one in ten shares a scope with another. */
 export function planner() {
@@ -21,12 +20,12 @@ export function planner() {
   };
 }
 
-async function fleet(sandbox, program, size) {
-  const repo = sandbox.repo(undefined, `${program === FMG ? "fmg" : "peer"}-${size}`), plan = planner();
+async function fleet(sandbox, program, size, name) {
+  const repo = sandbox.repo(undefined, `fleet-${name}`), plan = planner();
   runProcess(repo, program, ["init"]);
   const server = await connect(repo, program), agents = [];
   for (let n = 0; n < 20; n++) agents.push((await server.call("register_agent", { name: `agent${n}` })).id);
-  const http = await daemonOf(repo, program);
+  const http = name !== "baseline" && await daemonOf(repo, program);
   let turn = 0;
   const agent = () => agents[turn++ % agents.length];
   const flags = ({ scopes }) =>
@@ -48,13 +47,15 @@ async function fleet(sandbox, program, size) {
       cli("intent", "publish", "--agent", agent(), "--task", "t", "--summary", next.summary, ...flags(next)),
   };
   for (let n = 0; n < size; n++) await actions["MCP publish"]();
-  return { repo, server, actions };
+  for (const name in actions) if (!http && name.startsWith("HTTP")) delete actions[name];
+  return { repo, server, actions, program };
 }
 
-export async function run(sandbox, { foremerge }) {
+export async function run(sandbox, { foremerge, baseline }) {
   const fleets = {};
-  for (const size of [100, 1000, 10_000]) fleets[size] = await fleet(sandbox, FMG, size);
-  if (foremerge) fleets.peer = await fleet(sandbox, foremerge, 1000);
+  for (const size of [100, 1000, 10_000]) fleets[size] = await fleet(sandbox, FMG, size, size);
+  if (foremerge) fleets.peer = await fleet(sandbox, foremerge, 1000, "peer");
+  if (baseline) fleets.baseline = await fleet(sandbox, baseline, 1000, "baseline");
   const node = locate("node"), rows = [];
   for (const name of Object.keys(fleets[100].actions)) {
     const actions = Object.fromEntries(Object.entries(fleets).map(([size, { actions }]) => [size, actions[name]]));
@@ -69,22 +70,22 @@ export async function run(sandbox, { foremerge }) {
       ms.peer,
       ms.peer && ms.peer / ms[1000],
       ms.node && ms[1000] / ms.node,
+      ms.baseline,
     ]);
   }
   printTable(
-    ["ms", "100", "1,000", "10,000", "10,000 / 100", "Foremerge 1,000", "Foremerge / fmg", "fmg / node"],
+    ["ms", "100", "1,000", "10,000", "10,000 / 100", "Foremerge 1,000", "Foremerge / fmg", "fmg / node", "baseline"],
     rows,
   );
 
-  const peak = ({ server }) =>
-    Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${server.pid}/status`, "utf8"))[1]) / 1024;
   const toolBytes = async ({ server }) => JSON.stringify(await server.request("tools/list", {})).length;
   const servers = await Promise.all(
     Object.entries(fleets).map(async ([size, each]) => [
-      size === "peer" ? "Foremerge, 1000" : `fmg, ${size}`,
-      process.platform === "linux" ? peak(each) : null,
+      size,
+      serverPeak(each.server.pid),
+      peakOf(each.repo, each.program, ["--json", "status"]),
       `${await toolBytes(each)}`,
     ]),
   );
-  printTable(["MCP server", "peak MB", "tool list bytes"], servers);
+  printTable(["Fleet", "MCP server's peak MB", "CLI's peak MB", "tool list bytes"], servers);
 }

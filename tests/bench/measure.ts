@@ -4,33 +4,47 @@ import { spawn } from "node:child_process";
 import fs from "node:fs";
 import { eventually } from "../harness.ts";
 
-/** The median time of each action in ms. They take turns, so that a busy moment weighs on all alike. */
-export async function medians(rounds, actions) {
-  const times = Object.fromEntries(Object.keys(actions).map((name) => [name, []]));
-  for (let round = -2; round < rounds; round++) {
-    for (const [name, action] of Object.entries(actions)) {
-      const started = performance.now();
-      await action();
-      if (round >= 0) times[name].push(performance.now() - started);
-    }
+/** How long an action takes, in ms. */
+export async function timed(action) {
+  const started = performance.now();
+  await action();
+  return performance.now() - started;
+}
+
+/** The median time of each action that is given. They take turns, so that a busy moment weighs on all alike. */
+export async function medians(rounds, actions, warmUps = 2) {
+  const given = Object.entries(actions).filter(([, action]) => action).map(([name, action]) => [name, action, []]);
+  for (let round = 0; round < warmUps + rounds; round++) {
+    for (const [, action, times] of given) times.push(await timed(action));
   }
-  return Object.fromEntries(
-    Object.entries(times).map(([name, list]) => [name, median(list)]),
-  );
+  return Object.fromEntries(given.map(([name, , times]) => [name, median(times.slice(warmUps))]));
 }
 
 export function median(figures) {
   return figures.toSorted((one, other) => one - other)[figures.length >> 1];
 }
 
-/** Runs a whole process in a place, with only the sandbox's environment. */
+/** Runs a whole process in a place, with only the sandbox's environment, and gives its output. */
 export function runProcess(place, program, args) {
   const output = new Deno.Command(program, { args, cwd: place.path, env: place.sandbox.env, clearEnv: true })
     .outputSync();
-  assert.ok(
-    output.success,
-    `${args.join(" ")}: ${new TextDecoder().decode(output.stdout.length ? output.stdout : output.stderr)}`,
-  );
+  const text = new TextDecoder().decode(output.stdout.length ? output.stdout : output.stderr);
+  assert.ok(output.success, `${args.join(" ")}: ${text}`);
+  return text;
+}
+
+/** Runs a whole process, and gives its peak memory in MB. That needs GNU time. */
+export function peakOf(place, program, args) {
+  if (process.platform !== "linux" || !fs.existsSync("/usr/bin/time")) return void runProcess(place, program, args);
+  const report = `${place.sandbox.path}/memory`;
+  runProcess(place, "/usr/bin/time", ["-f", "%M", "-o", report, program, ...args]);
+  return Number(fs.readFileSync(report, "utf8")) / 1024;
+}
+
+/** A running process's peak memory in MB, on Linux. */
+export function serverPeak(pid) {
+  if (process.platform !== "linux") return undefined;
+  return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 }
 
 /** The thinnest MCP client, so that the time is the server's. */
@@ -69,12 +83,12 @@ export async function daemonOf(place, program) {
     "Authorization": `Bearer ${fs.readFileSync(tokenFile, "utf8").trim()}`,
     "Content-Type": "application/json",
   };
-  return async (path, body) => {
+  return Object.assign(async (path, body) => {
     const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : { headers };
     const { ok, data, error } = await (await fetch(`http://${address}${path}`, options)).json();
     assert.ok(ok, error?.message);
     return data;
-  };
+  }, { pid: child.pid });
 }
 
 /** Prints a Markdown table, with numbers to three significant digits. */
