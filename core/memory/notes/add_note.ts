@@ -1,7 +1,7 @@
 import { sessionAgentOf } from "../../coordination/agents.ts";
 import { record, type Transaction } from "../../coordination/workspace.ts";
 import { newId } from "../../ledger/ids.ts";
-import { withoutTokens } from "../project_file.ts";
+import { withoutTokens } from "../without_tokens.ts";
 import { compactNotes, sizeOf } from "./compact_notes.ts";
 import type { Note } from "./note.ts";
 import { keepNote, readNotes } from "./note_store.ts";

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { readTextFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
+import { projectPath, readProjectFile, writeProjectFile } from "../../platform/project_files.ts";
 import { sha256 } from "../../platform/sha256.ts";
-import { projectPath, writeProjectFile } from "../project_file.ts";
 import { type Note, noteRole } from "./note.ts";
 
 /** Where the markdown backend keeps one file for each role, from the top of the main checkout. */
@@ -58,7 +57,7 @@ export function formatNote({ id, text, created_at, files }: Note): string {
 }
 
 function linesOf(root: string, path: string): string[] {
-  return (readTextFile(projectPath(root, path)) ?? "").split(/\r\n?|\n/).map((line) => line.trimEnd());
+  return (readProjectFile(root, path) ?? "").split("\n").map((line) => line.trimEnd());
 }
 
 function entriesOf(lines: string[], path: string, role: string): Entry[] {
