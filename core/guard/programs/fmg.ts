@@ -3,7 +3,7 @@ import { Arguments } from "./arguments.ts";
 import type { Call, Programs } from "./program.ts";
 
 const VALUED = "--cwd --database --agent --intent --summary --resolution --rationale --override-reason --git-ref " +
-  "--timeout-seconds --path --from --name --reason --message --client --role --body --url";
+  "--timeout-seconds --path --from --name --reason --message --client --role --body --url --out --format --feature";
 
 const ASK = "Tell the operator what you need and why, and carry on with other work.";
 
@@ -79,7 +79,12 @@ export const FMG: Programs = { "fmg foremerge forge fmg.js forge.js": runFmg };
 
 function runFmg({ args, shell }: Call): void {
   const given = new Arguments(args, VALUED), line = given.operands.slice(0, 3).join(" ").toLowerCase();
-  if (args.includes("--dry-run") && !given.afterDashes.includes("--dry-run") || given.has("-h --help")) return;
+  const isDryRun = args.includes("--dry-run") && given.has("--dry-run");
+  if (isDryRun || given.has("-h --help")) return;
+  // Through --out, these could put a file where the agent's own tools may not.
+  if (/^(export|new (mcp|idea))\b/.test(line)) {
+    for (const out of given.values("--out")) shell.fork(given.value("--cwd")).write(out);
+  }
   const { config } = shell.trace.surroundings;
   const mayLand = config.isValid && config.get("landing.agents_may_land");
   for (const { words, flags, alternative } of mayLand ? OPERATOR_COMMANDS : [...OPERATOR_COMMANDS, LAND]) {
