@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { FmgError } from "../fmg_error.ts";
-import { LARGEST_TEXT_FILE, readTextFile, refuseSymlink, replaceFile } from "./files.ts";
+import { createFile, LARGEST_TEXT_FILE, readTextFile, refuseSymlink, replaceFile } from "./files.ts";
 import { fs } from "./fs.ts";
 
 // Text files of a checkout, which people edit and commit too.
@@ -25,5 +25,5 @@ export function writeProjectFile(root: string, path: string, text: string): void
   }
   fs.mkdirSync(dirname(place), { recursive: true });
   if (before) replaceFile(place, content, before.mode & 0o777);
-  else fs.writeFileSync(place, content, { flag: "wx" });
+  else createFile(place, content);
 }

@@ -5,6 +5,7 @@ import { ARTIFACTS, SPECS } from "../pipeline/artifacts/folder.ts";
 import { InvalidArtifact } from "../pipeline/artifacts/markdown.ts";
 import { type Feature, findFeature, latestFeature, openFeatures } from "../pipeline/features.ts";
 import { fs } from "../platform/fs.ts";
+import { attempt } from "./attempt.ts";
 import { ProjectFile } from "./project_file.ts";
 
 /** A file's text, and its path from the top of the checkout if it lies there. */
@@ -57,13 +58,12 @@ export function requireValid<Parsed>(
   parse: (text: string) => Parsed,
   action: string,
 ): Parsed {
-  try {
-    return parse(text);
-  } catch (error) {
-    if (!(error instanceof InvalidArtifact)) throw error;
-    const place = error.line ? `${file}:${error.line}` : file;
-    throw new FmgError("INVALID_INPUT", `Cannot ${action} ${place}: ${error.message}.`);
-  }
+  const result = attempt(() => parse(text));
+  if (!(result instanceof InvalidArtifact)) return result;
+  throw new FmgError(
+    "INVALID_INPUT",
+    `Cannot ${action} ${file}${result.line ? `:${result.line}` : ""}: ${result.message}.`,
+  );
 }
 
 function chooseRecord(workspace: Workspace, given: string | undefined, action: string): Feature | undefined {

@@ -19,6 +19,7 @@ export interface Line {
 }
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:[ \t]*\n|# .*\n)*\w+:.*\n(?:(?!## ).*\n){0,200}?---[ \t]*(?=\n)/;
+const SPAN_OR_COMMENT = /(?<!`)(?:(`{1,8})(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|$))/gs;
 
 /** Reads Markdown as far as artifacts need it: by lines, which people's edits and error messages are about. */
 export function readLines(markdown: string): Line[] {
@@ -32,14 +33,23 @@ export function readLines(markdown: string): Line[] {
       fence = fence && mark?.startsWith(fence) ? undefined : fence ?? mark;
       return { number, raw: whole, text: whole, kind: "code", depth: 0 };
     }
-    const [before, ...commented] = ((inComment ? "<!--" : "") + whole).split(/(?<!`)<!--/);
-    inComment = commented.length > 0 && !commented.at(-1)!.includes("-->");
-    const raw = (before + commented.map((part) => part.split("-->").slice(1).join("-->")).join("")).trimEnd();
+    const { rest, comments } = splitComments((inComment ? "<!--" : "") + whole), raw = rest.trimEnd();
+    inComment = comments.at(-1)?.slice("<!--".length).endsWith("-->") === false;
     const heading = /^\s{0,3}(#{1,6})\s+(.*)$/.exec(raw);
     if (heading) return { number, raw, text: heading[2]!, kind: "heading", depth: heading[1]!.length };
     const [, indent, marker, text] = /^(\s*)((?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?(.*)$/s.exec(raw)!;
     return { number, raw, text: text!, kind: marker ? "item" : text ? "text" : "blank", depth: indent!.length };
   });
+}
+
+/** Takes the comments out of a line. The last may be open. In a span of code, "<!--" is text. */
+export function splitComments(line: string): { rest: string; comments: string[] } {
+  const comments: string[] = [];
+  if (!line.includes("<!--")) return { rest: line, comments };
+  return {
+    rest: line.replace(SPAN_OR_COMMENT, (found, ticks) => ticks ? found : (comments.push(found), "")),
+    comments,
+  };
 }
 
 /** A heading or a field's name as it is compared: in English, in lower case, and without numbering or emphasis. */

@@ -111,6 +111,11 @@ export function readEntries(markdown: string, builders?: RoleName[]): { task: Ta
   return entries;
 }
 
+/** Whether a line among a task's instructions would be read as one of its fields, or would end the task. */
+export function breaksInstructions(line: Line): boolean {
+  return line.kind === "heading" ? line.depth <= 2 || HEADING.test(line.text) : fieldOf(line) !== undefined;
+}
+
 function fieldOf({ kind, text }: Line): { name: string; value: string } | undefined {
   const [, given, value] = kind === "code" ? [] : /^([^:]{1,24}):(?:\*\*)?(.*)$/.exec(text) ?? [];
   const name = given && FIELDS.get(label(given));

@@ -1,3 +1,4 @@
+import { requiredChecks } from "../../coordination/check_registry.ts";
 import type { Workspace } from "../../coordination/workspace.ts";
 import type { Repository } from "../../git/repository.ts";
 import { gitRecords } from "../../git/run_git.ts";
@@ -82,7 +83,7 @@ export function briefFor(
     [`current_${artifact}`]: texts[artifact],
     why_the_operator_rejected_it: rejectionOf(survey, artifact),
   });
-  return { role: AUTHORS[artifact], prompt, hint: hintFor(survey, artifact) };
+  return { role: AUTHORS[artifact], prompt, hint: hintFor(workspace, survey, artifact) };
 }
 
 /** The briefs of the active specialists that have something to say about this plan. */
@@ -100,12 +101,13 @@ export function adviceBriefs({ config }: Workspace, { feature, texts }: Survey, 
     .map((role) => ({ role, prompt, hint: { job: "advice", idea: feature.idea } }));
 }
 
-function hintFor(survey: Survey, job: Authored): Hint {
+function hintFor(workspace: Workspace, survey: Survey, job: Authored): Hint {
   const { feature: { idea, quick }, spec, texts } = survey, amends = isAmendment(survey, job);
   if (job === "spec") return { job, idea, quick, rejection: rejectionOf(survey, job) };
   if (job === "plan") {
     const principles = survey.constitution?.principles.map(({ id }) => id) ?? [];
-    return { job, isRevision: amends, principles };
+    const lacksCheck = spec!.checks.length + requiredChecks({ ...workspace, ownChecks: [] }).length === 0;
+    return { job, isRevision: amends, lacksCheck, principles };
   }
   if (job !== "tasks") return { job, idea };
   const kept = amends ? listTasks(texts.tasks!) : [];

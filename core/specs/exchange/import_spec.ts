@@ -40,6 +40,9 @@ const READERS = { speckit: readSpecKit, openspec: readOpenSpec, forge: readForge
 /** The plan goes to every builder, so what is appended to it, or to the discovery, is kept within this. */
 const LONGEST_APPENDED = 100_000, LONGEST_SPEC = 500_000;
 
+/** OpenSpec asks for a design only where a change needs one. */
+const NO_PLAN = "# Plan\n\nThe spec came with tasks, and with no design. The tasks are the plan.\n";
+
 /** Makes a feature of another tool's spec. It waits for approval, whatever the source says of itself. */
 export async function importSpec(workspace: Workspace, input: ImportInput) {
   const source = findSource(workspace.cwd, input.path), format = input.format ?? source.detect();
@@ -81,10 +84,10 @@ function assemble(converted: Converted, source: Source): Imported {
     }
   }
   if (converted.tasks !== undefined) {
-    const tasks = texts.plan
+    const tasks = texts.plan || converted.plan === undefined
       ? attempt(() => convertTasks(converted.tasks!, spec, converted.stories))
       : new InvalidArtifact("there is no plan for them");
-    if (typeof tasks === "string") texts.tasks = tasks;
+    if (typeof tasks === "string") Object.assign(texts, { tasks, plan: texts.plan ?? NO_PLAN });
     else {
       const why = tasks.message.replace(/((?:, [^\s,]+){3}), .*/, "$1 and more");
       warnings.push(`Its tasks are not taken as they are: ${why}. The architect will draw on them.`);

@@ -1,4 +1,4 @@
-import { type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
+import { type Line, readLines, splitComments } from "../../pipeline/artifacts/markdown.ts";
 import { memo } from "../../symbols/memo.ts";
 import { isHeaded, readSections, type Section } from "../sections.ts";
 import { spaced } from "../words.ts";
@@ -7,13 +7,16 @@ import { continuation, FOLLOWING, type Ids, JOINING, OPENING, ownId, plainSteps,
 /** The {@link spaced} words of a line that stands over a story's scenarios. */
 export const LABEL = /^ (acceptance (scenarios?|criteria)|(escenarios|criterios) de aceptacion) $/;
 
+/** With this an export marks a criterion whose words an import would otherwise tidy. */
+export const AS_WRITTEN = "<!-- as written -->";
+
 const OPENS = new RegExp(`^(${OPENING})$`), GOES_ON = new RegExp(`^(${FOLLOWING}|${JOINING})$`);
-const PRIORITY = /\bP\d\b/, RESULT = /\b(then|entonces)\b/i;
+const PRIORITY = /\bP\d\b/i, RESULT = /\b(then|entonces)\b/i;
 
 /** The number of the user story that a heading names, in any language that keeps the priority beside it. */
 export function storyNumber(heading: string): number | undefined {
   const named = /\b(?:user story|historia(?: de usuario)?|US|HU)[ #-]*(\d+)/i.exec(heading)?.[1];
-  const digits = named ?? (PRIORITY.test(heading) ? /(?<![P\d])(\d+)\s*[-–—:]/.exec(heading)?.[1] : undefined);
+  const digits = named ?? (PRIORITY.test(heading) ? /(?<![Pp\d])(\d+)\s*[-–—:]/.exec(heading)?.[1] : undefined);
   return digits === undefined ? undefined : Number(digits);
 }
 
@@ -51,7 +54,10 @@ function asCriterion(id: string, text: string, [start, ...more]: [Line, ...Line[
   const marker = start.raw.slice(0, start.raw.length - start.text.length) + (start.kind === "item" ? "" : "- ");
   const next = more.find(({ kind }) => kind !== "blank"),
     comma = next && stepWord(next) && /[^,.;:]$/.test(text) ? "," : "";
-  const comments = written[start.number - 1]!.match(/(?<!`)<!--.*?(-->|$)/g) ?? [];
+  const { comments } = splitComments(written[start.number - 1]!);
+  if (comments.includes(AS_WRITTEN)) {
+    return [`${marker}${id}: ${text}`.trimEnd(), ...more.map(({ number }) => written[number - 1]!)];
+  }
   return [
     [`${marker}${id}: ${plainSteps(text, true)}${comma}`, ...comments].join(" ").trimEnd(),
     ...continuation(more, written, !text).map((line) => line.trim() && " ".repeat(start.depth) + line),

@@ -1,10 +1,18 @@
-import { readLines } from "../../pipeline/artifacts/markdown.ts";
-import { type Criterion, locateCriteria, type Spec } from "../../pipeline/artifacts/spec.ts";
+import { oneLine, readLines } from "../../pipeline/artifacts/markdown.ts";
+import { type Criterion, locateCriteria, type LocatedCriterion, type Spec } from "../../pipeline/artifacts/spec.ts";
 import type { Task } from "../../pipeline/artifacts/tasks.ts";
+import { attempt } from "../attempt.ts";
 import { goalOf, isHeaded, readSections, type Section } from "../sections.ts";
 import { spaced } from "../words.ts";
 import { LABEL, storyNumber } from "./number_scenarios.ts";
 import { REQUIREMENT } from "./read_openspec.ts";
+
+/** A criterion as an export writes it: its opening words on one line, and then any block of code as it stands. */
+export interface Scenario extends Criterion {
+  opening: string;
+  /** The lines from its first block of code on, each after a line end and indented. */
+  block: string;
+}
 
 /** A section of a spec, with its criteria apart from its other text. */
 export interface Part {
@@ -13,7 +21,7 @@ export interface Part {
   /** The titles of the sections that it lies in. */
   within: string[];
   text: string;
-  criteria: Criterion[];
+  criteria: Scenario[];
 }
 
 /** A feature as an export sees it. */
@@ -34,7 +42,7 @@ export interface Outline {
 /** Splits a spec into parts. Criteria that stand outside any story or requirement form one of their own. */
 export function outlineSpec(markdown: string, { title }: Spec): Pick<Outline, "title" | "goal" | "groups" | "parts"> {
   const lines = readLines(markdown), written = markdown.split("\n"), criteria = locateCriteria(lines);
-  const starts = new Map(criteria.map((criterion) => [criterion.lines[0].number, onOneLine(criterion)]));
+  const starts = new Map(criteria.map((criterion) => [criterion.lines[0].number, asScenario(criterion)]));
   const labels = lines.filter(({ kind, text }) => kind === "text" && LABEL.test(spaced(text)));
   const taken = new Set([...criteria.flatMap(({ lines }) => lines), ...labels].map(({ number }) => number));
   // A criterion may be a heading, and then starts no section.
@@ -61,9 +69,19 @@ export function outlineSpec(markdown: string, { title }: Spec): Pick<Outline, "t
   return { title, goal: goalOf(sections), parts, groups: parts.filter(({ criteria }) => criteria.length > 0) };
 }
 
-/** Once a block of code is part of a line, a comment in it would no longer be read as text. */
-function onOneLine(criterion: Criterion): Criterion {
-  return { ...criterion, text: criterion.text.replace(/(?<!`)<!--/g, "&lt;!--") };
+function asScenario({ lines, ...criterion }: LocatedCriterion): Scenario {
+  const at = lines.findIndex(({ kind }) => kind === "code"), rest = at < 0 ? [] : lines.slice(at), { text } = criterion;
+  const margin = rest.reduce((least, { raw }) => raw.trim() ? Math.min(least, raw.search(/\S/)) : least, Infinity);
+  return {
+    ...criterion,
+    opening: text.slice(0, text.length - oneLine(rest.map(({ text }) => text).join(" ")).length).trimEnd(),
+    block: rest.map(({ raw }) => `\n${raw.trim() && `    ${raw.slice(margin)}`}`).join("").trimEnd(),
+  };
+}
+
+/** Whether the first criterion of `markdown` has this text. */
+export function readsAs(markdown: string, { text }: Criterion): boolean {
+  return attempt(() => locateCriteria(readLines(markdown))[0]?.text) === text;
 }
 
 function isStory({ heading, parents }: Section): boolean {

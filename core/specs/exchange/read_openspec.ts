@@ -12,6 +12,9 @@ export const REQUIREMENT = /^Requirement:\s*(.*)$/i;
 /** The heading of the requirements that a change takes away. */
 export const REMOVED = /^REMOVED Requirements/i;
 
+/** What may stand before a proposal's title, or for it. */
+export const TITLE_LABEL = /^(change proposal|proposal|change)(: *|$)/i;
+
 /** How an export keeps a criterion's id where the scenario has a name of its own. */
 const KEPT_ID = new RegExp(String.raw`^\s*<!-- (${CRITERION_ID}) -->\s*$`, "i");
 
@@ -26,7 +29,7 @@ export function readOpenSpec(source: Source): Converted {
   const proposal = source.read("proposal.md") ?? "",
     ids = new Ids([proposal, ...capabilities.map(({ text }) => text)].join("\n"));
   const first = readLines(proposal).find(({ kind }) => kind === "heading"), written = proposal.split("\n");
-  const given = first?.depth === 1 ? first.text.replace(/^(change proposal|proposal|change)(: *|$)/i, "") : "";
+  const given = first?.depth === 1 ? first.text.replace(TITLE_LABEL, "") : "";
   if (first?.depth === 1) written.splice(first.number - 1, 1);
   const title = given || source.name.replace(/[-_]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
   const warnings: string[] = [];
@@ -76,8 +79,10 @@ function scenario({ heading, body }: Section, written: string[], ids: Ids, keptI
     id = ids.take(own ?? keptId);
   const prose = body.filter(isProse), start = body.findIndex(({ number }) => written[number - 1]!.trim());
   // An export writes a criterion that has no steps as a result alone.
-  const whole = own && !name && prose.length === 1 && /^\*\*THEN\*\* (.*)$/.exec(prose[0]!.text)?.[1];
-  if (whole) return [`- ${id}: ${whole}`, ""];
+  const [first, ...others] = prose, whole = /^\*\*THEN\*\*(?: |$)(.*)$/.exec(first?.text ?? "");
+  if (own && !name && whole && others.every(({ depth }) => depth > first!.depth)) {
+    return [`- ${id}: ${whole[1]}`, ...written.slice(first!.number, body.at(-1)!.number)];
+  }
   const steps = continuation(body.slice(Math.max(0, start)), written, !name);
   return [`- ${id}: ${name && prose.length > 0 ? `${name}:` : name}`.trimEnd(), ...steps];
 }

@@ -1,9 +1,7 @@
 import { readLines } from "../../pipeline/artifacts/markdown.ts";
-import { type Criterion, locateCriteria } from "../../pipeline/artifacts/spec.ts";
-import { attempt } from "../attempt.ts";
 import { excerpt, fold } from "../words.ts";
-import { document, type Outline, type Part, writeParts, writeStep } from "./outline.ts";
-import { convertCapability, REMOVED, REQUIREMENT } from "./read_openspec.ts";
+import { document, type Outline, type Part, readsAs, type Scenario, writeParts, writeStep } from "./outline.ts";
+import { convertCapability, REMOVED, REQUIREMENT, TITLE_LABEL } from "./read_openspec.ts";
 import { FOLLOWING, Ids, JOINING, OPENING, splitSteps } from "./steps.ts";
 
 const CAPABILITY = /^Capability: *([\w-][\w.-]*(?:\/[\w-][\w.-]*)*)$/i;
@@ -23,16 +21,15 @@ export function writeOpenSpec(
   const rest = homes.get(undefined) ?? [], has = (heading: RegExp) => rest.some((part) => heading.test(part.title));
   const padded = `${goal} This change delivers "${title}", as its scenarios describe.`.trim();
   const reason = excerpt(goal.length >= SHORTEST_REASON ? goal : padded, LONGEST_REASON);
+  const isReason = ({ text }: Part) => text !== "" && text === goal && reason.startsWith(goal) && !has(/^Why$/i);
   const files: Record<string, string> = {
     [`${folder}/.openspec.yaml`]: `schema: spec-driven\ncreated: ${created}\n`,
     [`${folder}/proposal.md`]: document(
-      `# ${title}`,
+      `# ${TITLE_LABEL.test(title) ? "Change: " : ""}${title}`,
       ...writeParts(rest.filter((part) => !part.title)),
       !has(/^Why$/i) && `## Why\n\n${reason}`,
       !has(/^What Changes$/i) && `## What Changes\n\n${groups.map((group) => `- ${nameOf(group)}`).join("\n")}`,
-      ...writeParts(
-        rest.filter((part) => part.title && (part.text !== goal || !reason.startsWith(goal) || has(/^Why$/i))),
-      ),
+      ...writeParts(rest.filter((part) => part.title && !isReason(part))),
     ),
   };
   for (const [capability, own] of homes) {
@@ -94,19 +91,19 @@ function writeCapability(parts: Part[], purpose: string): string {
 }
 
 /** The richest form from which an import would give the same criterion back. */
-function writeScenario({ id, text }: Criterion, hasName: boolean): string {
+function writeScenario(scenario: Scenario, hasName: boolean): string {
+  const { id, opening: text, block } = scenario;
   const [, name, rest] = NAMED.exec(text) ?? (hasName ? /^(.+?): (.*)$/.exec(text) : null) ?? [];
   const steps = (sentence: string, words: string) =>
     splitSteps(sentence, words).map((step) => `- ${step.replace(STEP_WORD, (word) => `**${word.toUpperCase()}**`)}`)
       .join("\n");
-  const named = (body: string) => `#### Scenario: ${name}\n\n${body}\n\n<!-- ${id} -->`;
+  const named = (body: string) => `#### Scenario: ${name}\n\n${body}${block}\n\n<!-- ${id} -->`;
   const forms = [
     name && named(steps(rest!, `${FOLLOWING}|${JOINING}`)),
     name && named(steps(rest!, FOLLOWING)),
     name && named(`- ${rest}`),
-    STEP_WORD.test(text) && `#### Scenario: ${id}\n\n${steps(text, FOLLOWING)}`,
+    STEP_WORD.test(text) && `#### Scenario: ${id}\n\n${steps(text, FOLLOWING)}${block}`,
   ];
-  const readBack = (form: string) =>
-    attempt(() => locateCriteria(readLines(convertCapability(form, new Ids(""))))[0]?.text);
-  return forms.find((form) => form && readBack(form) === text) || `#### Scenario: ${id}\n\n- **THEN** ${text}`;
+  return forms.find((form) => form && readsAs(convertCapability(form, new Ids("")), scenario)) ||
+    `#### Scenario: ${id}\n\n- **THEN** ${text}${block}`;
 }

@@ -1,7 +1,6 @@
-import type { Criterion } from "../../pipeline/artifacts/spec.ts";
-import { storyNumber } from "./number_scenarios.ts";
-import { document, type Outline, type Part, writeParts, writeStep } from "./outline.ts";
-import { FOLLOWING, OPENING, plainSteps, splitSteps } from "./steps.ts";
+import { AS_WRITTEN, numberScenarios, storyNumber } from "./number_scenarios.ts";
+import { document, type Outline, type Part, readsAs, type Scenario, writeParts, writeStep } from "./outline.ts";
+import { FOLLOWING, Ids, OPENING, splitSteps } from "./steps.ts";
 
 const STEP_WORD = new RegExp(`^(${OPENING}|${FOLLOWING})(?= )`, "i");
 
@@ -48,13 +47,16 @@ function writeSpec({ title, created, parts, groups }: Outline, branch: string): 
 function writeStory({ title, text, criteria }: Part, index: number): string {
   const name = title.replace(storyNumber(title) === undefined ? /^Requirement: */i : /^\D*\d+[\s:.–—-]*/, "") || title;
   const scenarios = criteria.map((criterion, at) => `${at + 1}. ${writeScenario(criterion)}`).join("\n");
-  const heading = `### User Story ${index + 1} - ${name}${/\bP\d\b/.test(name) ? "" : " (Priority: P1)"}`;
+  const heading = `### User Story ${index + 1} - ${name}${/\bP\d\b/i.test(name) ? "" : " (Priority: P1)"}`;
   return document(heading, text, "**Acceptance Scenarios**:", scenarios).trimEnd();
 }
 
 /** The steps' words are put in bold, where an import would give the same text back. */
-function writeScenario({ id, text }: Criterion): string {
-  const bold = splitSteps(text, FOLLOWING)
+function writeScenario(scenario: Scenario): string {
+  const { id, opening, block } = scenario;
+  const bold = splitSteps(opening, FOLLOWING)
     .map((step) => step.replace(STEP_WORD, (word) => `**${word[0]!.toUpperCase()}${word.slice(1)}**`)).join(", ");
-  return `${id}: ${plainSteps(bold, true) === text ? bold : text}`;
+  const readsBack = (form: string) => readsAs(numberScenarios(`1. ${form}`, new Ids(""), () => true).text, scenario);
+  return [bold, opening].map((text) => `${id}: ${text}${block}`).find(readsBack) ??
+    `${id}: ${opening} ${AS_WRITTEN}${block}`;
 }

@@ -21,12 +21,9 @@ import { avoidedWords, unfinished, unknownCriteria } from "./text_rules.ts";
 export async function analyzeSpec(workspace: Workspace, given: string | undefined) {
   const files = openSpecFiles(workspace, given, "analyze"), { spec, plan, tasks } = files, invalid: Problem[] = [];
   function parsed<Parsed>(document: Document | undefined, parse: (text: string) => Parsed): Parsed | undefined {
-    try {
-      return document && parse(document.text);
-    } catch (error) {
-      if (!(error instanceof InvalidArtifact)) throw error;
-      invalid.push(problemsIn(document!).blocker(error.line, `fmg cannot use this file: ${error.message}.`));
-    }
+    const result = document && attempt(() => parse(document.text));
+    if (!(result instanceof InvalidArtifact)) return result;
+    invalid.push(problemsIn(document!).blocker(result.line, `fmg cannot use this file: ${result.message}.`));
   }
   const stated = parsed(spec, parseSpec), planned = parsed(plan, parsePlan), entries = parsed(tasks, readEntries);
   const criteria = stated && locateCriteria(readLines(spec.text)), terms = readGlossary(workspace);

@@ -17,7 +17,7 @@ const PLACEHOLDER =
   /\[(?:feature(?: name)?|date|fecha|titulo\w*|spec_id|brief title|initial state|expected outcome|(?:describe|explain|specific|measurable|assumption about|descripci[oó]n|estado inicial|resultado esperado)\b[^\]]{0,200})\](?![(\[:])/i;
 
 /** A document's lines, less code and the sections that only record how it came about. */
-export function statedLines({ text }: Document): Line[] {
+function statedLines({ text }: Document): Line[] {
   const lines = readLines(text), log = sectionsOn(readSections(lines), "log");
   const logged = new Set(log.flatMap(({ heading, body }) => [heading, ...body]));
   return lines.filter((line) => line.kind !== "code" && line.kind !== "blank" && !logged.has(line));
@@ -54,11 +54,11 @@ export function avoidedWords(document: Document, terms: Term[]): Problem[] {
 
 /** Mentions of criteria that the spec does not have. */
 export function unknownCriteria(document: Document, known: Set<string>): Problem[] {
-  const { warning } = problemsIn(document), mention = new RegExp(String.raw`(?<![\w-])${CRITERION_ID}\b`, "g");
+  const { warning } = problemsIn(document), mention = new RegExp(String.raw`(?<![\w-])${CRITERION_ID}\b`, "gi");
   // "CA-002" may stand for all of CA-002-01, CA-002-02 and so on.
   const seen = new Set([...known].flatMap((id) => [id, id.split("-", 2).join("-")]));
   return statedLines(document).flatMap(({ text, number }) =>
-    (text.match(mention) ?? []).filter((id) => !seen.has(id) && seen.add(id))
+    (text.match(mention) ?? []).map((id) => id.toUpperCase()).filter((id) => !seen.has(id) && seen.add(id))
       .map((id) => warning(number, `${id} is named here, and the spec has no such criterion.`))
   );
 }

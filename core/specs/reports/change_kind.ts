@@ -10,8 +10,13 @@ export type ChangeKind = typeof CHANGE_KINDS[number];
 const CONVENTIONAL = /^(feat|fix|perf|revert|docs|test|chore|ci|build|style|refactor)(?:\(([^()]*)\))?(!?):\s+(.+)$/i;
 const TYPES: Record<string, ChangeKind> = { feat: "added", fix: "fixed", perf: "changed", revert: "fixed" };
 const VERBS: [RegExp, ChangeKind][] = [
-  [/^ (fix(e[sd])?|bugfix|hotfix|repair|correct|revert|corr(egir|ige|eccion)|arregla?r?|repara?r?|revertir) /, "fixed"],
-  [/^ (add(s|ed)?|implement|introduce|support|anad(e|ir)|agregar?|implementar?) /, "added"],
+  [/^ (fix(e[sd])?|bugfix|hotfix|repair|correct|revert) /, "fixed"],
+  [
+    /^ (se )?(corr(egir|egid[oa]s?|igen?|eccion)|(arregl|repar|solucion)(o|a[rn]?|ad[oa]s?)|revertir|revierte) /,
+    "fixed",
+  ],
+  [/^ (add(s|ed)?|implement(s|ed)?|introduce[sd]?|support) /, "added"],
+  [/^ (se )?(anad(en?|ir|id[oa]s?)|(agreg|implement)(a[rn]?|ad[oa]s?)) /, "added"],
 ];
 
 /** Reads a commit's message or a work's summary: by Conventional Commits, or else by its first word, if that tells. */

@@ -2,6 +2,7 @@ import { agents } from "../../coordination/agents.ts";
 import { type ChangeSet, changesets } from "../../coordination/changesets.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { gitText } from "../../git/run_git.ts";
+import type { Language } from "../../pipeline/artifacts/wording.ts";
 import { statementsOn } from "../sections.ts";
 import { CHANGE_KINDS, type ChangeKind, classify } from "./change_kind.ts";
 import { type LandedSpec, landedSpecs } from "./landed_specs.ts";
@@ -16,6 +17,8 @@ export interface Change {
 
 /** The commits of a release, oldest first. */
 type History = Map<string, { parents: string[]; message: string }>;
+
+const BREAKS = { en: { remove: "removes", rename: "renames" }, es: { remove: "elimina", rename: "renombra" } };
 
 /** What `head` has and `since` lacks: features, other ChangeSets, and the commits that belong to neither. */
 export async function landedChanges(workspace: Workspace, head: string, since: string | undefined) {
@@ -45,7 +48,7 @@ export async function landedChanges(workspace: Workspace, head: string, since: s
   const starts = new Map(transact(workspace, ({ db }) => agents.select(db, "")).map((it) => [it.id, it.git_head]));
   for (const changeset of others) {
     const commits = commitsOf(history, changeset, starts.get(changeset.agent_id) ?? changeset.base_ref);
-    if (commits.length > 0) add(workChange(changeset), commits);
+    if (commits.length > 0) add(workChange(changeset, workspace.config.get("language")), commits);
   }
   const listed = new Set(changes.map(({ text }) => text));
   for (const [id, { parents, message }] of history) {
@@ -86,14 +89,15 @@ function featureChange({ name, title, sections }: LandedSpec): Change {
   return { ...change, kind: breaks || marked ? "breaking" : kind ?? "added" };
 }
 
-function workChange({ id, summary, provenance: { intent } }: ChangeSet): Change {
+function workChange({ id, summary, provenance: { intent } }: ChangeSet, language: Language): Change {
   const { kind = classify(intent.summary).kind ?? "changed", text } = classify(summary);
   // Only the author knows what is public, and says so by declaring an API or a contract.
   const broken = intent.scopes.find(({ kind, operation, inferred }) =>
     (kind === "api" || kind === "contract") && (operation === "remove" || operation === "rename") && !inferred
   );
   if (!broken) return { kind, text, source: "changeset", id };
-  return { kind: "breaking", text: `${text} (${broken.operation}s ${broken.key})`, source: "changeset", id };
+  const verb = BREAKS[language][broken.operation as "remove" | "rename"];
+  return { kind: "breaking", text: `${text} (${verb} ${broken.key})`, source: "changeset", id };
 }
 
 /** The commits of the release that a ChangeSet brought. There are none if it was released before. */

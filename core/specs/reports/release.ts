@@ -17,6 +17,7 @@ export interface ReleaseInput {
 
 const CHANGELOG = "CHANGELOG.md";
 const RELEASED = /^v?(\d+)\.(\d+)\.(\d+)$/i, ANY_VERSION = /^v?\d+\.\d+\.\d+(-[\da-z.-]+)?(\+[\da-z.-]+)?$/i;
+const TITLES = { en: "# Changelog", es: "# Registro de cambios" };
 const HEADINGS = {
   en: { breaking: "Breaking changes", added: "Added", changed: "Changed", fixed: "Fixed" },
   es: { breaking: "Cambios incompatibles", added: "Añadido", changed: "Cambiado", fixed: "Corregido" },
@@ -48,7 +49,7 @@ export async function proposeRelease(workspace: Workspace, input: ReleaseInput) 
   if (await gitText(repository.root, ["rev-parse", "--is-shallow-repository"]) === "true" && !since) {
     warnings.push('This clone is shallow, and may lack the last tag. Run "git fetch --unshallow --tags".');
   }
-  const notes = version ? notesFor(version, told, HEADINGS[config.get("language")]) : [];
+  const language = config.get("language"), notes = version ? notesFor(version, told, HEADINGS[language]) : [];
   if (input.write && !version) {
     throw new FmgError(
       "INVALID_INPUT",
@@ -59,7 +60,9 @@ export async function proposeRelease(workspace: Workspace, input: ReleaseInput) 
     ...{ branch: branch.name, commit: branch.commit, since: since ?? null, bump, version },
     tag: version && (latest === undefined || /^v/i.test(latest) ? "v" : "") + version,
     ...{ changes, notes },
-    written: input.write ? writeNotes(ProjectFile.shared(workspace, CHANGELOG), version!, notes) : null,
+    written: input.write
+      ? writeNotes(ProjectFile.shared(workspace, CHANGELOG), version!, notes, TITLES[language])
+      : null,
     ...warnings.length > 0 && { warnings },
   };
 }
@@ -93,9 +96,8 @@ function notesFor(version: string, changes: Change[], headings: Record<string, s
 }
 
 /** Puts the notes above the newest release, and so below any section for unreleased work. */
-function writeNotes(file: ProjectFile, version: string, notes: string[]): string {
-  const lines = readLines(file.read()?.trimEnd() || "# Changelog"),
-    written = (file.read()?.trimEnd() || "# Changelog").split("\n");
+function writeNotes(file: ProjectFile, version: string, notes: string[], title: string): string {
+  const before = file.read()?.trimEnd() || title, lines = readLines(before), written = before.split("\n");
   const versionOf = (text: string) => /\d+\.\d+\.\d+(-[\da-z.-]+)?/i.exec(text)?.[0];
   const releases = lines.filter(({ kind, text }) => kind === "heading" && versionOf(text));
   const same = releases.find(({ text }) => versionOf(text) === versionOf(version));

@@ -23,7 +23,7 @@ export async function reportSpend(workspace: Workspace, input: { feature?: strin
     by_model: groupBy(slices, "model"),
     buckets: overTime(slices, bucket, start, now),
     forecast,
-    advice: adviseOn(slices, forecast.features),
+    advice: adviseOn(workspace.config, slices, forecast.features),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Config } from "../../config/config.ts";
 import type { FeatureForecast } from "./spend_forecast.ts";
 import { groupBy, type Slice, totalOf } from "./spend_slices.ts";
 
@@ -10,19 +11,24 @@ export interface Advice {
 
 /** Below these, a share says little. */
 const LEAST_CALLS = 10, LEAST_USD = 0.1, LEAST_INPUT_TOKENS = 100_000;
-const LARGE_PROMPT_TOKENS = 100_000, TOP_TIER = /opus|fable|-sol\b/;
+const LARGE_PROMPT_TOKENS = 100_000, TOP_TIER = /opus|fable|-sol\b/i;
 
 const usd = (amount: number) => `$${amount.toFixed(2)}`, percent = (share: number) => `${Math.round(share * 100)}%`;
 
 /** Advice that the recorded calls bear out. Each gives the figure that it rests on. */
-export function adviseOn(slices: Slice[], forecasts: FeatureForecast[]): Advice[] {
+export function adviseOn(config: Config, slices: Slice[], forecasts: FeatureForecast[]): Advice[] {
   const total = totalOf(slices), advice: Advice[] = [];
+  // A command must change the setting that is in force.
+  const raiseBudget = process.env.FORGE_BUDGET_USD?.trim()
+    ? "export FORGE_BUDGET_USD="
+    : "fmg config set budget.max_usd ";
+  const isSetForAll = TOP_TIER.test(config.get("llm.model") ?? "");
   for (const { feature, expected_usd, budget_usd, tasks_left } of forecasts) {
     if (!tasks_left || expected_usd === null || expected_usd <= budget_usd) continue;
     advice.push({
       kind: "budget",
       message: `${feature} is on course for ${usd(expected_usd)}, and would stop at its budget of ${usd(budget_usd)}.`,
-      command: `fmg config set budget.max_usd ${Math.ceil(expected_usd * 1.2)}`,
+      command: `${raiseBudget}${Math.ceil(expected_usd * 1.2)}`,
     });
   }
   if (total.cost_usd < LEAST_USD) return advice;
@@ -32,7 +38,7 @@ export function adviseOn(slices: Slice[], forecasts: FeatureForecast[]): Advice[
       kind: "model",
       message: `${name} spent ${usd(cost_usd)} on a top-tier model, ${percent(cost_usd / total.cost_usd)} of all. ` +
         'Try the next tier, and compare its rework in "fmg defects".',
-      command: `fmg config set roles.${name}.model sonnet`,
+      command: `fmg config set ${isSetForAll ? "llm" : `roles.${name}`}.model sonnet`,
     });
   }
   for (const { name, calls, cost_usd, input_tokens, cache_share } of groupBy(slices, "model")) {

@@ -22,10 +22,10 @@ export async function forecastSpend(workspace: Workspace, only: string | undefin
     open: openFeatures(tx).filter(({ name }) => (only ?? name) === name),
     lastWeek: totalOf(readSlices(tx, only, new Date(now - WEEK_MS).toISOString())).cost_usd,
     // A stub's tasks are free, and say nothing of a model's.
-    tasks: tx.db.rows<[string, string, number]>(
-      `SELECT feature, body ->> 'task', total(cost) FROM model_calls
-       WHERE body ->> 'provider' != 'stub' AND feature || '/' || (body ->> 'task') IN
-         (SELECT body ->> 'task' FROM intents WHERE origin IS NULL AND status = 'COMMITTED') GROUP BY 1, 2`,
+    tasks: tx.db.rows<[string, number, number]>(
+      `SELECT feature, total(cost), feature || '/' || (body ->> 'task') IN
+         (SELECT body ->> 'task' FROM intents WHERE origin IS NULL AND status = 'COMMITTED')
+       FROM model_calls WHERE body ->> 'provider' != 'stub' AND body ->> 'task' NOTNULL GROUP BY feature, body ->> 'task'`,
     ),
   }));
   const features: FeatureForecast[] = [];
@@ -33,9 +33,17 @@ export async function forecastSpend(workspace: Workspace, only: string | undefin
     const survey = await surveyFeature(workspace, feature),
       { spent_usd, budget_usd } = readSpend(workspace, feature.name);
     const left = survey.tasks.length > 0 ? survey.tasks.filter((task) => !hasLanded(task)).length : null;
-    const own = tasks.filter(([name]) => name === feature.name), sample = own.length > 0 ? own : tasks;
-    const mean = sample.reduce((sum, [, , cost]) => sum + cost, 0) / sample.length;
-    const expected = left === 0 ? spent_usd : left && sample.length > 0 ? rounded(spent_usd + left * mean) : null;
+    const landed = tasks.filter(([, , isLanded]) => isLanded), own = landed.filter(([name]) => name === feature.name);
+    const sample = own.length > 0 ? own : landed,
+      mean = sample.reduce((sum, [, cost]) => sum + cost, 0) / sample.length;
+    // What a task under way has cost is in the spend already.
+    const paid = tasks.filter(([name, , isLanded]) => name === feature.name && !isLanded)
+      .reduce((sum, [, cost]) => sum + Math.min(cost, mean), 0);
+    const expected = left === 0
+      ? spent_usd
+      : left && sample.length > 0
+      ? rounded(spent_usd + Math.max(0, left * mean - paid))
+      : null;
     features.push({ feature: feature.name, spent_usd, budget_usd, tasks_left: left, expected_usd: expected });
   }
   return { next_30_days_usd: rounded(lastWeek / 7 * 30), features };

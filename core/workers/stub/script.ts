@@ -52,7 +52,9 @@ export function scriptFor({ hint: given, feature, task }: Job): Script {
     case "spec":
       return say(spec(hint, folder));
     case "plan":
-      return say(hint.isRevision && hint.principles.length === 0 ? "No changes" : plan(hint.principles, folder));
+      return say(
+        hint.isRevision && hint.principles.length === 0 && !hint.lacksCheck ? "No changes" : plan(hint, folder),
+      );
     case "tasks":
       return say(tasks(hint.uncovered, hint.taken, folder) || "No changes");
     case "task":
@@ -87,10 +89,11 @@ function spec({ idea, quick, rejection }: Extract<Hint, { job: "spec" }>, folder
   ].filter(Boolean).join("\n\n");
 }
 
-function plan(principles: string[], folder: string): string {
+function plan({ principles, lacksCheck }: Extract<Hint, { job: "plan" }>, folder: string): string {
   return [
     `# Plan\n\n${NOTICE}`,
     `## Approach\n\nEach task writes a record of its criteria under ${folder}/, and a test of it.`,
+    lacksCheck && `## Checks\n\n- stub: \`sh ${folder}/check.sh\``,
     principles.length > 0 &&
     `## Constitution\n\n${principles.map((id) => `- ${id}: not applicable. ${NOTICE}`).join("\n")}`,
   ].filter(Boolean).join("\n\n");
