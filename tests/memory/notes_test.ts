@@ -46,7 +46,7 @@ scenario("a file that a person edits is read, and compaction keeps their other l
   assert.deepEqual([repo.fmg("notes compact --dry-run").backup, repo.git("status", "--porcelain")], [null, ""]);
   const { kept, removed, backup } = repo.fmg("notes compact");
   assert.deepEqual([kept, removed.map(({ text, why }) => [text, why])], [3, [["Cents", "repeated"]]]);
-  assert.equal(repo.read(".sdd/memory/Shared.md"), typed.replace("* Cents\n", "").replaceAll("\n", "\r\n"));
+  assert.equal(repo.read(".sdd/memory/Shared.md"), `\ufeff${typed.replace("* Cents\n", "").replaceAll("\n", "\r\n")}`);
   assert.match(fs.readFileSync(backup, "utf8"), /^- Cents$/m);
   assert.equal(repo.fmg("notes compact").backup, null);
 });
