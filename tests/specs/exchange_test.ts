@@ -60,8 +60,8 @@ Deno.test("a checklist's phases become tasks, whatever else they hold", () => {
   assert.deepEqual(
     convert(
       "## Phase 1: Lend\n\n**Dependencies**: none\n\n### T001: Table\n\n- [ ] T001 [us1] Lend\n- Role: admin\n\n" +
-        "## Returns\n\n- [ ] t002 Take back, for ac-002\n\n## Final Phase: Polish\n\n- [ ] TXXX Tidy\n\n" +
-        "## Review\n\n- [ ] Every story has a phase\n",
+        "## Returns\n\n- [ ] t002 Take back, for ac-002\n- [P] none\n\n## Final Phase: Polish\n\n- [ ] TXXX Tidy\n\n" +
+        "## Review\n\n- [x] Every story has a phase\n\n## Notes\n\n- [P] marks steps that can run at once\n",
     ),
     ["Lend |  | AC-001", "Returns | T001 | AC-002", "Polish | T002 | AC-003"],
   );

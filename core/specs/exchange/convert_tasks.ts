@@ -5,7 +5,9 @@ import { attempt } from "../attempt.ts";
 import { linesUnder, readSections } from "../sections.ts";
 import { storyNumber } from "./number_scenarios.ts";
 
-const BOX = /^\s*(?:[-*+]|\d+[.)])\s+\[(.)\](?!\()/, CRITERIA = new RegExp(String.raw`\b${CRITERION_ID}\b`, "gi");
+/** Not any letter: Spec Kit explains its mark in a note that starts with "- [P]". */
+const BOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX~/-])\](?!\()/;
+const CRITERIA = new RegExp(String.raw`\b${CRITERION_ID}\b`, "gi");
 const STEP = /^\W*(T\d|\d+\.\d)/i;
 const PHASE = /^(?:(?:phase|fase)?\s*\d+(?:\.\d+)*|(?:phase|fase) (?:N|final)|final phase)\s*[.:–—-]\s*/i;
 const IN_ONE_GO = "Do all of these steps, and leave every check passing.";
@@ -23,7 +25,6 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
   if (boxes.length === 0) {
     throw new InvalidArtifact("some are done, or are tests that must fail, or are in no form that fmg reads");
   }
-  if (boxes.some(({ raw }) => BOX.exec(raw)![1] !== " ")) throw new InvalidArtifact("some are done already");
   const withSteps = sections.filter(({ heading }) => heading?.depth === 2)
     .map((section) => ({ title: section.heading!.text, lines: linesUnder(sections, section) }))
     .filter(({ lines }) => lines.some(isBox));
@@ -32,6 +33,9 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
   const headed = numbered.length > 0 ? numbered : withSteps, listed = new Set(headed.flatMap(({ lines }) => lines));
   const isOneList = headed.length === 0 || boxes.some((box) => isStep(box) && !listed.has(box));
   const phases = isOneList ? [{ title: spec.title, lines }] : headed;
+  if (phases.some(({ lines }) => lines.some((line) => isBox(line) && BOX.exec(line.raw)![1] !== " "))) {
+    throw new InvalidArtifact("some are done already");
+  }
   const known = new Set(spec.criteria.map(({ id }) => id)),
     idOf = (index: number) => `T${String(index + 1).padStart(3, "0")}`;
   const tasks = phases.map(({ title: heading, lines }, index): Task => {
