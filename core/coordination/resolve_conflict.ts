@@ -24,7 +24,7 @@ interface Resolution {
 
 /**
  * Settles a conflict. The operator's word is enough, and so is one owner's below HIGH. For a HIGH an agent only
- * proposes, until the other owner agrees or is stale; so does the operator, if the other owner is in another clone.
+ * proposes, until the other owner agrees or is stale.
  */
 export function resolveConflict(
   tx: Transaction,

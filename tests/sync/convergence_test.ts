@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Sandbox } from "../harness.ts";
+import { FMG, Sandbox } from "../harness.ts";
 import { Hub, syncAll } from "./team.ts";
 
 const index = fc.nat(11), operation = fc.constantFrom("replace", "extend", "remove");
@@ -69,7 +69,9 @@ async function play(sandbox, steps) {
       const conflict = pick(clone.fmg(`conflicts check --intent-id ${intent}`).conflicts, other >> 2)?.id;
       const to = other % 3, text = `turn${turn}`;
       if (!conflict) continue;
-      if (does === "resolve") clone.fmg(`conflicts resolve ${conflict} --resolution ${text} --rationale r`);
+      // Half are an agent's word, which a HIGH needs from both sides, and half the operator's.
+      const line = ["conflicts", "resolve", conflict, "--agent", "own", "--resolution", text, "--rationale", "r"];
+      if (does === "resolve") assert.equal(clone.exec(FMG, line, { env: turn % 2 ? { FMG_WORKER: "1" } : {} }).code, 0);
       else if (
         clone.json(`coordinate send --from own --to ${agents[to]} --conflict ${conflict} --message ${text}`).ok
       ) {

@@ -263,21 +263,32 @@ scenario("what is amended, discarded or left goes away everywhere", (sandbox) =>
   assert.deepEqual([ben.conflicts, hub.stateOf(east).intents], [[], []]);
 });
 
-scenario("one owner is enough only if the other's own clone finds it stale", (sandbox) => {
+scenario("a resolution by the operator of either party's clone reaches all", (sandbox) => {
+  const hub = new Hub(sandbox), { east, west, ben, conflict } = clashAcross(hub), north = hub.clone("north");
+  assert.equal(resolve(east, conflict).status, "RESOLVED");
+  syncAll(east, west, north);
+  assert.deepEqual([west, north].map((clone) => statusOf(clone, conflict)), ["RESOLVED", "RESOLVED"]);
+  assert.match(ben.inbox.at(-1), /is resolved: PayPal waits/);
+});
+
+scenario("one owner is enough only if the other's own clone finds it stale", async (sandbox) => {
   const hub = new Hub(sandbox), { east, west, ana, ben, conflict } = clashAcross(hub), north = hub.clone("north");
   const everywhere = () => (syncAll(east, west, east, north),
     [east, west, north].map((clone) => statusOf(clone, conflict)));
-  assert.equal(resolve(east, conflict).status, "COORDINATING");
+  const anas = await ana.mcp();
+  const agree = async () =>
+    (await anas.call("resolve_conflict", { conflict_id: conflict, agent_id: "ana", ...words })).status;
+  assert.equal(await agree(), "COORDINATING");
   // East has not heard from ben for hours, but he is at work.
   ana.fallSilent.call(Object.assign(Object.create(ana), { agent: ben.agent, intent: ben.intent }));
-  assert.equal(resolve(east, conflict).status, "RESOLVED");
+  assert.equal(await agree(), "RESOLVED");
   assert.deepEqual(everywhere(), Array(3).fill("COORDINATING"));
   assert.match(ana.inbox.at(-1), /open again/);
 
   ben.fallSilent();
   syncAll(west, east);
   assert.ok(east.fmg("status").intents[0].intents.find(({ id }) => id === ben.intent).stranded);
-  assert.equal(resolve(east, conflict).status, "RESOLVED");
+  assert.equal(await agree(), "RESOLVED");
   assert.deepEqual(everywhere(), Array(3).fill("RESOLVED"));
 });
 

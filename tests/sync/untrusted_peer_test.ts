@@ -84,7 +84,7 @@ scenario("a peer speaks only for its own agents and intents", (sandbox) => {
     }],
     votes: [{
       conflict_id: conflict,
-      stance: "override",
+      stance: "settle",
       high: true,
       agent_id: ben.agent,
       alone: madeUp("vot", 1),
@@ -92,7 +92,7 @@ scenario("a peer speaks only for its own agents and intents", (sandbox) => {
     }],
   };
   hub.publish(madeUp("cln", 1), forged);
-  east.fmg(`conflicts resolve ${conflict} --resolution mine --rationale mine`);
+  east.fmg(`coordinate send --from ana --to ${ben.agent} --conflict ${conflict} --message mine`);
   assert.match(east.fmg("sync").warnings[0], /not its own/);
   const work = east.fmg("work query"), view = JSON.stringify([work, east.fmg("agent list"), ana.inbox]);
   assert.deepEqual(work.map(({ intent }) => intent.status), ["IN_PROGRESS", "IN_PROGRESS", "PROVISIONAL"]);

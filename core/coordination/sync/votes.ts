@@ -13,9 +13,10 @@ import { record, type Transaction } from "../workspace.ts";
 
 /**
  * `talk`: a message names the conflict. `propose`: one of two owners in one clone agrees. `agree` and `override`: the
- * clone consents. `yield` and `object`: its answer to a consent that was given without it.
+ * clone consents. `settle`: its operator resolves it, which is enough here as on one machine. `yield` and `object`: its
+ * answer to a consent that was given without it.
  */
-export const STANCES = ["talk", "propose", "agree", "override", "yield", "object"] as const;
+export const STANCES = ["talk", "propose", "agree", "settle", "override", "yield", "object"] as const;
 
 /** One clone's word on a conflict. */
 export interface Vote {
@@ -66,7 +67,7 @@ export function castVote(tx: Transaction, conflict: StoredConflict, vote: Omit<V
   return applyVotes(tx, conflict, vote.agent_id);
 }
 
-/** Gives this clone's consent to end a conflict. The operator speaks for this clone's side alone. */
+/** Gives this clone's consent to end a conflict. */
 export function agree(
   tx: Transaction,
   conflict: StoredConflict,
@@ -74,9 +75,10 @@ export function agree(
   { resolution, rationale }: Omit<Proposal, "agent_id">,
 ) {
   const other = sidesOf(tx, conflict).find(({ clone }) => clone !== HERE)!.owner;
-  const alone = conflict.severity === "HIGH" && isStale(tx, other) ? newId("vot") : undefined;
+  const stance = tx.workspace.caller === "operator" ? "settle" : "agree";
+  const alone = stance === "agree" && conflict.severity === "HIGH" && isStale(tx, other) ? newId("vot") : undefined;
   const outcome = presented(
-    castVote(tx, conflict, { stance: "agree", agent_id: agent?.id, resolution, rationale, alone }),
+    castVote(tx, conflict, { stance, agent_id: agent?.id, resolution, rationale, alone }),
   );
   if (!isOpen(outcome)) return outcome;
   const next = `Not resolved yet: a HIGH conflict takes both owners. ${displayName(other)} is asked to agree ` +
@@ -90,7 +92,8 @@ export function applyVotes(tx: Transaction, conflict: StoredConflict, actor?: st
   const sides = sidesOf(tx, conflict), own = sides.find(({ clone }) => clone === HERE);
   if (own) answerLoneConsent(tx, conflict, own, sides.find((side) => side !== own)!);
   const { status, proposal, consents } = standing(conflict, sides);
-  const [words] = consents.map(({ resolution = "", rationale = "" }) => ({ resolution, rationale }));
+  const [words] = consents.toSorted((one, other) => Number(other.stance === "settle") - Number(one.stance === "settle"))
+    .map(({ resolution = "", rationale = "" }) => ({ resolution, rationale }));
   const updated: StoredConflict = { ...conflict, status, proposal, resolution: undefined };
   if (!isOpen(updated)) updated.resolution = words!.resolution;
   if (JSON.stringify(updated) === JSON.stringify(conflict)) return conflict;
@@ -140,7 +143,7 @@ function sidesOf(tx: Transaction, conflict: StoredConflict): Side[] {
 }
 
 function isConsent({ severity }: StoredConflict, vote: Vote | undefined): vote is Vote {
-  return (vote?.stance === "agree" || vote?.stance === "override") && (!!vote.high || severity !== "HIGH");
+  return !!vote && ["agree", "settle", "override"].includes(vote.stance) && (!!vote.high || severity !== "HIGH");
 }
 
 /** The other clone knows our agent only as of its last sync. Whether that agent is really away is decided here. */
@@ -163,7 +166,7 @@ function standing(
   const isObjectedTo = (alone: string) => sides.some(({ vote }) => vote?.stance === "object" && vote.alone === alone);
   const isSettled = consenting.length === sides.length ||
     consenting.some(({ clone, vote }) =>
-      conflict.severity !== "HIGH" || vote!.alone && !isObjectedTo(vote!.alone) ||
+      conflict.severity !== "HIGH" || vote!.stance === "settle" || vote!.alone && !isObjectedTo(vote!.alone) ||
       // The operator's override opens this clone's gate, and no other.
       clone === HERE && vote!.stance === "override"
     );
