@@ -95,11 +95,15 @@ export const ECOSYSTEMS: Ecosystem[] = [{
   frameworks: { fastapi: "FastAPI", django: "Django", flask: "Flask" },
   toolchain(root) {
     const declared = this.manifests.map((name) => root.read(name)).join("\n");
+    const runsPytest = /\bpy\.?test\b/.test(root.read("tox.ini") + root.read("noxfile.py"));
     const uses = (tool: string, ...files: string[]) =>
       new RegExp(`\\b${tool}\\b`).test(declared) || !!root.find(...files);
     const manager = ["uv", "poetry", "pdm"].find((tool) => root.find(`${tool}.lock`)) ??
       (root.find("Pipfile") ? "pipenv" : "pip");
     const python = manager === "pip" ? ["python3"] : [manager, "run", "python"];
+    // Otherwise the tests import an installed copy, such as the main checkout's, and pass whatever a worktree holds.
+    const hasSrcLayout = manager === "pip" && root.find("src") && !root.find("src/__init__.py");
+    const tested = hasSrcLayout ? ["env", "PYTHONPATH=src", ...python] : python;
     const pip = [
       "python3",
       "-m",
@@ -113,11 +117,11 @@ export const ECOSYSTEMS: Ecosystem[] = [{
       package_manager: manager,
       install: manager === "pip" ? pip : [manager, manager === "uv" ? "sync" : "install"],
       checks: {
-        test: uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py")
-          ? [...python, "-m", "pytest"]
+        test: runsPytest || uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py")
+          ? [...tested, "-m", "pytest"]
           : root.find("manage.py")
-          ? [...python, "manage.py", "test"]
-          : !!tests && [...python, "-m", "unittest", "discover", "-s", tests],
+          ? [...tested, "manage.py", "test"]
+          : !!tests && [...tested, "-m", "unittest", "discover", "-s", tests],
         typecheck: uses("mypy", "mypy.ini") && [...python, "-m", "mypy", "."],
         lint: uses("ruff", "ruff.toml", ".ruff.toml") && [...python, "-m", "ruff", "check", "."],
       },

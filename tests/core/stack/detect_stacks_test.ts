@@ -52,6 +52,16 @@ const CASES = [
     "test: python3 manage.py test",
   ],
   [
+    { "pyproject.toml": "", "tox.ini": "commands = py.test", "src/shop/__init__.py": "" },
+    "Python pip",
+    "test: env PYTHONPATH=src python3 -m pytest",
+  ],
+  [
+    { "setup.py": "", "src/__init__.py": "", "tests/test_a.py": "" },
+    "Python pip",
+    "test: python3 -m unittest discover -s tests",
+  ],
+  [
     { "Cargo.toml": '[dependencies]\naxum = "1"\nrusqlite = "1"' },
     "Rust Axum SQLite cargo",
     "test: cargo test --workspace",
