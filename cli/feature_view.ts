@@ -66,8 +66,9 @@ export function featureView(report: Omit<FeatureReport, "criteria"> & Partial<Fe
     [
       awaiting?.artifact === "spec" && constitutionView(report.constitution, awaiting.constitution_changed),
       awaiting && `${awaiting.edited ? "It has changed since it was approved. " : ""}Read or edit ${awaiting.path}`,
-      state === "ready" && report.provider === CLIENT && "Tell your agent to go on. Or, to have a provider do it:",
-      state !== "running" && next(report.next_step),
+      state === "ready" && report.provider === CLIENT
+        ? next(`tell your agent to go on, or have a provider do it with: ${report.next_step}`)
+        : state !== "running" && next(report.next_step),
     ],
   );
 }
@@ -77,7 +78,7 @@ export function pipelineView({ features, breaker }: Awaited<ReturnType<typeof pi
   return paragraphs(
     ...features.map(featureView),
     breaker.state === "closed"
-      ? "The breaker is closed."
+      ? features.some(({ provider, state }) => provider !== CLIENT && state !== "landed") && "The breaker is closed."
       : `The breaker is ${paint("red", breaker.state)}. "fmg breaker reset" closes it.`,
   );
 }

@@ -6,7 +6,7 @@ import { readTextFile } from "../../core/platform/files.ts";
 import { readStandardInput } from "../../core/platform/read_standard_input.ts";
 import { command, type Flag } from "../command.ts";
 import { fields, indent, type Lines, paragraphs } from "../layout.ts";
-import { paint } from "../style.ts";
+import { next } from "../views.ts";
 
 const STEP: Flag = ["<step>", 'The id that "fmg step next" gave'];
 
@@ -69,29 +69,31 @@ function linesOf(text: string | undefined): Lines {
 }
 
 function stepView(reply: StepReply): Lines {
-  const { status, feature, stage, step, role, format, worktree, part, parts, path, ready, command } = reply;
+  const { status, feature, stage, step, kind, role, format, worktree, part, parts, path, ready, command } = reply;
   return paragraphs(
-    fields({ status, feature, stage, step, role, format, worktree, path, command, ready: ready?.join(", ") }),
+    fields({ status, feature, stage, step, kind, role, format, worktree, path, command, ready: ready?.join(", ") }),
     reply.instructions,
     reply.confirms?.length ? ["Approving lets fmg run:", indent(reply.confirms)] : undefined,
     reply.exceptions && ["Approving grants these exceptions to the constitution:", indent(reply.exceptions)],
     reply.under_way?.map(({ task, step }) => `${task} is under way, as ${step}`),
     reply.problems?.map(linesOf),
-    nextView(reply.next),
-    status === "work" &&
-      paint(
-        "dim",
-        part! < parts!
-          ? `fmg step next --step ${step} --part ${part! + 1}`
-          : `fmg step submit ${step}${format === "files" ? "" : " --from FILE"}`,
-      ),
+    status !== "work" ? nextView(reply.next, feature) : next(
+      part! < parts!
+        ? `the instructions go on. Before you start, run: fmg step next --step ${step} --part ${part! + 1}`
+        : format === "files"
+        ? `change the files in the worktree, then run: fmg step submit ${step}`
+        : `pipe the whole ${format} into: fmg step submit ${step} --from -`,
+    ),
   );
 }
 
-function verdictView({ status, problem, path, next }: Omit<Verdict, "status"> & { status: string }): Lines {
-  return paragraphs(fields({ status, path }), linesOf(problem), nextView(next));
+function verdictView(verdict: Omit<Verdict, "status"> & { status: string; feature?: string }): Lines {
+  const { status, problem, path, next, feature } = verdict;
+  return paragraphs(fields({ status, path }), linesOf(problem && `Problem: ${problem}`), nextView(next, feature));
 }
 
-function nextView(next: string): Lines {
-  return linesOf(next.replaceAll(/\b(next|submit)_step\b/g, '"fmg step $1"'));
+/** What to do, with the commands in place of the tools. The feature is named, since several may be open. */
+function nextView(next: string, feature?: string): Lines {
+  const named = feature ? next.replace("Call next_step.", `Run "fmg step next --feature ${feature}".`) : next;
+  return linesOf(named.replaceAll(/\b(next|submit)_step\b/g, '"fmg step $1"'));
 }

@@ -23,6 +23,9 @@ export interface IdeaInput {
 
 const SLUG_WORDS = 5, SLUG_LENGTH = 40;
 
+/** The words that go first where an idea is too long for a name, in English and in Spanish. */
+const FILLER = /^(an?|the|for|to|of|in|on|with|and|that|una?|el|la|los|las|de|del|para|con|en|y|que)$/;
+
 /** Records a new feature. An open one with the same idea is that feature, so a command that is run again goes on. */
 export async function createFeature(workspace: Workspace, input: IdeaInput, provider: string): Promise<Feature> {
   const repository = requireRepository(workspace.cwd, "run"), { config } = workspace;
@@ -67,7 +70,11 @@ async function targetOf(repository: Repository, named: string | undefined): Prom
 /** A name that is safe as a folder and as a branch, and that none of `taken` has. */
 export function nameFor(idea: string, numbering: string, now: string, taken: string[]): string {
   const words = idea.normalize("NFD").replace(/[\u0300-\u036f']/g, "").toLowerCase().match(/[a-z0-9]+/g) ?? ["feature"];
-  const slug = words.slice(0, SLUG_WORDS).join("-").slice(0, SLUG_LENGTH).replace(/-$/, "");
+  const telling = words.length > SLUG_WORDS ? words.filter((word) => !FILLER.test(word)) : [];
+  const slug = (telling.length > 0 ? telling : words).slice(0, SLUG_WORDS).join("-").slice(0, SLUG_LENGTH).replace(
+    /-$/,
+    "",
+  );
   const numbers = taken.map((name) => Number(/^(?:\d{4}-\d\d-\d\d-)?(?!\d{4}-\d\d-)(\d{3,})-/.exec(name)?.[1] ?? 0));
   const number = String(Math.max(0, ...numbers) + 1).padStart(3, "0");
   const stem = [numbering !== "sequential" && now.slice(0, 10), numbering !== "date" && number, slug].filter(Boolean)

@@ -105,7 +105,8 @@ export function latestFeature({ db }: Transaction): Feature | undefined {
 
 /** Finds a feature by its name, its branch, its folder or its id, or by the first words of a name that only it has. */
 export function findFeature({ db }: Transaction, given: string): Feature | undefined {
-  const name = given.trim().replace(/^(refs\/heads\/)?fmg\/|^.*\.sdd\/specs\//, "").replace(/\/(spec\.md)?$/, "");
+  const name = given.trim().replace(/^(refs\/heads\/)?fmg\/|^.*\.sdd\/specs\//, "").replace(/\/(spec\.md)?$/, "")
+    .replace(/^\d\d?$/, (number) => number.padStart(3, "0"));
   const [exact] = features.select(db, "WHERE body ->> 'name' = ?1 OR id = ?1", name.toLowerCase());
   const [numbered, other] = features.select(db, "WHERE instr(body ->> 'name', ? || '-') = 1", name.toLowerCase());
   return exact ?? (other ? undefined : numbered);

@@ -112,10 +112,15 @@ export function castRole(config: Config, name: RoleName, setting = COMMON_PROMPT
       `Cannot go on: no active role can stand in for "${name}". Run "fmg config set roles.${name}.active true".`,
     );
   }
-  const standsIn = actor !== wanted && `This time you stand in for the role "${name}": ${wanted.job}.`;
+  // An architect who is told only to design makes a poor reviewer. What a project wrote for its own role still holds.
+  const prompts = actor === wanted ? [actor.prompt] : [
+    actor.origin !== "built-in" && actor.prompt,
+    `This time you stand in for the role "${name}".`,
+    wanted.prompt,
+  ];
   return {
     name: actor.name,
-    prompt: [actor.prompt, standsIn, setting.trim(), languagePrompt(config).trim()].filter(Boolean).join("\n\n"),
+    prompt: [...prompts, setting.trim(), languagePrompt(config).trim()].filter(Boolean).join("\n\n"),
     model: actor.model,
     tools: wanted.tools.filter((tool) => actor.tools.includes(tool)),
   };

@@ -31,7 +31,12 @@ export function connect(workspace: Workspace, requested?: string): Connection {
   const { config } = workspace;
   config.requireValid();
   const given = requested ?? namedProvider(workspace) ?? detectedProvider();
-  if (!given) throw withOptions("Cannot run a model: no provider is chosen, and no key is set.");
+  if (!given) {
+    throw withOptions(
+      'Cannot run a model: no provider is chosen, and no key is set. Your own agent needs neither: run "fmg setup", ' +
+        "and type /forge there.",
+    );
+  }
   const name = given.toLowerCase(), provider = Object.hasOwn(PROVIDERS, name) ? PROVIDERS[name] : undefined;
   if (!provider) throw withOptions(`Cannot use the provider "${given}": there is no such provider.`);
   const refusal = (why: string) => new FmgError("INVALID_INPUT", `Cannot use the provider "${name}": ${why}.`);

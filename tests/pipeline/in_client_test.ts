@@ -152,8 +152,8 @@ scenario("the command line takes steps too, and its hold ends with the lease", (
   const repo = sandbox.repo(SHELL_PROJECT), spec = repo.fmg("step next --quick Notes");
   const text = `\ufeff${SMALL_FEATURE["spec.md"]}\n\nSplit at \\n.`.replaceAll("\n", "\r\n");
   assert.equal(repo.exec(FMG, ["step", "submit", spec.step, "--from", "-"], { input: text }).code, 0);
-  assert.match(repo.run("approve spec").stdout, /Tell your agent to go on/);
-  assert.match(repo.run("step next").stdout, /^Split at \\n\.$[^]*^fmg step submit 001-notes\/T001@\w+$/m);
+  assert.match(repo.run("approve spec").stdout, /tell your agent to go on/);
+  assert.match(repo.run("step next").stdout, /^Split at \\n\.$[^]*run: fmg step submit 001-notes\/T001@\w+$/m);
   assert.equal(repo.fmg("step next").status, "busy");
   repo.sql(`UPDATE features SET body = json_set(body, '$.holds.T001.seen_at', '2000-01-01T00:00:00.000Z')`);
   const step = repo.fmg("step next");

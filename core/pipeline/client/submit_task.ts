@@ -71,7 +71,8 @@ export function submitTask(workspace: SessionWorkspace, feature: Feature, issued
       };
     }
     const obstacle = work.obstacle(), problem = obstacle ?? hideKeys(refusal), refusals = hold.refusals + 1;
-    if (obstacle || refusals >= workspace.config.get("pipeline.attempts")) {
+    const triesLeft = workspace.config.get("pipeline.attempts") - refusals;
+    if (obstacle || triesLeft <= 0) {
       giveUpOn(workspace, survey, task, problem);
       kept.forget();
       return {
@@ -90,7 +91,7 @@ export function submitTask(workspace: SessionWorkspace, feature: Feature, issued
     );
     return {
       status: "refused",
-      next: `Fix the problem in ${work.checkout.path}, and submit this step again.`,
+      next: `Fix the problem in ${work.checkout.path}, and submit this step again. Tries left: ${triesLeft}.`,
       problem,
     };
   });

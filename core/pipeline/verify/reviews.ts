@@ -34,6 +34,9 @@ export type Review = v.InferOutput<typeof ReviewSchema>;
 
 const SHOWN_DIFF = 60_000;
 
+/** The patch of a file that is only listed. One lock file would fill the room that the code needs. */
+const GENERATED = /^diff --git .*(\.lock|\.lockfile|-lock\.(json|yaml)|\/npm-shrinkwrap\.json|\/go\.sum)"?\n/;
+
 /** The role that judges each principle. Where it is inactive, its stand-in does. */
 const JUDGE = "reviewer";
 
@@ -60,7 +63,8 @@ export async function reviewBrief(
   role: RoleName,
   { base, commit, oversize }: Measurement,
 ): Promise<Brief> {
-  const diff = await gitText(workspace.repository!.root, ["diff-tree", "-r", "-p", "--stat", base, commit]);
+  const patch = await gitText(workspace.repository!.root, ["diff-tree", "-r", "-p", "--stat", base, commit]);
+  const diff = patch.split(/(?<=\n)(?=diff --git )/).filter((file) => !GENERATED.test(file)).join("");
   const change = diff.length > SHOWN_DIFF
     ? `${diff.slice(0, SHOWN_DIFF)}\n(Read the rest with "git diff ${base}".)`
     : diff;
