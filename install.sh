@@ -66,10 +66,11 @@ unpack_release() {
 
 build() {
   is_checkout "$1" || fail "$from is neither a release nor fmg's source"
+  echo "Building fmg, which takes about a minute."
   if has deno; then
-    (cd "$1" && deno task build) || fail "the build failed"
+    (cd "$1" && deno install --quiet && deno task build) || fail "the build failed"
   elif has npx; then
-    (cd "$1" && npx -y deno task build) || fail "the build failed"
+    (cd "$1" && npx -y deno install --quiet && npx -y deno task build) || fail "the build failed"
   else
     fail "building needs Deno or Node"
   fi
