@@ -30,6 +30,8 @@ export interface Command<Output = unknown> {
   flags?: Record<string, Flag>;
   /** Turns what was typed into the operation's input, where the two differ. */
   adapt?(typed: Typed): Typed;
+  /** Its agent and its intent may be left out, and are then those at work in this worktree. */
+  findsWork?: boolean;
   /** It takes long, so its progress goes to standard error even where that is no terminal. */
   showsProgress?: boolean;
   /** Shows the answer to people. Its text has been made harmless to terminals; warnings and notices are added. */

@@ -7,6 +7,9 @@ export const FLAGS = {
   agent: ["--agent <id>", "The acting agent: its id, the start of it, or its name"],
   intent: ["--intent <id>", "The intent"],
   intentArgument: ["<intent>", "The intent's id, or the start of it"],
+  ownAgent: ["--agent <id>", "The acting agent: its id, the start of it, or its name (default: this worktree's)"],
+  ownIntent: ["--intent <id>", "The intent (default: the agent's only unfinished one)"],
+  ownIntentArgument: ["[intent]", "The intent's id, or the start of it (default: the agent's only unfinished one)"],
   changesetArgument: ["<changeset>", "The ChangeSet's id, or the start of it"],
   declarations: [
     "--scope <kind:key=op>",

@@ -21,7 +21,8 @@ const EXAMPLES = [
   "fmg demo",
   "fmg checks set test -- npm test",
   'fmg work begin --name ana --summary "Add PayPal" --scope symbol:PaymentService=extend',
-  "fmg work finish int_1f3a --agent ana",
+  "fmg work finish",
+  "fmg land",
 ];
 
 /** Builds the parser for the groups `names`. It throws a CommanderError after help, or when usage is wrong. */
@@ -74,7 +75,8 @@ function declare(parser: Parser, command: Command): () => Typed {
     }
     const option = new Option(syntax, type === "array" ? `${help} (repeatable)` : help);
     if (option.required) option.argParser(reader(type));
-    parser.addOption(option.makeOptionMandatory(field !== undefined && !field.wrapped));
+    const isFound = command.findsWork && (name === "agent_id" || name === "intent_id");
+    parser.addOption(option.makeOptionMandatory(field !== undefined && !field.wrapped && !isFound));
     // For "--no-x" the parser keeps false under "x", which "--x <value>" may share.
     const value = () => parser.getOptionValue(option.attributeName());
     return [name, () => option.negate ? value() === false || undefined : value() === false ? undefined : value()];

@@ -1,4 +1,5 @@
 import type { CommanderError } from "commander";
+import { transact } from "../core/coordination/workspace.ts";
 import { toFmgError } from "../core/fmg_error.ts";
 import { harmless } from "../core/harmless.ts";
 import { perform, type Reply, withNotices } from "../core/operations/operation.ts";
@@ -41,9 +42,13 @@ async function execute(command: Command, typed: Typed, globals: Globals): Promis
       workspace.ask = (question) =>
         isTerminal(0) && isTerminal(2) ? readAnswer(question.split("\n").map(harmless)) : "";
     }
-    const flagOf = (field: string) => command.flags?.[field]?.[0].split(" ")[0] ?? field;
+    const flagOf = (field: string) => command.flags?.[field]?.[0].split(" ")[0]?.replace(/[<[\].>]/g, "") ?? field;
     const input = command.adapt?.(given) ?? given;
     const known = Object.fromEntries(Object.entries(input).filter(([field]) => field in operation.input));
+    if (command.findsWork && (known.agent_id === undefined || known.intent_id === undefined)) {
+      const { workAtHand } = await import("../core/coordination/work_at_hand.ts");
+      Object.assign(known, transact(workspace, (tx) => workAtHand(tx, known)));
+    }
     const reply = await perform(operation, workspace, known, flagOf);
     print(json ? envelope(withNotices(reply)) : forPeople(command, reply));
     // These three list the config's problems themselves.

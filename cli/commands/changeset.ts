@@ -13,9 +13,10 @@ export const commands = [
     summary: "Publish the exact state of an intent's worktree",
     examples: ['fmg changeset publish --agent ana --intent int_1f3a --summary "Stripe behind PaymentProvider"'],
     operation: changesets.publishChangeset,
+    findsWork: true,
     flags: {
-      agent_id: FLAGS.agent,
-      intent_id: FLAGS.intent,
+      agent_id: FLAGS.ownAgent,
+      intent_id: FLAGS.ownIntent,
       summary: ["--summary <text>", "What the code does"],
       files: ["--file <path>", "A changed file"],
       symbols: ["--symbol <name>", "A changed symbol"],

@@ -1,3 +1,4 @@
+import type { Conflict } from "../../core/conflicts/conflict.ts";
 import {
   checkConflicts,
   listConflicts,
@@ -10,6 +11,10 @@ import { FLAGS } from "../flags.ts";
 import { count, paragraphs, relativeTime, table } from "../layout.ts";
 import { paint } from "../style.ts";
 import { conflictsView, conflictView, id, severity } from "../views.ts";
+
+function urgency({ status, severity }: Conflict): number {
+  return status === "OPEN" || status === "COORDINATING" ? { HIGH: 3, MEDIUM: 2, LOW: 1 }[severity] : 0;
+}
 
 /** `fmg conflicts`. */
 export const commands = [
@@ -38,11 +43,11 @@ export const commands = [
   }),
   command({
     name: "conflicts list",
-    summary: "List conflicts, newest first",
+    summary: "List conflicts: the open ones first, and of those the worst",
     examples: ["fmg conflicts list --status open"],
     operation: listConflicts,
     flags: { status: ["--status <status>", "open, coordinating, resolved, overridden or dismissed"] },
-    render: (conflicts) => conflictsView(conflicts, "No results."),
+    render: (conflicts) => conflictsView(conflicts.toSorted((a, b) => urgency(b) - urgency(a)), "No conflicts."),
   }),
   command({
     name: "conflicts detections",

@@ -41,9 +41,10 @@ export const commands = [
       "fmg intent amend int_1f3a --agent ben --depends-on int_77b0",
     ],
     operation: amendIntent,
+    findsWork: true,
     flags: {
-      intent_id: FLAGS.intentArgument,
-      agent_id: FLAGS.agent,
+      intent_id: FLAGS.ownIntentArgument,
+      agent_id: FLAGS.ownAgent,
       scopes: FLAGS.declarations,
       depends_on: FLAGS.dependsOn,
       independent: ["--no-depends-on", "Drop every dependency"],

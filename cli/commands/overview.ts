@@ -2,6 +2,7 @@ import { formatScope } from "../../core/conflicts/scope.ts";
 import { displayName, type Origin } from "../../core/coordination/origin.ts";
 import type { readStatus } from "../../core/coordination/status.ts";
 import { auditEvents, graph, listEvents, status } from "../../core/operations/overview.ts";
+import { fs } from "../../core/platform/fs.ts";
 import { command } from "../command.ts";
 import { pipelineView } from "../feature_view.ts";
 import { count, type Lines, paragraphs, relativeTime, table } from "../layout.ts";
@@ -63,7 +64,7 @@ export const commands = [
   }),
 ];
 
-function statusView(status: ReturnType<typeof readStatus>): Lines {
+function statusView(status: ReturnType<typeof readStatus> & { features?: unknown }): Lines {
   const { agents, intents, claims, conflicts, changesets, totals } = status;
   if (totals.agents === 0) {
     return ["Nobody is at work yet.", next('fmg work begin --name NAME --summary "PLAN" --scope KIND:KEY=OP')];
@@ -74,11 +75,13 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
   const named = (name: string, origin?: Origin) => displayName({ name, origin });
   const isFinished = (group: { status: string }) => group.status === "COMMITTED" || group.status === "DISCARDED";
   const live = intents.filter((group) => !isFinished(group));
-  const waiting = changesets.flatMap((group) =>
-    group.ids.map((
-      changeset,
-    ) => [id(changeset), group.status + (group.remote_ids?.includes(changeset) ? " in another clone" : "")])
+  const changesetOf = new Map(
+    changesets.flatMap(({ ids, intent_ids }) => ids.map((each, at) => [intent_ids[at], id(each)])),
   );
+  const accepted = live.find((group) => group.status === "ACCEPTED")?.intents.filter(({ origin }) => !origin) ?? [];
+  // The pipeline leaves an agent behind for every task, and a pruned worktree its owner.
+  const owners = new Set(live.flatMap((group) => group.intents.map(({ agent_id }) => agent_id)));
+  const present = agents.filter(({ id, worktree }) => !worktree || owners.has(id) || fs.existsSync(worktree));
   return paragraphs(
     section(
       totals.conflicts,
@@ -95,17 +98,17 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
     ),
     section(
       live.reduce((total, group) => total + group.count, 0),
-      ["INTENT", "AGENT", "STATUS", "SUMMARY"],
+      ["INTENT", "AGENT", "STATUS", ...changesetOf.size > 0 ? ["CHANGESET"] : [], "SUMMARY"],
       live.flatMap((group) =>
         group.intents.map((intent) => [
           id(intent.id),
           named(intent.agent_name, intent.origin),
           group.status + (intent.stranded ? paint("yellow", " stranded") : ""),
+          ...changesetOf.size > 0 ? [changesetOf.get(intent.id) ?? ""] : [],
           intent.summary,
         ])
       ),
     ),
-    section(waiting.length, ["CHANGESET", "STATUS"], waiting),
     section(
       totals.claims,
       ["CLAIM FOR", "AGENT", "ENDS", "SCOPE"],
@@ -117,9 +120,9 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
       ]),
     ),
     section(
-      totals.agents,
+      totals.agents - agents.length + present.length,
       ["AGENT", "NAME", "SEEN", "WORKTREE"],
-      agents.map((agent) => [
+      present.map((agent) => [
         id(agent.id),
         agent.name,
         relativeTime(agent.last_seen_at) + (agent.stale ? paint("yellow", " stale") : ""),
@@ -127,6 +130,9 @@ function statusView(status: ReturnType<typeof readStatus>): Lines {
       ]),
     ),
     intents.filter(isFinished).map((group) => `${count(group.count, "intent")} ${group.status.toLowerCase()}.`),
-    conflicts.length > 0 && next('"fmg conflicts list" explains each conflict and how to end it.'),
+    [
+      conflicts.length > 0 && next('"fmg conflicts list" explains each conflict and how to end it.'),
+      accepted.length > 0 && !status.features && next('"fmg land" merges the accepted work.'),
+    ],
   );
 }

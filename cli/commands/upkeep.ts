@@ -20,8 +20,10 @@ export const commands = [
       `The ledger is at ${database}`,
       preset && `The preset is ${preset}. "fmg team list" shows its roles.`,
       stacks.map(({ manifest, language, framework, database, package_manager }) =>
-        `Found ${manifest}: ${[language, framework, database, package_manager].filter(Boolean).join(", ")}`
+        `Found ${manifest}: ${[language, framework, database].filter(Boolean).join(", ")}` +
+        (package_manager === language.toLowerCase() ? "" : `, with ${package_manager}`)
       ),
+      stacks.length === 0 && "Found no manifest at the top of the checkout, so there is no check to propose.",
       proposed_checks.length > 0 && (checks_registered ? "Registered these checks:" : "These checks would suit it:"),
       fields(Object.fromEntries(proposed_checks.map(({ name, command }) => [name, commandLine(command)]))),
       next(next_step),
@@ -93,6 +95,13 @@ function doctorView(report: Awaited<ReturnType<typeof doctor.run>>): Lines {
         installed: report.installations.map(({ path }) => path).join(", "),
       }),
     ],
-    [report.ready ? paint("green", "Ready.") : paint("red", "Not ready."), next(report.next_step)],
+    [
+      report.acceptance_ready
+        ? paint("green", "Ready.")
+        : report.ready
+        ? paint("yellow", "Ready to coordinate, but not to accept work.")
+        : paint("red", "Not ready."),
+      next(report.next_step),
+    ],
   );
 }

@@ -4,7 +4,6 @@ import { listEvents } from "../../core/ledger/events.ts";
 import { shortId } from "../../core/ledger/ids.ts";
 import { announceUse } from "../../core/ledger/users.ts";
 import * as work from "../../core/operations/work.ts";
-import { finishWorkAtHand } from "../../core/operations/work_at_hand.ts";
 import { command, type Invocation, type Typed } from "../command.ts";
 import { either, FLAGS } from "../flags.ts";
 import { paragraphs, table } from "../layout.ts";
@@ -46,20 +45,19 @@ export const commands = [
     render: (begun) =>
       paragraphs(
         outcomeView("Began", begun, { agent: `${begun.agent.name} (${id(begun.agent.id)})` }),
-        next(
-          `commit the work, then run "fmg work finish ${shortId(begun.intent.id)} --agent ${shortId(begun.agent.id)}".`,
-        ),
+        next(`commit the work, then run "fmg work finish ${shortId(begun.intent.id)}" in its worktree.`),
       ),
   }),
   command({
     name: "work finish",
     summary: "Publish the committed work, run every check and accept it, in one step",
     examples: ["fmg work finish", "fmg work finish int_1f3a --agent ana"],
-    operation: finishWorkAtHand,
+    operation: work.finishWork,
+    findsWork: true,
     flags: {
-      intent_id: ["[intent]", "The intent (default: the agent's only unfinished one)"],
+      intent_id: FLAGS.ownIntentArgument,
       flagged: ["--intent <id>", "The same, as a flag"],
-      agent_id: ["--agent <id>", "The acting agent (default: the one in this worktree)"],
+      agent_id: FLAGS.ownAgent,
       summary: ["--summary <text>", "What the code does (default: the intent's summary)"],
       worktree: FLAGS.worktree,
     },
@@ -78,9 +76,10 @@ export const commands = [
     summary: "Lease scopes to an intent, or renew its leases",
     examples: ["fmg work claim --agent ana --intent int_1f3a --scope symbol:PaymentService --scope file:src/billing/"],
     operation: work.claimWork,
+    findsWork: true,
     flags: {
-      agent_id: FLAGS.agent,
-      intent_id: FLAGS.intent,
+      agent_id: FLAGS.ownAgent,
+      intent_id: FLAGS.ownIntent,
       scopes: ["--scope <kind:key>", "What to claim"],
       reason: ["--reason <text>", "Why"],
       lease_seconds: FLAGS.lease,
@@ -92,9 +91,10 @@ export const commands = [
     summary: "Release some or all of an intent's claims",
     examples: ["fmg work release --agent ana --intent int_1f3a --scope symbol:PaymentService"],
     operation: work.releaseClaims,
+    findsWork: true,
     flags: {
-      agent_id: FLAGS.agent,
-      intent_id: FLAGS.intent,
+      agent_id: FLAGS.ownAgent,
+      intent_id: FLAGS.ownIntent,
       scopes: ["--scope <kind:key>", "What to release; without it, everything"],
     },
     render: ({ claims }) => claimsView(claims),
@@ -139,9 +139,10 @@ export const commands = [
     summary: "Give an intent up for good",
     examples: ['fmg work discard int_1f3a --agent ana --reason "No longer needed"'],
     operation: work.discardWork,
+    findsWork: true,
     flags: {
       intent_id: FLAGS.intentArgument,
-      agent_id: FLAGS.agent,
+      agent_id: FLAGS.ownAgent,
       reason: ["--reason <text>", "Why"],
       landed_ref: ["--landed <ref>", "The work reached this ref without acceptance; refuse unless Git agrees"],
     },

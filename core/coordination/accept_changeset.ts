@@ -20,7 +20,8 @@ import { readRegistry, requiredChecks } from "./check_registry.ts";
 import { acceptedBeside, reviewCode, withReview } from "./code_gate.ts";
 import { blocks, isAboutCode, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
 import { readExclusions } from "./exclusions.ts";
-import { intents } from "./intents.ts";
+import { intents, ownerOf } from "./intents.ts";
+import { displayName } from "./origin.ts";
 import { overrideConflicts } from "./override_conflicts.ts";
 import { getUnderReview } from "./validate_changeset.ts";
 import { takeTurn } from "./take_turn.ts";
@@ -137,7 +138,7 @@ function review(tx: Transaction, input: AcceptInput): Review {
     if (dependency?.status !== "ACCEPTED" && dependency?.status !== "COMMITTED") {
       const advice = !dependency || dependency.status === "DISCARDED"
         ? "Drop the dependency"
-        : "Wait for its acceptance";
+        : `Wait for its acceptance, or ask ${displayName(ownerOf(tx, dependency))}`;
       const state = dependency ? `${shortId(id)} is ${dependency.status}` : `"${id}" is no intent`;
       throw refusal("UNSATISFIED_DEPENDENCY", changeset, `its dependency ${state}. ${advice}.`);
     }
@@ -218,7 +219,7 @@ async function requireFoundation(
     : await isHere(pin) && await isAncestor(worktree, pin, commit);
   if (holds) return;
   const source = foundation.origin ? `Fetch it once "${foundation.origin.name}" has pushed it. ` : "";
-  const advice = `${source}Merge or rebase onto ${(landed ?? pin).slice(0, 12)}, then publish and validate again.`;
+  const advice = `${source}Merge or rebase onto ${(landed ?? pin).slice(0, 12)}, then finish the work again.`;
   if (conflict) throw blockedBy(changeset, conflict, `The other side has landed. ${advice}`);
   throw refusal("UNSATISFIED_DEPENDENCY", changeset, `it does not contain its dependency ${id}. ${advice}`);
 }

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { DatabaseError } from "../../wasm/sqlite/database.ts";
 import { type DeclaredScope, formatScope } from "../conflicts/scope.ts";
 import { FmgError } from "../fmg_error.ts";
 import { readHead } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
+import { readTextFile } from "../platform/files.ts";
 import { findDefinitions, nearestNames, ownName } from "../symbols/index/find_symbols.ts";
 import { NameTable } from "../symbols/index/name_table.ts";
 import { isTestPath } from "../symbols/paths.ts";
@@ -36,7 +38,16 @@ export class CodeNames {
   }
 
   #definitions(key: string) {
-    return findDefinitions({ files: () => this.table.named(ownName(key)) }, key);
+    return findDefinitions(
+      { files: () => this.table.named(ownName(key)) },
+      key.replace(/^\w+(?=::)/, (root) => this.#isCrate(root) ? "crate" : root),
+    );
+  }
+
+  /** Whether `name` is the Rust crate at the top of the checkout, which no folder is named for. */
+  #isCrate(name: string): boolean {
+    const manifest = readTextFile(join(this.repository.root, "Cargo.toml")) ?? "";
+    return /^\[package\][^]*?^name\s*=\s*["']([\w-]+)/m.exec(manifest)?.[1]?.replaceAll("-", "_") === name;
   }
 }
 

@@ -92,7 +92,7 @@ export function storeFindings(
   if (strongest && other.agent_id !== intent.agent_id) {
     const text = `${strongest.severity} conflict ${shortId(strongest.id)} with your intent ${shortId(other.id)}` +
       `${rest.length > 0 ? ` (and ${rest.length} more)` : ""}: ${strongest.explanation} ${strongest.suggestion}`;
-    post(tx, { from: intent.agent_id, to: other.agent_id, text, conflictId: strongest.id });
+    post(tx, { from: intent.agent_id, to: other.agent_id, text, conflictId: strongest.id, lapses: rest.length === 0 });
   }
   return stored.map((conflict) => presented(intent.origin || other.origin ? applyVotes(tx, conflict) : conflict));
 }

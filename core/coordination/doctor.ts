@@ -105,7 +105,9 @@ function examineChecks(workspace: Workspace) {
       `The check "${name}" cannot start "${command[0]}". Install it, or change the check with "fmg checks set".`
     );
     if (required.length === 0 && acceptance_policy === "strict") {
-      warnings.push('No check is registered, so work cannot be verified. Run "fmg checks set test -- COMMAND".');
+      warnings.push(
+        'No check is registered, so work cannot be verified. Run "fmg init --register-checks", or "fmg checks set test -- COMMAND".',
+      );
     }
     const unrunnable = missing.map(({ name }) => name), acceptance_possible = warnings.length === 0;
     return { registered: required.length, acceptance_policy, unrunnable, warnings, acceptance_possible };

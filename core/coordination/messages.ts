@@ -15,6 +15,8 @@ export interface Message extends MaybeRemote {
   changeset_id: string | null;
   status: "UNREAD";
   created_at: string;
+  /** It only says that its conflict is open, so it does not go out once that has closed. */
+  lapses?: true;
   /** The other clone that a sync carries it to. */
   to_clone?: string;
 }
@@ -35,13 +37,14 @@ export const messages = new Records<Message>("messages", "message", "msg");
  */
 export function post(
   tx: Transaction,
-  { from, to, text, conflictId, changesetId, ownWords }: {
+  { from, to, text, conflictId, changesetId, ownWords, lapses }: {
     from: string | null;
     to: string;
     text: string;
     conflictId?: string;
     changesetId?: string;
     ownWords?: boolean;
+    lapses?: boolean;
   },
 ): Message {
   const to_clone = agents.find(tx.db, to)?.origin?.id;
@@ -54,6 +57,7 @@ export function post(
     changeset_id: changesetId ?? null,
     status: "UNREAD",
     created_at: tx.now,
+    ...lapses && { lapses },
     ...to_clone && { to_clone },
   };
   return to_clone && !ownWords ? message : messages.insert(tx.db, message);
@@ -71,9 +75,10 @@ export function takeNotices({ db }: Transaction, agentId: string): Notice[] {
     agentId,
     NOTICES_PER_REPLY,
   );
-  return waiting.map(([seq, body]) => {
+  return waiting.flatMap(([seq, body]) => {
     db.run("UPDATE messages SET delivered = 1 WHERE seq = ?", seq);
-    const { id, from_agent_id, message, conflict_id, changeset_id }: Message = JSON.parse(body);
+    const { id, from_agent_id, message, conflict_id, changeset_id, lapses }: Message = JSON.parse(body);
+    if (lapses && db.value("SELECT open FROM conflicts WHERE id = ?", conflict_id) === 0) return [];
     // Another clone's agent is forgotten with its work.
     const sender = from_agent_id && (agents.find(db, from_agent_id) ?? { name: "an agent of another clone" });
     return {

@@ -66,17 +66,20 @@ function intentGroup(tx: Transaction, status: string, limit: number) {
 
 function changesetGroup({ db }: Transaction, status: string, limit: number) {
   // A discarded intent's ChangeSet keeps its status, but nobody is waiting for it.
-  const rows = status === "COMMITTED" || status === "SUPERSEDED" ? [] : db.rows<[id: string, clone: string | null]>(
-    `SELECT changesets.id, origin FROM changesets JOIN intents ON intents.id = intent_id
+  const rows = status === "COMMITTED" || status === "SUPERSEDED"
+    ? []
+    : db.rows<[id: string, clone: string | null, intent: string]>(
+      `SELECT changesets.id, origin, intent_id FROM changesets JOIN intents ON intents.id = intent_id
      WHERE changesets.status = ? AND intents.status != 'DISCARDED' ORDER BY origin NOTNULL, changesets.seq DESC LIMIT ?`,
-    status,
-    limit,
-  ).reverse();
+      status,
+      limit,
+    ).reverse();
   const ids = rows.map(([id]) => id), remote_ids = rows.filter(([, clone]) => clone).map(([id]) => id);
   return {
     status,
     count: changesets.count(db, "WHERE status = ?", status),
     ids,
+    intent_ids: rows.map(([, , intent]) => intent),
     ...remote_ids.length > 0 && { remote_ids },
   };
 }

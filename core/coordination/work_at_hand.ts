@@ -13,7 +13,7 @@ export function workAtHand(tx: Transaction, given: { agent_id?: string; intent_i
   if (intent_id !== undefined) {
     const owner = ownerOf(tx, intents.get(tx.db, intent_id));
     if (here && owner.worktree === here) return { agent_id: owner.id, intent_id };
-    throw new FmgError("INVALID_INPUT", `Cannot finish "${intent_id}" from another worktree without --agent.`);
+    throw new FmgError("INVALID_INPUT", `Cannot act on "${intent_id}" from another worktree without --agent.`);
   }
   const agent = agent_id === undefined ? null : getAgent(tx, agent_id);
   const found = intents.select(
@@ -28,11 +28,11 @@ export function workAtHand(tx: Transaction, given: { agent_id?: string; intent_i
   if (only && !other) return { agent_id: only.agent_id, intent_id: only.id };
   const whose = agent?.name ?? "this worktree";
   if (!only) {
-    throw new FmgError("NOT_FOUND", `Cannot finish: ${whose} has no unfinished intent. Run "fmg work begin" first.`);
+    throw new FmgError("NOT_FOUND", `Cannot go on: ${whose} has no unfinished intent. Run "fmg work begin" first.`);
   }
   const choices = found.slice(0, MOST_NAMED).map(({ id, summary }) => `${shortId(id)} ("${summary.slice(0, 60)}")`);
   throw new FmgError(
     "INVALID_INPUT",
-    `Cannot finish: ${whose} has several intents. Name one of ${choices.join(", ")}.`,
+    `Cannot go on: ${whose} has several intents. Name one of ${choices.join(", ")}.`,
   );
 }

@@ -103,7 +103,7 @@ export const SHAPES = {
     intents: v.array(v.object({ status: text, count: number })),
     claims: v.array(v.object({ id: text, agent_id: text, intent_id: text, scope: Scope })),
     conflicts: v.array(v.object({ id: text, kind: text, severity: text })),
-    changesets: v.array(v.object({ status: text, count: number, ids: texts })),
+    changesets: v.array(v.object({ status: text, count: number, ids: texts, intent_ids: texts })),
     as_of_event: number,
   }),
   Decision: v.object({ id: text, title: text, rationale: text, status: text, created_at: text }),

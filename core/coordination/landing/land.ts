@@ -73,7 +73,7 @@ export async function land(workspace: Workspace, input: LandInput): Promise<Land
   if (checks.length === 0 && (input.push || readRegistry(workspace).acceptance_policy === "strict") && !input.dry_run) {
     throw new FmgError(
       "CHECK_FAILED",
-      'Cannot land: no check is registered. Add one with "fmg checks set test -- COMMAND".',
+      'Cannot land: no check is registered. Run "fmg init --register-checks", or "fmg checks set test -- COMMAND".',
     );
   }
   const { name } = await landingBranch(repository, input.into ?? config.get("landing.branch"));

@@ -64,7 +64,8 @@ Deno.test("a finding names both agents and advises by kind of scope", () => {
     "ben will replace symbol:PaymentService, while ana will extend symbol:PaymentService.",
   );
   assert.match(finding.suggestion, /`PaymentProvider`.*heuristic/);
-  assert.match(advice("symbol:send_file=add", "symbol:send_file=remove").suggestion, /a stable interface/);
+  assert.match(advice("symbol:send_file=add", "symbol:send_file=replace").suggestion, /a stable interface/);
+  assert.match(advice("symbol:send_file=add", "symbol:send_file=remove").suggestion, /whether it stays/);
   assert.match(advice("schema:users=add", "schema:users=migrate").suggestion, /migration order/);
   assert.match(advice("api:x=remove", "api:x=replace").suggestion, /one design/);
   assert.match(advice("api:x=add", "api:x=add").suggestion, /coordinate/);
