@@ -1,4 +1,5 @@
 import * as specs from "../../core/operations/specs.ts";
+import { percent, usd } from "../../core/specs/reports/figures.ts";
 import type { Total } from "../../core/specs/reports/spend_slices.ts";
 import { command, type Flag } from "../command.ts";
 import { commandLine, count, indent, type Lines, paragraphs, table } from "../layout.ts";
@@ -11,14 +12,6 @@ const PERIOD = {
 } satisfies Record<string, Flag>;
 
 const SHOWN_ROWS = 14;
-
-function percent(share: number | null): string {
-  return share === null ? "-" : `${Math.round(share * 100)}%`;
-}
-
-function usd(amount: number): string {
-  return `$${amount.toFixed(2)}`;
-}
 
 function spendTable(title: string, rows: (Total & { name: string })[]): Lines {
   return table(

@@ -1,3 +1,8 @@
+import { splitComments } from "../pipeline/artifacts/markdown.ts";
+import { CRITERION_ID } from "../pipeline/artifacts/spec.ts";
+
+const CRITERIA = new RegExp(String.raw`(?<![\w-])${CRITERION_ID}\b`, "gi");
+
 /** Text as it is compared: in lower case and without accents. */
 export function fold(text: string): string {
   return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
@@ -22,4 +27,14 @@ export function mentions(words: string, phrase: string): boolean {
 /** The start of a text, for a message. */
 export function excerpt(text: string, longest = 80): string {
   return text.length <= longest ? text : `${text.slice(0, longest - 1).replace(/\s+\S*$/, "")}…`;
+}
+
+/** The ids of the criteria that a text names, in capitals. */
+export function criteriaIn(text: string): string[] {
+  return text.match(CRITERIA)?.map((id) => id.toUpperCase()) ?? [];
+}
+
+/** A line for a Markdown file, in which no comment can open and hide what follows. */
+export function uncommented(line: string): string {
+  return splitComments(line).comments.length > 0 ? line.replaceAll("<!--", "&lt;!--") : line;
 }

@@ -32,7 +32,7 @@ scenario("the analysis compares each task's scopes with the files and the symbol
 /** A feature with faults of its own, and one in each format that can be imported. */
 const FILES = {
   "own/spec.md":
-    "# Notes\n\n## Goal\n\nKeep notes, as AC-009 says.\n\n## Acceptance Criteria\n\n- AC-001: It is fast.\n" +
+    "# Notes\n\n## Goal\n\nKeep notes with a TBD placeholder, as AC-009 says.\n\n## Acceptance Criteria\n\n- AC-001: It is fast.\n" +
     "- AC-002: Given a memo, when it is saved,\n  then it works correctly.\n- AC-003: It is fast.\n- AC-004: TBD\n\n" +
     "## Out of Scope\n\n- Sharing\n\n## Open Questions\n\n- How long?\n\n## Clarifications\n\n- It was TBD\n",
   "own/plan.md": "# Plan\n\nServes AC-001 and AC-007.\n\n## Files\n\n- `notes.js`: new\n",

@@ -82,7 +82,7 @@ scenario("work that the queue returns for a check has one escaped defect, and a 
   assert.deepEqual(repo.json("land").data.returned.map(({ reason }) => reason).sort(), ["check", "conflict"]);
   const { total, defects } = repo.fmg("defects");
   assert.deepEqual(defects.map(({ who, found_by }) => [who, found_by]), [["ben", "queue"]]);
-  assert.deepEqual([total.work, total.landed, total.caught, total.escaped, total.rework_rate], [3, 1, 0, 1, 0.3333]);
+  assert.deepEqual([total.work, total.landed, total.caught, total.escaped, total.rework_rate], [3, 1, 0, 1, 0.333333]);
 });
 
 scenario(

@@ -1,13 +1,13 @@
 import { InvalidArtifact, type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
-import { CRITERION_ID, type Spec } from "../../pipeline/artifacts/spec.ts";
+import type { Spec } from "../../pipeline/artifacts/spec.ts";
 import { breaksInstructions, formatTasks, parseTasks, type Task } from "../../pipeline/artifacts/tasks.ts";
 import { attempt } from "../attempt.ts";
 import { linesUnder, readSections } from "../sections.ts";
+import { criteriaIn } from "../words.ts";
 import { storyNumber } from "./number_scenarios.ts";
 
 /** Not any letter: Spec Kit explains its mark in a note that starts with "- [P]". */
 const BOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX~/-])\](?!\()/;
-const CRITERIA = new RegExp(String.raw`\b${CRITERION_ID}\b`, "gi");
 const STEP = /^\W*(T\d|\d+\.\d)/i;
 const PHASE = /^(?:(?:phase|fase)?\s*\d+(?:\.\d+)*|(?:phase|fase) (?:N|final)|final phase)\s*[.:–—-]\s*/i;
 const IN_ONE_GO = "Do all of these steps, and leave every check passing.";
@@ -46,11 +46,11 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
     const ofStories = [storyNumber(title), ...labelled].flatMap((number) => stories.get(number!) ?? []);
     // An export says exactly which of a story's criteria a task covers.
     const stated = text.match(/^ *Covers: .*/gm)?.join(" ");
-    const criteria = stated ? stated.match(CRITERIA) ?? [] : [...ofStories, ...text.match(CRITERIA) ?? []];
+    const criteria = stated ? criteriaIn(stated) : [...ofStories, ...criteriaIn(text)];
     return {
       ...{ id: idOf(index), title, role: "backend", size: "M", scopes: [], instructions: `${IN_ONE_GO}\n\n${text}` },
       depends_on: index === 0 ? [] : [idOf(index - 1)],
-      criteria: [...known.intersection(new Set(criteria.map((id) => id.toUpperCase())))].sort(),
+      criteria: [...known.intersection(new Set(criteria))].sort(),
     };
   });
   tasks.at(-1)!.criteria.push(...known.difference(new Set(tasks.flatMap(({ criteria }) => criteria))));

@@ -1,14 +1,14 @@
 import type { ScopeOperation } from "../../conflicts/scope.ts";
 import { label, type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
-import { CRITERION_ID, locateCriteria } from "../../pipeline/artifacts/spec.ts";
+import { locateCriteria } from "../../pipeline/artifacts/spec.ts";
 import { formatTasks, MOST_TASKS, type Task } from "../../pipeline/artifacts/tasks.ts";
 import { BUILDERS } from "../../pipeline/roles.ts";
 import { cellsOf, linesUnder, readSections } from "../sections.ts";
+import { criteriaIn } from "../words.ts";
 import { numberScenarios } from "./number_scenarios.ts";
 import type { Converted, Source } from "./source.ts";
 import { Ids, ownId } from "./steps.ts";
 
-const CRITERIA = new RegExp(String.raw`\b${CRITERION_ID}\b`, "g"), TASKS = /\bT-?\d+\b/g;
 const HEADING = /^\W*(T\d+)\b[\s*:.–—-]*(.*)$/i;
 const OPERATIONS: [RegExp, ScopeOperation][] = [[/crear|nuevo/i, "add"], [/eliminar|borrar/i, "remove"], [
   /^/,
@@ -45,7 +45,7 @@ function fromTables(spec: string): string | undefined {
 
 function readTareas(markdown: string): string | undefined {
   const lines = readLines(markdown), sections = readSections(lines);
-  const coverage = criterionRows(lines).flatMap(({ id, text }) => idsIn(text, TASKS).map((task) => ({ id, task })));
+  const coverage = criterionRows(lines).flatMap(({ id, text }) => tasksIn(text).map((task) => ({ id, task })));
   const byTask = Map.groupBy(coverage, ({ task }) => task),
     entries = sections.filter(({ heading }) => HEADING.test(heading?.text ?? ""));
   if (entries.length > MOST_TASKS) return undefined;
@@ -72,17 +72,17 @@ function readTask(heading: Line, body: Line[]): Task | undefined {
     ...{ id: id!.toUpperCase(), title: title!, instructions },
     role: BUILDERS.find((name) => name === label(field("role"))) ?? "backend",
     size: (/^[SML]\b(?!\/)/.exec(field("tiempo estimado") || field("size"))?.[0] ?? "M") as Task["size"],
-    depends_on: idsIn(field("depends on"), TASKS),
+    depends_on: tasksIn(field("depends on")),
     scopes: [...field("archivos").matchAll(/`([^`,;=]+)`([^`]*)/g)]
       .map(([, key, note]) => ({
         kind: "file",
         key: key!,
         operation: OPERATIONS.find(([said]) => said.test(note!))![1],
       })),
-    criteria: idsIn(instructions, CRITERIA),
+    criteria: criteriaIn(instructions),
   };
 }
 
-function idsIn(text: string, pattern: RegExp): string[] {
-  return text.toUpperCase().match(pattern) ?? [];
+function tasksIn(text: string): string[] {
+  return text.toUpperCase().match(/\bT-?\d+\b/g) ?? [];
 }

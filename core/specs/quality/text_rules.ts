@@ -1,9 +1,8 @@
 import { type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
-import { CRITERION_ID } from "../../pipeline/artifacts/spec.ts";
 import type { Term } from "../glossary/read_terms.ts";
 import { readSections, sectionsOn } from "../sections.ts";
 import type { Document } from "../spec_files.ts";
-import { excerpt, mentions, ownWords, spaced } from "../words.ts";
+import { criteriaIn, excerpt, mentions, ownWords, spaced } from "../words.ts";
 import { type Problem, problemsIn } from "./problem.ts";
 
 // The rules that hold for a spec, a plan and the tasks alike.
@@ -11,7 +10,7 @@ import { type Problem, problemsIn } from "./problem.ts";
 const MARKER =
   /\[\s*(?:needs[ _]clarification|necesita[ _]aclaraci[oó]n|pendiente|por[ _]decidir|to be decided|tbd|todo)\b[^\]]{0,300}\]?/i;
 /** In capitals only: "todo" is a Spanish word, and a TODO list is a common thing to build. */
-const BARE_MARKER = /\bTBD\b|\bFIXME:|^TODO(?::|$)|\?{3}/;
+const BARE_MARKER = /\bTBD\b(?! (?:placeholder|marker))|\bFIXME:|^TODO(?::|$)|\?{3}/;
 /** What the templates of Spec Kit and FORGE leave to be filled in. */
 const PLACEHOLDER =
   /\[(?:feature(?: name)?|date|fecha|titulo\w*|spec_id|brief title|initial state|expected outcome|(?:describe|explain|specific|measurable|assumption about|descripci[oó]n|estado inicial|resultado esperado)\b[^\]]{0,200})\](?![(\[:])/i;
@@ -54,11 +53,11 @@ export function avoidedWords(document: Document, terms: Term[]): Problem[] {
 
 /** Mentions of criteria that the spec does not have. */
 export function unknownCriteria(document: Document, known: Set<string>): Problem[] {
-  const { warning } = problemsIn(document), mention = new RegExp(String.raw`(?<![\w-])${CRITERION_ID}\b`, "gi");
+  const { warning } = problemsIn(document);
   // "CA-002" may stand for all of CA-002-01, CA-002-02 and so on.
   const seen = new Set([...known].flatMap((id) => [id, id.split("-", 2).join("-")]));
   return statedLines(document).flatMap(({ text, number }) =>
-    (text.match(mention) ?? []).map((id) => id.toUpperCase()).filter((id) => !seen.has(id) && seen.add(id))
+    criteriaIn(text).filter((id) => !seen.has(id) && seen.add(id))
       .map((id) => warning(number, `${id} is named here, and the spec has no such criterion.`))
   );
 }

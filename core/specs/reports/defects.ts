@@ -3,6 +3,7 @@ import { type Intent, intents } from "../../coordination/intents.ts";
 import { transact, type Transaction, type Workspace } from "../../coordination/workspace.ts";
 import { isTestPath } from "../../symbols/paths.ts";
 import { classify } from "./change_kind.ts";
+import { shareOf } from "./figures.ts";
 
 /** A fault in one piece of work. It escaped if it was found only after the work had been accepted. */
 export interface Defect {
@@ -49,8 +50,8 @@ export function reportDefects(workspace: Workspace, { days, feature }: { days?: 
     const reworked = group.filter((work) => defectsOf(work).length > 0).length;
     return {
       ...{ work: group.length, landed: group.filter(({ landed }) => landed).length },
-      ...{ caught: defects.length - escaped, escaped, escape_rate: share(escaped, defects.length) },
-      ...{ reworked, rework_rate: share(reworked, group.length) },
+      ...{ caught: defects.length - escaped, escaped, escape_rate: shareOf(escaped, defects.length) },
+      ...{ reworked, rework_rate: shareOf(reworked, group.length) },
       revisions: group.reduce((total, { versions }) => total + versions - 1, 0),
     };
   }
@@ -59,10 +60,6 @@ export function reportDefects(workspace: Workspace, { days, feature }: { days?: 
     .sort((one, other) => other.escaped - one.escaped || other.caught - one.caught || one.who.localeCompare(other.who));
   const defects = works.flatMap(defectsOf).sort((one, other) => other.at.localeCompare(one.at));
   return { total: count(works), authors, defects: defects.slice(0, SHOWN) };
-}
-
-function share(part: number, whole: number): number | null {
-  return whole === 0 ? null : Number((part / whole).toFixed(4));
 }
 
 function defectOf({ intent, who }: Work, found_by: Defect["found_by"], at: string, detail: string): Defect {

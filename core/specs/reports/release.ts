@@ -6,6 +6,7 @@ import { requireRepository } from "../../git/repository.ts";
 import { gitText } from "../../git/run_git.ts";
 import { readLines } from "../../pipeline/artifacts/markdown.ts";
 import { ProjectFile } from "../project_file.ts";
+import { uncommented } from "../words.ts";
 import { type Change, landedChanges } from "./landed_changes.ts";
 
 /** Which release to describe, and whether to write it into the changelog. */
@@ -86,10 +87,7 @@ function nextVersion(latest: string | undefined, changes: Change[]) {
 
 function notesFor(version: string, changes: Change[], headings: Record<string, string>): string[] {
   const sections = Object.entries(headings).flatMap(([kind, heading]) => {
-    // An open comment would hide all earlier releases.
-    const items = changes.filter((change) => change.kind === kind).map(({ text }) =>
-      `- ${text.replaceAll("<!--", "&lt;!--")}`
-    );
+    const items = changes.filter((change) => change.kind === kind).map(({ text }) => `- ${uncommented(text)}`);
     return items.length > 0 ? ["", `### ${heading}`, "", ...items] : [];
   });
   return [`## ${version} - ${new Date().toISOString().slice(0, 10)}`, ...sections];

@@ -7,6 +7,7 @@ import { openFeatures } from "../../pipeline/features.ts";
 import { readGlossary } from "../glossary/glossary.ts";
 import { ProjectFile } from "../project_file.ts";
 import { goalOf, statementsOn } from "../sections.ts";
+import { uncommented } from "../words.ts";
 import { landedSpecs } from "./landed_specs.ts";
 
 const SNAPSHOT = ".sdd/SNAPSHOT.md";
@@ -42,7 +43,8 @@ export async function takeSnapshot(workspace: Workspace, write = false) {
         `Cannot write ${file.path}: fmg did not write the one that is there. Move it away.`,
       );
     }
-    const words = WORDS[config.get("language")], list = (items: string[]) => items.map((it) => `- ${it}`).join("\n");
+    const words = WORDS[config.get("language")],
+      list = (items: string[]) => items.map((it) => `- ${uncommented(it)}`).join("\n");
     const blocks = [
       `# ${words.title}`,
       MARK,

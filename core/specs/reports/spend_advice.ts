@@ -1,4 +1,5 @@
 import type { Config } from "../../config/config.ts";
+import { percent, usd } from "./figures.ts";
 import type { FeatureForecast } from "./spend_forecast.ts";
 import { groupBy, type Slice, totalOf } from "./spend_slices.ts";
 
@@ -12,8 +13,6 @@ export interface Advice {
 /** Below these, a share says little. */
 const LEAST_CALLS = 10, LEAST_USD = 0.1, LEAST_INPUT_TOKENS = 100_000;
 const LARGE_PROMPT_TOKENS = 100_000, TOP_TIER = /opus|fable|-sol\b/i;
-
-const usd = (amount: number) => `$${amount.toFixed(2)}`, percent = (share: number) => `${Math.round(share * 100)}%`;
 
 /** Advice that the recorded calls bear out. Each gives the figure that it rests on. */
 export function adviseOn(config: Config, slices: Slice[], forecasts: FeatureForecast[]): Advice[] {
@@ -47,7 +46,7 @@ export function adviseOn(config: Config, slices: Slice[], forecasts: FeatureFore
     }
     advice.push({
       kind: "cache",
-      message: `Only ${percent(cache_share!)} of the input to ${name} came from the cache, which costs a fraction. ` +
+      message: `Only ${percent(cache_share)} of the input to ${name} came from the cache, which costs a fraction. ` +
         "See that the provider, and any gateway before it, has prompt caching on.",
     });
   }

@@ -3,7 +3,8 @@ import { hasLanded } from "../../pipeline/build/task_records.ts";
 import { openFeatures } from "../../pipeline/features.ts";
 import { surveyFeature } from "../../pipeline/survey.ts";
 import { readSpend } from "../../workers/spend.ts";
-import { readSlices, rounded, totalOf } from "./spend_slices.ts";
+import { rounded } from "./figures.ts";
+import { readSlices, totalOf } from "./spend_slices.ts";
 
 /** What an open feature will have cost when it is built. That is null while there is nothing to go by. */
 export interface FeatureForecast {

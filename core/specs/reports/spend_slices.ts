@@ -1,4 +1,5 @@
 import type { Transaction } from "../../coordination/workspace.ts";
+import { rounded, shareOf } from "./figures.ts";
 
 /** What can be summed over calls, each with its SQL. `input_tokens` includes those read from and written to the cache. */
 const SUMS = {
@@ -41,16 +42,11 @@ export function totalOf(slices: Slice[]): Total {
   const sums = Object.fromEntries(
     KEYS.map((key) => [key, rounded(slices.reduce((sum, it) => sum + it[key], 0))]),
   ) as Sums;
-  return { ...sums, cache_share: sums.input_tokens > 0 ? rounded(sums.cache_read_tokens / sums.input_tokens) : null };
+  return { ...sums, cache_share: shareOf(sums.cache_read_tokens, sums.input_tokens) };
 }
 
 /** The totals of each feature, role or model, the dearest first. */
 export function groupBy(slices: Slice[], key: "feature" | "role" | "model"): (Total & { name: string })[] {
   return [...Map.groupBy(slices, (slice) => slice[key])].map(([name, group]) => ({ name, ...totalOf(group) }))
     .sort((one, other) => other.cost_usd - one.cost_usd || one.name.localeCompare(other.name));
-}
-
-/** A figure without the noise of summed fractions. */
-export function rounded(figure: number): number {
-  return Number(figure.toFixed(6));
 }
