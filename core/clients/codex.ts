@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { withoutAccents } from "../without_accents.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, optionalText, patch, permissionDenied, read, shell } from "./dialect.ts";
 import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
-import { ARGUMENTS, inAscii, tomlTexts, withFields } from "./forms.ts";
+import { ARGUMENTS, tomlTexts, withFields } from "./forms.ts";
 
 function userFile({ home }: Site, name: string): string {
   return join(process.env.CODEX_HOME || join(home, ".codex"), name);
@@ -10,7 +11,7 @@ function userFile({ home }: Site, name: string): string {
 
 /** A dot would end the mention of a skill. */
 function skillName(command: string): string {
-  return inAscii(command).replaceAll(".", "-");
+  return withoutAccents(command).replaceAll(".", "-");
 }
 
 const IN_THE_SANDBOX =

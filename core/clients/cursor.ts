@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { withoutAccents } from "../without_accents.ts";
 import type { Client } from "./client.ts";
 import { edit, read, remove, search, shell, write } from "./dialect.ts";
 import { HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer } from "./entries.ts";
-import { ARGUMENTS, inAscii, withFields } from "./forms.ts";
+import { ARGUMENTS, withFields } from "./forms.ts";
 
 /** Cursor, as its documentation describes it. No test has run the real program. */
 export const cursor: Client = {
@@ -11,9 +12,9 @@ export const cursor: Client = {
   programs: ["cursor", "cursor-agent"],
 
   skills: ".cursor/skills",
-  typed: (name) => `/${inAscii(name)}`,
+  typed: (name) => `/${withoutAccents(name)}`,
   command: ({ name, description, text }) => ({
-    path: `.cursor/commands/${inAscii(name)}.md`,
+    path: `.cursor/commands/${withoutAccents(name)}.md`,
     text: `# ${description}\n\n${text.replaceAll(ARGUMENTS, "(what the user wrote after this command)")}\n`,
   }),
   subagent: ({ name, description, prompt, tools }) => ({

@@ -28,11 +28,6 @@ export function tomlTexts(fields: Record<string, string | undefined>): string {
   );
 }
 
-/** A name for a client that takes only ASCII, in which "diseñar" is "disenar". */
-export function inAscii(name: string): string {
-  return name.normalize("NFD").replace(/\p{M}/gu, "");
-}
-
 /** A client's names for some of a role's tools. */
 export function toolNames({ tools }: Pick<Subagent, "tools">, names: Partial<Record<Tool, string[]>>): string[] {
   return tools.flatMap((tool) => names[tool] ?? []);

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { withoutAccents } from "../without_accents.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, blocked, edit, read, search, shell, write } from "./dialect.ts";
 import { commandHook, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer, shellWord } from "./entries.ts";
-import { ARGUMENTS, inAscii, SYMBOL_TOOLS, tomlTexts, toolNames, withFields } from "./forms.ts";
+import { ARGUMENTS, SYMBOL_TOOLS, tomlTexts, toolNames, withFields } from "./forms.ts";
 
 function userSettings({ home }: Site): string {
   return join(process.env.GEMINI_CLI_HOME || home, ".gemini/settings.json");
@@ -15,9 +16,9 @@ export const gemini: Client = {
   programs: ["gemini"],
 
   skills: ".agents/skills",
-  typed: (name) => `/${inAscii(name)}`,
+  typed: (name) => `/${withoutAccents(name)}`,
   command: ({ name, description, text }) => ({
-    path: `.gemini/commands/${inAscii(name)}.toml`,
+    path: `.gemini/commands/${withoutAccents(name)}.toml`,
     text: tomlTexts({ description, prompt: text.replaceAll(ARGUMENTS, "{{args}}") }),
   }),
   subagent({ name, description, prompt, tools }) {

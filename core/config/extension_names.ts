@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { refuseSymlink } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { withoutAccents } from "../without_accents.ts";
 import { roleInEnglish } from "./spanish_aliases.ts";
 
 /** The folders beside the config file in which a project keeps its own additions. */
@@ -8,7 +9,7 @@ export type ExtensionKind = "roles" | "commands" | "skills";
 
 /** A name as it is compared: in lower case, without accents, and with hyphens between its words. */
 export function plainName(name: string): string {
-  return name.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim().replace(/[\s_]+/g, "-");
+  return withoutAccents(name).toLowerCase().trim().replace(/[\s_]+/g, "-");
 }
 
 /** A role's name as fmg spells it, from FORGE's name for it or from that of its subagent too. */

@@ -1,4 +1,5 @@
 import { isBuiltIn } from "../pipeline/roles.ts";
+import { withoutAccents } from "../without_accents.ts";
 
 /** FORGE's Spanish words, without their accents, and the English ones that they stand for. */
 const ALIASES = new Map(Object.entries({
@@ -86,7 +87,7 @@ const ALIASES = new Map(Object.entries({
 
 /** The English for one of FORGE's Spanish words, in any letter case. Any other word stays as it is. */
 export function inEnglish(word: string): string {
-  return ALIASES.get(word.trim().toLowerCase().normalize("NFD").replace(/[\u0300-\u036f]/g, "")) ?? word;
+  return ALIASES.get(withoutAccents(word.trim().toLowerCase())) ?? word;
 }
 
 /** The English for FORGE's name of a role. A project's own role keeps its name, whatever that means. */

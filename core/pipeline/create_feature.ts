@@ -9,6 +9,7 @@ import { gitText } from "../git/run_git.ts";
 import { uncommittedPaths } from "../git/uncommitted_paths.ts";
 import { newId } from "../ledger/ids.ts";
 import { fs } from "../platform/fs.ts";
+import { withoutAccents } from "../without_accents.ts";
 import { ArtifactFolder } from "./artifacts/folder.ts";
 import { type Feature, features, openFeatures } from "./features.ts";
 
@@ -69,7 +70,7 @@ async function targetOf(repository: Repository, named: string | undefined): Prom
 
 /** A name that is safe as a folder and as a branch, and that none of `taken` has. */
 export function nameFor(idea: string, numbering: string, now: string, taken: string[]): string {
-  const words = idea.normalize("NFD").replace(/[\u0300-\u036f']/g, "").toLowerCase().match(/[a-z0-9]+/g) ?? ["feature"];
+  const words = withoutAccents(idea).replaceAll("'", "").toLowerCase().match(/[a-z0-9]+/g) ?? ["feature"];
   const telling = words.length > SLUG_WORDS ? words.filter((word) => !FILLER.test(word)) : [];
   const slug = (telling.length > 0 ? telling : words).slice(0, SLUG_WORDS).join("-").slice(0, SLUG_LENGTH).replace(
     /-$/,

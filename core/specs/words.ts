@@ -1,11 +1,12 @@
 import { splitComments } from "../pipeline/artifacts/markdown.ts";
 import { CRITERION_ID } from "../pipeline/artifacts/spec.ts";
+import { withoutAccents } from "../without_accents.ts";
 
 const CRITERIA = new RegExp(String.raw`(?<![\w-])${CRITERION_ID}\b`, "gi");
 
 /** Text as it is compared: in lower case and without accents. */
 export function fold(text: string): string {
-  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+  return withoutAccents(text).toLowerCase();
 }
 
 /** What a line says in its own words: without code, quotations and the targets of links. */
