@@ -43,7 +43,14 @@ export class Gatekeeper {
   identify(authorization: string | undefined): Holder {
     const secret = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? "";
     if (isSame(secret, this.key)) return "sign-in";
-    if (this.tokenFile === null || isSame(secret, readTextFile(this.tokenFile)?.trim())) return "token";
+    const token = this.tokenFile && readTextFile(this.tokenFile);
+    if (this.tokenFile === null || isSame(secret, token?.trim())) return "token";
+    if (token === null) {
+      throw new FmgError(
+        "UNAUTHORIZED",
+        "The token's file is gone. If the repository was moved, start the server again.",
+      );
+    }
     throw new FmgError(
       "UNAUTHORIZED",
       'Send "Authorization: Bearer TOKEN", with the contents of the file fmg/token in the repository\'s Git folder.',

@@ -19,15 +19,21 @@ export interface SessionOptions {
 export class Session {
   #ledger: Ledger | undefined;
 
-  constructor(readonly options: SessionOptions) {}
+  /** By its full path, since "." goes on existing after the folder is deleted. */
+  readonly #folder: string;
+
+  constructor(readonly options: SessionOptions) {
+    this.#folder = resolve(options.cwd);
+  }
 
   /** Looks at the repository and the config afresh, as every call must. */
   async workspace(): Promise<Workspace> {
     const { caller, database } = this.options;
-    if (!fs.statSync(this.options.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new FmgError("INVALID_INPUT", `Cannot work in "${this.options.cwd}": there is no such folder.`);
+    if (!fs.statSync(this.#folder, { throwIfNoEntry: false })?.isDirectory()) {
+      const advice = this.#ledger ? " It was moved or deleted; start this server again where the work is now." : "";
+      throw new FmgError("INVALID_INPUT", `Cannot work in "${this.#folder}": there is no such folder.${advice}`);
     }
-    const cwd = fs.realpathSync(this.options.cwd), repository = findRepository(cwd);
+    const cwd = fs.realpathSync(this.#folder), repository = findRepository(cwd);
     const folder = stateFolder(repository, cwd), commonDir = repository?.commonDir ?? null;
     const path = database ? inRealFolder(resolve(cwd, database)) : join(folder, "state.sqlite3");
     if (this.#ledger?.place.path !== path || this.#ledger.place.commonDir !== commonDir) {

@@ -3,7 +3,7 @@ import { languageOf } from "./languages/index.ts";
 import type { FileChange, MergeSide } from "./source_tree.ts";
 
 /** A side's facts are all held at once, so this bounds a scan's memory. The bytes are those of both versions. */
-const MOST_FILES = 5000, MOST_BYTES = 32_000_000;
+const MOST_FILES = 5000, MOST_BYTES = 16_000_000;
 
 /** What a gap says of a file that {@link pastBudget} gives. */
 export const PAST_BUDGET = `one side's changed source is read up to ${MOST_FILES} files and ${MOST_BYTES / 1e6} MB`;

@@ -58,6 +58,15 @@ scenario("an agent whose worktree was deleted is told how to go on, and follows 
   assert.equal(repo.fmg(finish(ana)).accepted, true);
 });
 
+scenario("a server whose folder is gone says so, and works again once it is back", async (sandbox) => {
+  const repo = checkedRepo(sandbox), ana = new Worker(repo, "ana", []), mcp = await ana.mcp();
+  await mcp.call("status");
+  fs.rmSync(ana.path, { recursive: true });
+  assert.match(await mcp.refuses("INVALID_INPUT", "status"), /moved or deleted/);
+  repo.git("worktree", "add", "-qf", ana.path, "ana");
+  assert.equal((await mcp.call("status")).agents.length, 1);
+});
+
 scenario("work goes on after a move to a path with spaces and accents, composed or not", (sandbox) => {
   const repo = sandbox.repo(undefined, "old/repo"), ana = new Worker(repo, "ana", []);
   const file = "año nuevo.txt".normalize("NFD"), home = `café ${"señor".normalize("NFD")} (2)`;
