@@ -12,7 +12,7 @@ let state = Number(flags.seed) * 7919;
 const random = (bound) => Math.floor((state = state * 48271 % 2147483647) / 2147483647 * bound);
 
 /** Each is four times the last. An input goes on to the next only while it is quick, so none runs for long. */
-const LENGTHS = [250, 1000, 4000, 16_000, 64_000, 256_000], NOTICEABLE_MS = 60;
+const LENGTHS = [250, 1000, 4000, 16_000, 64_000, 256_000], NOTICEABLE_MS = 60, TOO_LONG_MS = 3000;
 
 async function cpuTime(parse, text) {
   const before = process.cpuUsage(), crash = await crashOf(parse, text), { user } = process.cpuUsage(before);
@@ -32,7 +32,7 @@ async function pump(sample, parse, longest) {
     // A collection or a compilation may have fallen into that run, so the least of several counts.
     const least = async (text) => Math.min((await cpuTime(parse, text)).ms, (await cpuTime(parse, text)).ms);
     const [short, long] = [await least(textOf(length / 4)), ms > 1000 ? ms : await least(textOf(length))];
-    if (long < NOTICEABLE_MS || long < 9 * short) continue;
+    if (long < NOTICEABLE_MS || long < Math.min(9 * short, TOO_LONG_MS)) continue;
     return [piece, `${place}, cutting ${cut}: ${Math.round(long)} ms at ${length} characters`];
   }
 }

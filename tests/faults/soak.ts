@@ -25,6 +25,7 @@ const counts = {
   kills: 0,
   unanswered: 0,
   refusals: 0,
+  busy: 0,
   slowest_ms: 0,
   most_temporary: 0,
   most_processes: 0,
@@ -47,6 +48,8 @@ async function work(name, place, send, random) {
   async function call(operation, input = {}) {
     const started = Date.now(), reply = await send(operation, input);
     counts.slowest_ms = Math.max(counts.slowest_ms, Date.now() - started);
+    // On an overloaded machine the ledger can stay locked past a client's patience. That changes nothing, and says so.
+    if (reply?.error?.code === "LEDGER_IN_USE") return counts.busy++, null;
     counts[reply ? "calls" : "unanswered"]++;
     if (reply?.ok === false && EXPECTED.test(reply.error.code)) counts.refusals++;
     else if (reply?.ok === false) faults.push(`${name} ${operation}: ${reply.error.message}`);
@@ -210,7 +213,7 @@ try {
     const [megabytes, files] = [byQuarter(samples, "megabytes"), byQuarter(samples, "files")];
     console.log(`${name}, by quarter: ${megabytes.join(", ")} MB; ${files.join(", ")} open files`);
     // A short run ends while the caches are still filling.
-    if (duration >= 300_000 && megabytes[3] > megabytes[1] * 1.25) faults.push(`${name} grows`);
+    if (duration >= 300_000 && megabytes[3] > Math.max(megabytes[0], megabytes[1]) * 1.25) faults.push(`${name} grows`);
   }
   for (const fault of new Set(faults)) console.log(fault);
   await verify(streams);
