@@ -22,6 +22,12 @@ export async function runCli(args: string[]): Promise<number | null> {
   const program = await buildProgram(groups, async (command, typed, globals) => {
     exitCode = await execute(command, typed, globals);
   });
+  const meant = program.commands.filter(({ commands }) => commands.some((each) => each.name() === args[at]));
+  if (groups.length > 1 && meant.length > 0) {
+    const names = meant.map((group) => `"fmg ${group.name()} ${args[at]}"`).join(" or ");
+    printError(`error: unknown command '${args[at]}'\n(Did you mean ${names}?)\n`);
+    return USAGE_ERROR;
+  }
   try {
     await program.parseAsync(args, { from: "user" });
     return exitCode;
@@ -39,8 +45,7 @@ async function execute(command: Command, typed: Typed, globals: Globals): Promis
     if (!json) {
       workspace.progress = (text) =>
         (command.showsProgress || isTerminal(2)) && printError(`${paint("dim", harmless(text))}\n`);
-      workspace.ask = (question) =>
-        isTerminal(0) && isTerminal(2) ? readAnswer(question.split("\n").map(harmless)) : "";
+      if (isTerminal(0) && isTerminal(2)) workspace.ask = (question) => readAnswer(question.split("\n").map(harmless));
     }
     const flagOf = (field: string) => command.flags?.[field]?.[0].split(" ")[0]?.replace(/[<[\].>]/g, "") ?? field;
     const input = command.adapt?.(given) ?? given;

@@ -64,7 +64,7 @@ export const commands = [
   }),
 ];
 
-function statusView(status: ReturnType<typeof readStatus> & { features?: unknown }): Lines {
+function statusView(status: ReturnType<typeof readStatus>): Lines {
   const { agents, intents, claims, conflicts, changesets, totals } = status;
   if (totals.agents === 0) {
     return ["Nobody is at work yet.", next('fmg work begin --name NAME --summary "PLAN" --scope KIND:KEY=OP')];
@@ -132,7 +132,7 @@ function statusView(status: ReturnType<typeof readStatus> & { features?: unknown
     intents.filter(isFinished).map((group) => `${count(group.count, "intent")} ${group.status.toLowerCase()}.`),
     [
       conflicts.length > 0 && next('"fmg conflicts list" explains each conflict and how to end it.'),
-      accepted.length > 0 && !status.features && next('"fmg land" merges the accepted work.'),
+      accepted.length > 0 && next('"fmg land" merges the accepted work.'),
     ],
   );
 }

@@ -168,8 +168,8 @@ function verificationGate(tx: Transaction, changeset: ChangeSet, input: AcceptIn
   throw refusal(
     "CHECK_FAILED",
     changeset,
-    'nothing has verified it, and no check is registered. The operator adds one with "fmg checks set test -- COMMAND", ' +
-      'or allows unverified work with "fmg checks policy advisory".',
+    'nothing has verified it, and no check is registered. The operator adds one with "fmg init --register-checks" or ' +
+      '"fmg checks set test -- COMMAND", or allows unverified work with "fmg checks policy advisory".',
   );
 }
 

@@ -91,6 +91,7 @@ export function closeWork(tx: Transaction, intent: Intent, reason: string): void
   for (const conflict of openConflictsOf(tx, intent.id)) {
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     if (intent.status === "DISCARDED" || other.status === "COMMITTED") dismissConflict(tx, conflict, intent, reason);
+    else if (conflict.kind === "overlapping_claim") dismissConflict(tx, conflict, intent, "the claim was released");
   }
 }
 

@@ -61,7 +61,10 @@ export async function finishWork(workspace: Workspace, input: ChangeSetInput): P
   const { changedFiles, head, tree, fingerprint } = capture.state;
   if (changedFiles.length > 0 || !head) {
     const what = head ? `uncommitted changes (${namePaths(changedFiles)})` : "no commit yet";
-    throw new FmgError("CHECK_FAILED", `Cannot finish: "${capture.git.worktree}" has ${what}. Commit the work first.`);
+    throw new FmgError(
+      "CHECK_FAILED",
+      `Cannot finish: "${capture.git.worktree}" has ${what}. Commit the work first, and add what is generated to .gitignore.`,
+    );
   }
   const { changeset, verification } = transact(workspace, (tx) => {
     const changeset = unchanged(tx, input, fingerprint) ?? publishChangeset(tx, input, capture);

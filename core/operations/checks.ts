@@ -4,6 +4,7 @@ import { ExcludedPaths, exclusionsPath, readExclusions, writeExclusions } from "
 import type { Workspace } from "../coordination/workspace.ts";
 import { checkDefinition, checkName, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { findProgram } from "../platform/find_program.ts";
 import { defineOperation } from "./operation.ts";
 
 /** The registry, with the checks that the config adds to it. */
@@ -34,8 +35,20 @@ export const setCheck = defineOperation({
   access: "operator",
   effect: "write",
   input: { name: checkName(), ...checkDefinition().entries },
-  run: (workspace, { name, ...check }) =>
-    changeRegistry(workspace, ({ checks }) => ({ checks: { ...checks, [name]: check } })),
+  run(workspace, { name, ...check }) {
+    const [program = "", ...args] = check.command;
+    // A path may have a space, and need not exist yet.
+    if (
+      args.length === 0 && /^[^\s/]+\s/.test(program) &&
+      !findProgram(program, workspace.repository?.root ?? workspace.cwd)
+    ) {
+      throw new FmgError(
+        "INVALID_INPUT",
+        `Cannot register "${program}" as one word: a check runs with no shell. Leave the quotes out, or put "sh -c" before them.`,
+      );
+    }
+    return changeRegistry(workspace, ({ checks }) => ({ checks: { ...checks, [name]: check } }));
+  },
 });
 
 /** Removes a check. */

@@ -28,6 +28,24 @@ scenario("the status ties a ChangeSet to its work, and forgets an agent whose wo
   assert.equal(repo.run("status").stdout, "1 intent committed.\n");
 });
 
+scenario("landed work holds no claim for another to overlap", (sandbox) => {
+  const repo = checkedRepo(sandbox),
+    [ana, ben] = ["ana", "ben"].map((name) => new Worker(repo, name, ["api:/cart=extend"]));
+  const kinds = () => ben.conflicts.map(({ kind }) => kind).sort();
+  assert.deepEqual(kinds(), ["overlapping_claim", "shared_contract"]);
+  ana.accepted();
+  repo.fmg("land");
+  assert.deepEqual(kinds(), ["shared_contract"]);
+});
+
+scenario("a quoted command and a missing first word are each told what to type", (sandbox) => {
+  const repo = sandbox.repo();
+  assert.match(repo.refuses("INVALID_INPUT", "checks set test --", "npm test"), /Leave the quotes out/);
+  repo.fmg("checks set test --", "./my scripts/test.sh");
+  const { code, stderr } = repo.run("finish");
+  assert.deepEqual([code, stderr.includes('"fmg work finish"')], [2, true]);
+});
+
 scenario("a Rust symbol is found under its crate's name, and under no other's", (sandbox) => {
   const repo = sandbox.repo({ "Cargo.toml": '[package]\nname = "my-shop"\n', "src/lib.rs": "pub fn total() {}\n" });
   const ana = new Worker(repo, "ana", ["symbol:total=rename"]);
