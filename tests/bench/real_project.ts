@@ -13,8 +13,11 @@ export function cloneProject(sandbox, argument) {
   repo.git("checkout", "-q", "-B", "main");
   repo.git("remote", "remove", "origin");
   if (fs.existsSync(dependencies)) fs.symlinkSync(dependencies, join(repo.path, "node_modules"));
-  repo.write({ ".git/info/exclude": "/node_modules\n" });
-  return Object.assign(repo, { name, tsconfig: fs.existsSync(join(repo.path, tsconfig)) ? tsconfig : undefined });
+  // The config need not be tracked, since many projects' own one works only through their build tool.
+  const isChecked = fs.existsSync(resolve(source, tsconfig));
+  if (isChecked) fs.copyFileSync(resolve(source, tsconfig), join(repo.path, tsconfig));
+  repo.write({ ".git/info/exclude": `/node_modules\n/${tsconfig}\n` });
+  return Object.assign(repo, { name, tsconfig: isChecked ? tsconfig : undefined });
 }
 
 /** The newest commits that change source files. */
