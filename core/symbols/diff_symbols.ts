@@ -1,6 +1,7 @@
 import { membersOf, nameOf, ownerOf, symbolsOf } from "./code_symbols.ts";
 import { isCallable, isForwarding, SPACE } from "./facts.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
+import { paceMemory } from "./pace_memory.ts";
 import { termHash } from "./term_hashes.ts";
 
 /** A changed file in the base and on one side. */
@@ -31,6 +32,7 @@ export function diffSymbols(files: FileVersions[]): SymbolDiff[] {
     }
     // What is left under one name differs in shape.
     for (const [before, after] of takePairs(unmatched, identity, false)) diffs.push({ before, after });
+    paceMemory(file.after?.facts.terms.length);
     removed = removed.concat(unmatched.before);
     added = added.concat(unmatched.after);
   }

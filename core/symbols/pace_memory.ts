@@ -10,7 +10,7 @@ const WORK_PER_LOOK = 500;
 let work = 0;
 let threshold = COMFORTABLE_BYTES;
 
-/** Collects garbage whenever a large process has grown further. `amount` counts references handled. */
+/** Collects garbage whenever a large process has grown further. `amount` counts the references, terms or files handled. */
 export function paceMemory(amount = 1): void {
   if ((work += amount) < WORK_PER_LOOK) return;
   work = 0;

@@ -1,7 +1,7 @@
 import { nameOf, ownerOf } from "../../symbols/code_symbols.ts";
-import { isCallable, isType, qualifiedName } from "../../symbols/facts.ts";
+import { isCallable, isType, qualifiedName, type Reference } from "../../symbols/facts.ts";
 import { instanceOf, layersOf, typeOwning } from "../../symbols/hierarchy.ts";
-import type { CodeSymbol } from "../../symbols/language.ts";
+import type { CodeSymbol, SourceFile } from "../../symbols/language.ts";
 import { memo } from "../../symbols/memo.ts";
 import { isTestPath } from "../../symbols/paths.ts";
 import { Resolver } from "../../symbols/resolver.ts";
@@ -12,7 +12,7 @@ import type { Break, Pair, PairRule } from "./code_rule.ts";
 import { quoted, scopeOf, spotOf, useSpot } from "./sites.ts";
 
 const extendedBySide = new WeakMap<SideAnalysis, Promise<[CodeSymbol, CodeSymbol[]][]>>();
-const droppedBySide = new WeakMap<SideAnalysis, Map<string, PlacedReference[]>>();
+const droppedByFile = new WeakMap<object, Reference[]>(), namesByFile = new WeakMap<object, Set<string>>();
 
 /** One side moves every caller off a type, while the other adds members to it that nothing will reach. */
 export const strandedWork: PairRule = {
@@ -65,16 +65,27 @@ function extendedTypes(side: SideAnalysis): Promise<[CodeSymbol, CodeSymbol[]][]
   });
 }
 
-/** By name, the uses in the base that a side's version of the same file no longer has at all. */
-function droppedUses(side: SideAnalysis): Map<string, PlacedReference[]> {
-  return memo(droppedBySide, side, () => {
-    const uses = [...side.files.values()].flatMap(({ path, before, after }) => {
-      if (!before || !after || isTestPath(path)) return [];
+/** The uses of a name in the base that a side's version of the same file no longer has at all. */
+function droppedUses(side: SideAnalysis, name: string): PlacedReference[] {
+  return [...side.files.values()].flatMap((versions) => {
+    const { path, before, after } = versions;
+    // Only a file that holds the name is worth decoding the references of.
+    if (!before || !after || !namesIn(before).has(name) || isTestPath(path)) return [];
+    const dropped = memo(droppedByFile, versions, () => {
       const kept = new Set(usesIn(after).map(({ name }) => name));
-      return usesIn(before).filter(({ name }) => !kept.has(name)).map((reference) => ({ file: before, reference }));
+      return usesIn(before).filter(({ name }) => !kept.has(name));
     });
-    return Map.groupBy(uses, ({ reference }) => reference.name);
+    return dropped.filter((reference) => reference.name === name).map((reference) => ({ file: before, reference }));
   });
+}
+
+/** Every name that a reference in the file could have. */
+function namesIn({ facts }: SourceFile): Set<string> {
+  return memo(
+    namesByFile,
+    facts,
+    () => new Set([...facts.definitions, ...facts.terms].map((named) => "name" in named ? named.name : "")),
+  );
 }
 
 /** What `mover` put in the place of a type in one of its callers, if it took one off it. */
@@ -83,7 +94,7 @@ async function successorOf(
   builder: SideAnalysis,
   mover: SideAnalysis,
 ): Promise<PlacedReference | undefined> {
-  const candidates = entryPoints(type).flatMap((name) => droppedUses(mover).get(name) ?? []);
+  const candidates = entryPoints(type).flatMap((name) => droppedUses(mover, name));
   if (candidates.length === 0) return undefined;
   const [inBase, onMover, onBuilder] = [mover.baseProject, mover.project, builder.project].map((project) =>
     new Resolver(project)

@@ -9,6 +9,7 @@ import { statusByPrivateIndex } from "../../scan/private_index.ts";
 import { FACTS_VERSION } from "../facts.ts";
 import { TreeSymbols } from "../file_symbols.ts";
 import { languageOf } from "../languages/index.ts";
+import { paceMemory } from "../pace_memory.ts";
 import { sourceFile, unreadable } from "../read_source.ts";
 import { readWhenFetched } from "../reading_queue.ts";
 import { cachePath, readCacheLines, writeCacheFile } from "./cache_file.ts";
@@ -66,6 +67,8 @@ export class SymbolIndex {
   async update(wanted: (path: string) => boolean = () => true): Promise<void> {
     const file = cachePath(this.#repository, "symbols");
     const lines = readCacheLines(file);
+    // In a server, earlier questions have left their copies of it behind.
+    paceMemory(lines.length);
     const cached = new Map(lines.map((line) => [line.slice(0, line.indexOf(" ")), line.slice(line.indexOf(" ") + 1)]));
     const sources = [...await this.tree.files()].flatMap(([path, id]) => {
       const grammar = languageOf(path)?.grammar;
