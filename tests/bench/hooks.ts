@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { FMG, locate } from "../harness.ts";
 import { modulePath, projectFiles, workOn } from "./generated_project.ts";
-import { medians, printTable } from "./measure.ts";
+import { medians, printTable, runProcess } from "./measure.ts";
 import { cloneProject, edit, settle, worktreesAtWork } from "./real_project.ts";
 
-const FILES = 5000, WORKTREES = 8, ROUNDS = 15;
+const FILES = 5000, WORKTREES = 8, ROUNDS = 11;
 
 /** Hands a program one of Claude Code's events, and gives its answer. The tool call is only text, and never runs. */
 export function answerTo(place, [program, ...args], tool_name, tool_input, hook_event_name = "PreToolUse") {
@@ -23,25 +23,25 @@ export function safetyNetCommand(script) {
 
 function hook(place, phase, tool, input) {
   const name = { "pre-tool": "PreToolUse", "post-tool": "PostToolUse", "stop": "Stop" }[phase] ?? "SessionStart";
-  return answerTo(place, [FMG, "hook", phase, "--client", "claude", "--if-set-up"], tool, input, name);
+  return answerTo(place, [place.program ?? FMG, "hook", phase, "--client", "claude", "--if-set-up"], tool, input, name);
 }
 
 /** Eight agents with five changed files each, where each uses a method that the next one renames. */
-function generated(sandbox) {
-  const repo = Object.assign(sandbox.repo(null), { name: `${FILES} generated files` });
+function generated(sandbox, name, program) {
+  const repo = Object.assign(sandbox.repo(null, name), { name, program });
   repo.git("config", "gc.auto", "0");
   repo.commit(projectFiles(FILES));
   repo.git("gc", "-q");
   const first = (index) => 500 + (index % WORKTREES) * 500;
   const places = Array.from({ length: WORKTREES }, (_, index) => {
-    const place = repo.worktree(`agent${index}`).write(workOn(first(index), first(index + 1)));
-    return Object.assign(place, { file: modulePath(first(index) + 2) });
+    const place = repo.worktree(`${name}-agent${index}`).write(workOn(first(index), first(index + 1)));
+    return Object.assign(place, { file: modulePath(first(index) + 2), program });
   });
   return [repo, places];
 }
 
 async function measure(repo, places, { clash, "safety-net": safetyNet }) {
-  repo.fmg("setup claude");
+  runProcess(repo, repo.program ?? FMG, ["setup", "claude"]);
   await settle([repo, ...places]);
   for (const place of places) hook(place, "session-start");
   const [own] = places, file_path = join(own.path, own.file);
@@ -67,8 +67,10 @@ async function measure(repo, places, { clash, "safety-net": safetyNet }) {
 
 export async function run(sandbox, options) {
   const real = options.repo.map((path) => cloneProject(sandbox, path));
-  const projects = [...real.map((repo) => [repo, worktreesAtWork(repo, WORKTREES)]), generated(sandbox)], times = [];
-  for (const [repo, places] of projects) times.push(await measure(repo, places, options));
+  const projects = [...real.map((repo) => [repo, worktreesAtWork(repo, WORKTREES)]), generated(sandbox, "generated")];
+  if (options.baseline) projects.push(generated(sandbox, "generated-baseline", options.baseline));
+  const times = [];
+  for (const [repo, places] of projects) times.push(await measure(repo, places, repo.program ? {} : options));
   printTable(
     [`${WORKTREES} worktrees, ms`, ...projects.map(([{ name }]) => name)],
     Object.keys(times[0]).map((action) => [action, ...times.map((ms) => ms[action])]),
