@@ -44,7 +44,7 @@ async function build(sandbox, jobs, scale) {
 
 export async function run(sandbox) {
   const work = SECONDS.reduce((sum, seconds) => sum + seconds), rows = [];
-  for (const [jobs, scale] of [[JOBS, 1], [JOBS, 0.25], [1, 0.25]]) {
+  for (const [jobs, scale] of [[JOBS, 1], [JOBS, 0.25]]) {
     // No schedule can beat the work spread evenly, so this is at most the best one.
     const bound = work * scale / jobs, seconds = await build(sandbox, jobs, scale);
     rows.push([

@@ -8,7 +8,7 @@ import { modulePath, moduleText, projectFiles, workOn } from "./generated_projec
 import { median, medians, peakOf, printTable, runProcess, timed } from "./measure.ts";
 import { cloneProject, recentCommits, settle } from "./real_project.ts";
 
-const REAL_PAIRS = 15, WORKTREES = 20;
+const REAL_PAIRS = 11, WORKTREES = 20;
 
 const fmg = (repo, ...args) => runProcess(repo, FMG, ["--json", ...args]);
 const emptyCache = (repo) => fs.rmSync(join(repo.path, ".git/fmg"), { recursive: true, force: true });

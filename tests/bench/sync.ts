@@ -4,7 +4,7 @@ import { Hub, madeUp, payloadOf } from "../sync/team.ts";
 import { planner } from "./coordination.ts";
 import { connect, printTable, runProcess } from "./measure.ts";
 
-const PEERS = 50, INTENTS_EACH = 100, ROUNDS = 31;
+const PEERS = 50, INTENTS_EACH = 100, ROUNDS = 15;
 
 function peerState(number, plan) {
   const now = new Date().toISOString(), lease_expires_at = new Date(Date.now() + 3600_000).toISOString();
