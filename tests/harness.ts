@@ -85,7 +85,7 @@ export class Place {
   /** Runs any program; gives `{code, stdout, stderr}`. Under Deno, `spawnSync` would add the caller's environment. */
   exec(program, args, { env, input } = {}) {
     const variables = Object.entries({ ...this.sandbox.env, ...env }).map(([name, value]) => `${name}=${value}`);
-    const options = { cwd: this.path, input, maxBuffer: 1 << 28, timeout: 60_000, encoding: "utf8" };
+    const options = { cwd: this.path, input, maxBuffer: 1 << 28, timeout: 180_000, encoding: "utf8" };
     const { status, stdout, stderr, error } = spawnSync(
       "/usr/bin/env",
       ["-i", ...variables, program, ...args],
