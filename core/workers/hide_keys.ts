@@ -4,10 +4,25 @@ import { providerKeys, serverSecrets } from "../platform/spawn.ts";
 /** Anything shorter is a stand-in for a server that wants no key, and may be an ordinary word. */
 const SHORTEST_KEY = 8;
 
-/** `text` without any provider's key or server's secret. All else stays, so that it can be a file that the model will edit. */
+const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASS(WORD|WD)?|PAT|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)(_|$)|_KEY$/i;
+const IN_ADDRESS = /^[\w+]+:\/\/[^/@:]*:([^/@]+)@/;
+
+/** Not a path, and not a word such as "postgres", which would be blanked wherever else it stands. */
+const GENERATED = /^(?![/~.])(?=.*\d)(?=.*[a-z]).{12,}$/is;
+
+let ambient: string[] | undefined;
+
+/** The other secrets of the environment. Checks may need them, so they stay there, and are only kept out of sight. */
+function ambientSecrets(): string[] {
+  return ambient ??= Object.entries(process.env)
+    .map(([name, value = ""]) => IN_ADDRESS.exec(value)?.[1] ?? (SECRET_NAME.test(name) ? value.trim() : ""))
+    .filter((secret) => GENERATED.test(secret));
+}
+
+/** `text` without the environment's secrets. All else stays, so that it can be a file that the model will edit. */
 export function hideKeys(text: string): string {
   const keys = Object.values({ ...providerKeys(), ...serverSecrets() }).filter((key) => key.length >= SHORTEST_KEY);
-  return keys.reduce((hidden, key) => hidden.replaceAll(key, "[redacted]"), text);
+  return [...keys, ...ambientSecrets()].reduce((hidden, key) => hidden.replaceAll(key, "[redacted]"), text);
 }
 
 /** A model's or a server's words as one line that is safe to show and to store. */

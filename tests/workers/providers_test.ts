@@ -145,3 +145,16 @@ scenario("a client's hook denies what it cannot judge", (sandbox) => {
   assert.match(verdict("Bash", { command: "true" }), /not part of a job/);
   assert.ok(fs.existsSync(join(repo.path, ".git/fmg/activity")));
 });
+
+scenario("the environment's other secrets work in the shell, and do not reach the model", async (sandbox) => {
+  Object.assign(sandbox.env, {
+    CLOUD_TOKEN: "only-its-name-tells-7",
+    DATABASE_URL: "postgres://shop:only-its-place-tells-8@db/shop",
+    POSTGRES_PASSWORD: "postgres",
+    TLS_KEY: "/etc/shop/2030/tls.pem",
+  });
+  const command = 'echo "${#CLOUD_TOKEN} $CLOUD_TOKEN $DATABASE_URL $POSTGRES_PASSWORD $TLS_KEY"';
+  const { requests, run } = await rig(sandbox, [call("shell", { command }), "Done."]);
+  await run();
+  assert.match(requests[1].results[0], /21 \[redacted\] postgres:\/\/shop:\[redacted\]@db\/shop postgres \/etc\/shop/);
+});
