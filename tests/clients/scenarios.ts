@@ -103,7 +103,10 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     await setUp(sandbox.repo(SHOP), name);
     const requests = await run(name, other, [driver.shell("echo DEBUG=1 > .env")]);
     assert.equal(other.read(".env"), "DEBUG=1\n");
-    assert.doesNotMatch(requests.at(-1).replaceAll(/fmg-(test|clients)/g, ""), /.{0,80}(fmg|begin_work).{0,80}/);
+    assert.equal(
+      requests.at(-1).replaceAll(/fmg-(test|isolated)/g, "").match(/.{0,80}(fmg|begin_work).{0,80}/)?.[0],
+      undefined,
+    );
     assert.ok(!fs.existsSync(join(other.path, ".git/fmg")));
   });
 

@@ -140,6 +140,7 @@ scenario("a bad request gets an envelope that names the cause", async (sandbox) 
       [400, "INVALID_INPUT", "GET /v1/events?limit=many", undefined, /"limit" must be a number/],
       [400, "INVALID_INPUT", "GET /v1/events?limit=1&limit=2", undefined, /"limit" must be a number/],
       [400, "INVALID_INPUT", "GET /v1/events/stream?after_seq=-1", undefined, /seq/],
+      [400, "INVALID_INPUT", `GET /v1/map?path=${"%C3%A9".repeat(9000)}`, undefined, /"path" is longer/],
       [404, "NOT_FOUND", "GET /v1/intents/%", undefined, /no intent/],
       [404, "NOT_FOUND", "GET /%E0%A4%A", undefined, /nothing at/],
       [404, "NOT_FOUND", "GET /", undefined, /openapi/],

@@ -115,7 +115,7 @@ function responses(data: v.GenericSchema): object {
 
 function failures(): object {
   const references = FAILURES.map(([status]) => [status, { $ref: `#/components/responses/${status}` }]);
-  return { ...Object.fromEntries(references), 431: { description: "The address and the headers are over 16 KiB" } };
+  return { ...Object.fromEntries(references), 431: { description: "The address and the headers are too long" } };
 }
 
 function reply(description: string, body: v.GenericSchema): object {
