@@ -305,7 +305,8 @@ scenario(
     const daemon = run("sh", "-c", "sleep 60 & echo $!");
     assert.equal(daemon.passed, true);
 
-    const stopped = repo.start(`changeset validate ${changeset} -- sh -c`, "echo $$ > ../pid; exec sleep 60");
+    // Its input ends once the watchdog knows of it. A kill in the instant before that would miss it.
+    const stopped = repo.start(`changeset validate ${changeset} -- sh -c`, "cat; echo $$ > ../pid; exec sleep 60");
     const pid = await eventually(() =>
       fs.existsSync(`${sandbox.path}/pid`) && fs.readFileSync(`${sandbox.path}/pid`, "utf8")
     );
