@@ -4,10 +4,10 @@ import { displayName } from "../../../core/coordination/origin.ts";
 import { transact } from "../../../core/coordination/workspace.ts";
 import { listDecisions, searchDecisions } from "../../../core/operations/memory.ts";
 import { perform } from "../../../core/operations/operation.ts";
-import { type LogEntry, readLogs, type Stream, STREAMS } from "../../../core/pipeline/logs.ts";
-import { formatScope } from "../../../core/conflicts/scope.ts";
-import { Badge, clipped, dollars, Empty, Id, number, Row, ScopeTag, Tabs, Time } from "../parts/basics.tsx";
+import { readLogs, type Stream, STREAMS } from "../../../core/pipeline/logs.ts";
+import { Badge, clipped, Empty, number, Row, ScopeTag, Tabs, Time } from "../parts/basics.tsx";
 import { Choice, Filters } from "../parts/forms.tsx";
+import { LogRow } from "../parts/log_row.tsx";
 import type { Page, Visit } from "../view.ts";
 
 const EXPLAINED: Record<Stream | "decisions", string> = {
@@ -18,7 +18,7 @@ const EXPLAINED: Record<Stream | "decisions", string> = {
   decisions: "Choices from ChangeSets, resolved conflicts and ADRs are kept here.",
 };
 
-const FIRST_PAGE = 50, LAST_PAGE = 1250, MOST_AGENTS = 200, SHOWN_JSON = 6000;
+const FIRST_PAGE = 50, LAST_PAGE = 1250, MOST_AGENTS = 200;
 
 /** The four log streams, and the decisions. */
 export async function history(visit: Visit): Promise<Page> {
@@ -78,7 +78,7 @@ function logs({ workspace, asked: { q = "", agent = "", last: given } }: Visit, 
       </Filters>
     ),
     rows: entries.map((entry, at) => (
-      <Log key={at} entry={entry} who={"agent_id" in entry ? nameOf(entry.agent_id) : entry.role} />
+      <LogRow key={at} entry={entry} who={"agent_id" in entry ? nameOf(entry.agent_id) : entry.role} />
     )),
     more: entries.length === last &&
       (last < LAST_PAGE ? <a class="more" href={further} data-stay>Show more</a> : (
@@ -86,79 +86,6 @@ function logs({ workspace, asked: { q = "", agent = "", last: given } }: Visit, 
           These are the newest {number(last)}. Filter, or run <code>fmg logs</code>, for older ones.
         </p>
       )),
-  };
-}
-
-function Log({ entry, who }: { entry: LogEntry; who: string | undefined }) {
-  const { key, kind, words, to } = describe(entry);
-  return (
-    <details class="log" id={`log-${key}`}>
-      <summary>
-        <Time at={entry.at} />
-        <span>{kind}</span>
-        <bdi class="muted">{who ?? "–"}</bdi>
-        <span>{to ? <a href={to}>{words}</a> : words}</span>
-      </summary>
-      <pre class="output" tabindex={0}>{clipped(JSON.stringify(entry, null, 2), SHOWN_JSON)}</pre>
-    </details>
-  );
-}
-
-function describe(entry: LogEntry) {
-  if (entry.stream === "usage") {
-    const { feature, task, model, input_tokens, output_tokens, cost_usd, status } = entry;
-    const words = `${feature} ${task ?? ""} · ${number(input_tokens)} in, ${number(output_tokens)} out · ${
-      dollars(cost_usd)
-    }`;
-    return {
-      key: `${entry.at}${task}`,
-      kind: (
-        <>
-          <Badge of={status} /> <code>{model}</code>
-        </>
-      ),
-      words,
-      to: `/pipeline/${feature}`,
-    };
-  }
-  if (entry.stream !== "events") {
-    const { kind, tool, detail, subject, agent_id } = entry;
-    const what = kind === "denied"
-      ? (
-        <>
-          <Badge of="denied" /> {detail}
-        </>
-      )
-      : <code>{kind === "change" ? detail : tool}</code>;
-    return { key: `${entry.at}${agent_id}`, kind: what, words: <code>{clipped(subject, 300)}</code> };
-  }
-  const { seq, event_type, entity_id } = entry, payload = (entry.payload ?? {}) as Record<string, unknown>;
-  const { conflict, scope, from, to } = payload as {
-    conflict?: { explanation: string };
-    scope?: Parameters<typeof formatScope>[0];
-    from?: string;
-    to?: string;
-  };
-  const said = ["summary", "resolution", "message", "reason", "title", "name"].map((field) => payload[field]).find((
-    value,
-  ) => typeof value === "string");
-  const passed = typeof payload.passed === "boolean" && (payload.passed ? "passed" : "failed");
-  const text = [
-    conflict?.explanation ?? said ?? (scope?.key ? formatScope(scope) : passed),
-    payload.task_id === undefined && payload.task,
-    to && `${from ?? ""} → ${to}`,
-  ].filter((part) => typeof part === "string").join(" · ");
-  const pages: Record<string, unknown> = {
-    cfl: `/conflicts/${entity_id}`,
-    chg: `/changesets/${entity_id}`,
-    fea: `/pipeline/${entity_id}`,
-    val: `/changesets/${payload.changeset_id}`,
-  };
-  return {
-    key: seq,
-    kind: <code>{event_type}</code>,
-    words: text ? clipped(text, 300) : <Id of={entity_id} />,
-    to: pages[entity_id.slice(0, 3)] as string | undefined,
   };
 }
 
