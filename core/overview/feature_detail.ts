@@ -1,6 +1,6 @@
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { features, type Gate, GATES, getFeature } from "../pipeline/features.ts";
-import { type FeatureReport, reportFeature } from "../pipeline/report.ts";
+import { type FeatureReport, reportFeature, reportSurvey } from "../pipeline/report.ts";
 import { isApproved, type Survey, surveyFeature } from "../pipeline/survey.ts";
 import type { Verification } from "../pipeline/verify/verification.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -16,10 +16,9 @@ export function listFeatures(workspace: Workspace, limit: number): Promise<Featu
 
 /** Each artifact comes with the hash of that very text, and the commands come from the same reading. */
 export async function readFeature(workspace: Workspace, given: string) {
-  const found = transact(workspace, (tx) => getFeature(tx, given));
-  const [report, survey] = await Promise.all([reportFeature(workspace, found), surveyFeature(workspace, found)]);
+  const survey = await surveyFeature(workspace, transact(workspace, (tx) => getFeature(tx, given)));
   return {
-    ...report,
+    ...reportSurvey(workspace, survey),
     idea: survey.feature.idea,
     constitution_text: survey.constitution?.text ?? null,
     quick: survey.feature.quick,

@@ -21,7 +21,12 @@ const STUB = "This feature uses the stub, which writes placeholder files and doe
 
 /** Where a feature stands, and what to do next. */
 export async function reportFeature(workspace: Workspace, given: Feature) {
-  const survey = await surveyFeature(workspace, given), { feature, stage, step, folder, texts } = survey;
+  return reportSurvey(workspace, await surveyFeature(workspace, given));
+}
+
+/** The same, for a caller that has surveyed the feature already. */
+export function reportSurvey(workspace: Workspace, survey: Survey) {
+  const { feature, stage, step, folder, texts } = survey;
   const isRunning = isTaken(workspace, runnerLock(feature)), holds = liveHolds(workspace, feature);
   const state = stateOf(survey, isRunning || Object.keys(holds).length > 0);
   const failures = state === "failed" ? feature.failure?.tasks ?? {} : {}, states = new Map<string, TaskState>();
