@@ -1,7 +1,15 @@
 import { requiredMembers } from "./contracts.ts";
 import { layersOf } from "./hierarchy.ts";
 import type { Language } from "./language.ts";
-import { describe, type Doubt, type Evaluator, familyOf, type Instance, type Value } from "./values.ts";
+import {
+  describe,
+  type Doubt,
+  type Evaluator,
+  familyOf,
+  type Instance,
+  isHeldOtherwise,
+  type Value,
+} from "./values.ts";
 
 /** Whether a compiler is certain to refuse `actual` where `expected` belongs. In any doubt, it is not. */
 export function isRefused(evaluator: Evaluator, language: Language, actual: Value, expected: Value): boolean {
@@ -10,6 +18,7 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
   if (expected.kind === "union") {
     return expected.items.every((option) => isRefused(evaluator, language, actual, option));
   }
+  if (isHeldOtherwise(actual, expected)) return true;
   if (expected.kind === "constant" && actual.kind === "constant") {
     return !expected.widens && actual.name !== expected.name;
   }
@@ -30,9 +39,13 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
     return typing !== "structural" || wanted !== "map";
   }
   if (given && expected.kind === "instance" && !expected.symbol.file.builtIn) {
+    // A named number or text takes a constant, but no value that has a type.
+    const isNamedPlain = typing === "implicit" && expected.symbol.definition.kind === "class" &&
+      (given === "number" || given === "text");
+    if (isNamedPlain) return library.converts?.(describe(actual), describe(expected)) === false;
     if (typing !== "structural") return isConcrete(expected);
     return requiredMembers(evaluator, expected).some(({ symbol }) => !/^(length|then)$/.test(symbol.definition.name)) &&
-      given !== "map" && given !== "list" && given !== "text";
+      given !== "map" && given !== "list" && given !== "text" && given !== "opaque";
   }
   if (actual.kind === "record") return !!wanted && wanted !== "map";
   if (actual.kind !== "instance" || actual.symbol.file.builtIn) return false;

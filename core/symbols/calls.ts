@@ -103,7 +103,8 @@ export function resultOf(evaluator: Evaluator, file: SourceFile, call: CallTerm)
   const fitting = bestFits(evaluator, file, call, overloads);
   const results = fitting.map((overload) => {
     const declared = evaluator.evaluate(overload.symbol.file, overload.symbol.definition.value);
-    return substitute(declared, inferBindings(evaluator, overload, file, call.arguments));
+    const spelled = bindingsFor(overload.symbol, call.typeArguments?.map((id) => evaluator.evaluate(file, id)) ?? []);
+    return substitute(substitute(declared, spelled), inferBindings(evaluator, overload, file, call.arguments));
   });
   // An override may narrow the result, and comes first.
   const [first] = fitting;
@@ -204,7 +205,7 @@ function constructorsOf(evaluator: Evaluator, instance: Instance): Overload[] {
 }
 
 /** A function value's types. An interface with one required method stands for that method. */
-function signatureOf(evaluator: Evaluator, value: Value): { parameters: Value[]; returns: Value } | undefined {
+export function signatureOf(evaluator: Evaluator, value: Value): { parameters: Value[]; returns: Value } | undefined {
   if (value.kind === "signature") return value;
   if (value.kind === "typeVariable") return signatureOf(evaluator, value.bound);
   const typesOf = ({ file, definition }: CodeSymbol, bindings: Bindings) => {

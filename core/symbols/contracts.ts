@@ -3,7 +3,7 @@ import { mayHide, membersOf } from "./code_symbols.ts";
 import { isCallable } from "./facts.ts";
 import { type Layer, layersOf } from "./hierarchy.ts";
 import type { CodeSymbol } from "./language.ts";
-import { describe, type Evaluator, type Instance, substitute, type Value } from "./values.ts";
+import { describe, type Evaluator, type Instance, isHeldOtherwise, substitute, type Value } from "./values.ts";
 
 /** A required member that a type lacks. `attempt` is its member of that name whose signature does not fit. */
 export interface Unmet {
@@ -100,6 +100,7 @@ function satisfies(evaluator: Evaluator, provider: Member, requirement: Member):
     const isVariadic = wanted.parameters.some(({ need }) => need === "rest");
     return isVariadic || given.parameters.filter(({ need }) => need === "required").length <= wanted.parameters.length;
   }
+  if (given.receiverForm && wanted.receiverForm && given.receiverForm !== wanted.receiverForm) return false;
   const typesOf = ({ symbol: { file, definition }, bindings }: Member) => {
     // With overloads, a result may be narrower than the one required.
     const terms = [...definition.parameters!.map(({ type }) => type), ...overloads ? [] : [definition.value]];
@@ -113,5 +114,5 @@ function differ(one: Value, other: Value): boolean {
   // An interface may stand for the implementing type itself.
   const isConcrete = (value: Value) =>
     value.kind === "tuple" || (value.kind === "instance" && value.symbol.definition.kind !== "interface");
-  return isConcrete(one) && isConcrete(other) && describe(one) !== describe(other);
+  return isConcrete(one) && isConcrete(other) && (describe(one) !== describe(other) || isHeldOtherwise(one, other));
 }

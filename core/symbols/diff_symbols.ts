@@ -51,13 +51,13 @@ export function shapeOf(symbol: CodeSymbol): string {
   const { kind, visibility, required, abstract, receiver, parameters, supertypes, overload } = symbol.definition;
   const takes = parameters?.map(({ name, need, only, typeText }) => [name, need, only, typeText]);
   const bases = supertypes?.map((term) => termHash(symbol.file.facts, term));
-  const form = [kind, symbol.definition.static];
+  const form = [kind, symbol.definition.static, symbol.definition.final, symbol.definition.receiverForm];
   return String([form, visibility, required, abstract, receiver, overload, takes, bases, resultShapeOf(symbol)]);
 }
 
 /** What a symbol holds or returns, as declared or else as inferred. */
 export function resultShapeOf({ file, definition }: CodeSymbol): string {
-  return `${definition.async} ${definition.typeText ?? termHash(file.facts, definition.value)}`;
+  return `${definition.async} ${definition.nullable} ${definition.typeText ?? termHash(file.facts, definition.value)}`;
 }
 
 interface Unmatched {

@@ -29,8 +29,8 @@ export type Term =
   /** A type or function of the language's built-in library. */
   | { op: "library"; name: string }
   | { op: "definition"; index: number }
-  /** A value of a type. Every type annotation is one of these. */
-  | { op: "instance"; of: TermId; arguments: TermId[] }
+  /** A value of a type. Every type annotation is one of these. `pointer` says how it is held, where that is certain. */
+  | { op: "instance"; of: TermId; arguments: TermId[]; pointer?: boolean }
   /** The instance `of`, seen as its supertype. */
   | { op: "super"; of: TermId }
   | { op: "typeVariable"; name: string; bound: TermId }
@@ -58,6 +58,8 @@ export interface CallTerm {
   labels?: string[];
   /** Whether a spread hides how many arguments there are. */
   spread?: boolean;
+  /** The type arguments that the call spells out. */
+  typeArguments?: TermId[];
 }
 
 /** Types declare these members to say what the language's operators give. */
@@ -147,8 +149,16 @@ export interface Definition {
   /** Belongs to its type, and not to each instance. */
   static?: boolean;
   async?: boolean;
-  /** Declared to give nothing at times, in a language that makes callers check. */
+  /** Declared to give or hold nothing at times, in a language that makes its users check. */
   nullable?: boolean;
+  /** A field that cannot be assigned to, or a class that cannot be extended. */
+  final?: boolean;
+  /** How a method takes its receiver, where an implementation must take it in the same way. */
+  receiverForm?: string;
+  /** The errors that a method declares, which its callers must handle if they are of a checked type. */
+  throws?: TermId[];
+  /** Set if nothing in a method could handle or pass on a checked error. */
+  handlesNoErrors?: boolean;
   /** A type that can have members which the source does not list. */
   open?: boolean;
   /** A member whose name belongs to the scope around its owner, as a C enumerator's does. */
@@ -169,6 +179,10 @@ export type Use =
   | { use: "name" }
   /** The term is a call. */
   | { use: "call" }
+  /** The term is a member that is assigned to from outside its type. */
+  | { use: "assign" }
+  /** The term is a class of which an object is made, with no subclass. */
+  | { use: "construct" }
   /** A literal of the term's type that sets these fields, or this many by position, and leaves none to a spread. */
   | { use: "literal"; fields: string[]; positional?: number }
   /** The term is a type or an extension that must define what its supertypes require. */
@@ -179,7 +193,7 @@ export type Use =
   | { use: "flow"; expected: TermId }
   /** The term's value is taken apart into exactly this many. */
   | { use: "unpack"; count: number }
-  /** What the term, a call, gives is computed with or has a member taken, with no check that it gave anything. */
+  /** The term's value is computed with or has a member taken, with no check that there is one. */
   | { use: "unchecked" }
   /** The term's value is computed with, indexed or looped over, so it cannot be a promise or nothing. */
   | { use: "operand" };
@@ -241,6 +255,7 @@ export function emptyFacts(): FileFacts {
 export function partsOfTerm(term: Term): TermId[] {
   if (term.op === "signature") return [term.returns, ...term.parameters];
   if (term.op === "typeVariable") return [term.bound];
+  if (term.op === "call" && term.typeArguments) return [term.of, ...term.arguments, ...term.typeArguments];
   const listed = "arguments" in term ? term.arguments : "items" in term ? term.items : [];
   return "of" in term ? [term.of, ...listed] : listed;
 }

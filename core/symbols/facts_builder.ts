@@ -168,7 +168,7 @@ export class FactsBuilder extends TermTable {
   }
 
   /** Visits a call's arguments and records the call at `node`. */
-  useCall(node: SyntaxNode, callee: TermId, given: Argument[]): TermId {
+  useCall(node: SyntaxNode, callee: TermId, given: Argument[], typeArguments?: TermId[]): TermId {
     const values: TermId[] = [];
     for (const { node, label, contextual, refine } of given) {
       const expected = contextual ? this.expected(callee, label ?? values.length, values, given.length) : UNKNOWN;
@@ -182,6 +182,7 @@ export class FactsBuilder extends TermTable {
       arguments: values,
       labels: labels.length > 0 ? labels : undefined,
       spread: given.some(({ spread }) => spread) || undefined,
+      typeArguments,
     });
     return this.refer(node, call, { use: "call" });
   }

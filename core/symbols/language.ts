@@ -1,5 +1,5 @@
 import type { Grammar } from "../../wasm/grammars.ts";
-import type { SyntaxTree } from "../../wasm/syntax_node.ts";
+import type { SyntaxNode, SyntaxTree } from "../../wasm/syntax_node.ts";
 import type { Definition, FileFacts } from "./facts.ts";
 import type { TreeEntry } from "./source_tree.ts";
 
@@ -86,12 +86,23 @@ export interface Library {
   importedMethods?: Record<string, ReadonlySet<string>>;
   /** Set if a list or a wrapper is never converted to one whose items are of another type. */
   checksItems?: boolean;
+  /** The built-in errors that callers must handle, as they must their subtypes. */
+  checkedErrors?: ReadonlySet<string>;
   /** Whether one built-in type is accepted as another of its family. Without this, it is. */
   converts?(actual: string, expected: string): boolean;
 }
 
-/** `pending` is a promise or a future, and `wrapper` an optional or a result. */
-export type TypeFamily = "number" | "text" | "boolean" | "list" | "map" | "wrapper" | "pending" | "nothing";
+/** `pending` is a promise or a future, `wrapper` an optional or a result, and `opaque` a date, a path or the like. */
+export type TypeFamily = "number" | "text" | "boolean" | "list" | "map" | "wrapper" | "pending" | "opaque" | "nothing";
+
+/** A name that a function may not have twice, or may not leave unused. */
+export interface LocalFault {
+  problem: "repeated" | "unused";
+  /** Such as "local" or "case". */
+  what: string;
+  /** Each place where it is written. */
+  nodes: SyntaxNode[];
+}
 
 /** What an import leads to: definitions in the project, or the full name of something outside it. */
 export type FollowImport = (symbol: CodeSymbol) => { targets: CodeSymbol[]; external?: string };
@@ -123,6 +134,8 @@ export interface Language {
   /** Rewrites, keeping every offset, valid code that the grammar cannot read. It is tried on files with errors. */
   repair?(source: string): string;
   extract(tree: SyntaxTree): FileFacts;
+  /** What is wrong among a node's own children. Facts leave locals out, so a file is parsed again for this. */
+  localFaults?(node: SyntaxNode): LocalFault[];
   /** What an import names. Undefined means that it names a part of the project which is not there. */
   findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined;
   /** The modules whose names the file sees without an import, innermost first. */

@@ -144,8 +144,9 @@ export class Lookup {
     const item = items[Number(this.name)];
     if (item) return resolvedTo(item);
     // Elsewhere a tuple is a list, with a list's members.
-    const isBare = (typing === "implicit" || typing === "nominal") && !library.universalMembers.has(this.name);
-    return isBare ? undefined : UNRESOLVED;
+    const isListed = typing === "implicit" || typing === "nominal" ||
+      library.allMembers?.tuple?.has(this.name) === false;
+    return isListed && !library.universalMembers.has(this.name) ? undefined : UNRESOLVED;
   }
 
   private inAlias({ file, definition }: CodeSymbol): Resolution | undefined {

@@ -111,7 +111,8 @@ export class Resolver implements Evaluator {
         const named = this.evaluate(file, term.of);
         const name = named.kind === "external" && file.language.library.moduleTypes?.get(named.name);
         const type = name ? this.resolveTerm(file, { op: "library", name }).value : named;
-        return instantiate(this, type, each(term.arguments));
+        const value = instantiate(this, type, each(term.arguments));
+        return term.pointer !== undefined && value.kind === "instance" ? { ...value, pointer: term.pointer } : value;
       }
       case "super": {
         const value = this.evaluate(file, term.of);

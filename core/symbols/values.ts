@@ -11,6 +11,8 @@ export interface Instance {
   symbol: CodeSymbol;
   arguments: Value[];
   inherited?: boolean;
+  /** Whether it is held through a pointer or a reference, where that is certain. */
+  pointer?: boolean;
 }
 
 /** The overloads of a function. If `unbound`, they were reached through their type and not through an instance. */
@@ -96,8 +98,11 @@ export function substitute(value: Value, bindings: Bindings): Value {
   if (bindings.size === 0) return value;
   const each = (values: Value[]) => values.map((item) => substitute(item, bindings));
   switch (value.kind) {
-    case "typeVariable":
-      return bindings.get(value.name) ?? value;
+    case "typeVariable": {
+      const bound = bindings.get(value.name) ?? value;
+      // Generic code may lend or copy what it was given.
+      return bound.kind === "instance" && bound.pointer !== undefined ? { ...bound, pointer: undefined } : bound;
+    }
     case "instance":
       return { ...value, arguments: each(value.arguments) };
     case "functions":
@@ -124,6 +129,12 @@ export function familyOf(value: Value): TypeFamily | undefined {
   if (value.kind === "constant") return "text";
   if (value.kind !== "instance" || !value.symbol.file.builtIn) return undefined;
   return value.symbol.file.language.library.families?.[value.symbol.definition.name];
+}
+
+/** Whether two values have one type, but only one of them is a pointer or a reference to it. */
+export function isHeldOtherwise(one: Value, other: Value): boolean {
+  return one.kind === "instance" && other.kind === "instance" && one.symbol === other.symbol &&
+    one.pointer !== undefined && other.pointer === !one.pointer && one.symbol.definition.kind !== "interface";
 }
 
 /** A value's type in words, for messages and for comparing two versions of the project. */
