@@ -4,7 +4,7 @@ import { GitTree } from "./git_tree.ts";
 import { ObjectReader } from "./object_reader.ts";
 import type { Repository } from "./repository.ts";
 import { type GitOptions, runGit } from "./run_git.ts";
-import { ScratchRepository } from "./scratch_repository.ts";
+import { objectFormatOf, OFFLINE, ScratchRepository } from "./scratch_repository.ts";
 import { type Folder, formatTree, parseTree } from "./tree_format.ts";
 
 /** Larger files are not analysed. Source this size is generated or bundled. */
@@ -17,9 +17,11 @@ const MAX_CACHED_BLOB_BYTES = 32 * 1024 * 1024;
  * needs them, and then go to a scratch repository that {@link close} removes.
  */
 export class ObjectStore {
-  readonly scratch: ScratchRepository;
   /** Whether a blob that was asked for is not in this clone. */
   lacksBlobs = false;
+  readonly #scratch: ScratchRepository | undefined;
+  readonly #whyNoScratch: unknown;
+  readonly #hash: string;
   readonly #reader: ObjectReader;
   readonly #folders = new Map<string, Promise<Folder>>();
   readonly #trees = new Map<string, GitTree>();
@@ -33,8 +35,19 @@ export class ObjectStore {
   readonly #unwritten = new Map<string, { object: Buffer; refersTo(): string[] }>();
 
   constructor(readonly repository: Repository) {
-    this.scratch = new ScratchRepository(repository);
-    this.#reader = new ObjectReader(repository.root, this.scratch.env);
+    this.#hash = objectFormatOf(repository) === "sha1" ? "SHA-1" : "SHA-256";
+    try {
+      this.#scratch = new ScratchRepository(repository);
+    } catch (error) {
+      this.#whyNoScratch = error;
+    }
+    this.#reader = new ObjectReader(repository.root, this.#scratch?.env ?? OFFLINE);
+  }
+
+  /** Where Git may write. In a sandbox that allows no writing at all, only the work that needs this fails. */
+  get scratch(): ScratchRepository {
+    if (!this.#scratch) throw this.#whyNoScratch;
+    return this.#scratch;
   }
 
   /** A root tree, to be read by path. */
@@ -112,14 +125,14 @@ export class ObjectStore {
 
   async close(): Promise<void> {
     const exited = this.#reader.close();
-    this.scratch.remove();
+    this.#scratch?.remove();
     await exited;
   }
 
   async #add(type: string, body: Buffer, refersTo: () => string[]): Promise<{ id: string; body: Buffer }> {
     const header = Buffer.from(`${type} ${body.length}\0`);
     const object = Buffer.concat([header, body]);
-    const digest = await crypto.subtle.digest(this.scratch.objectFormat === "sha1" ? "SHA-1" : "SHA-256", object);
+    const digest = await crypto.subtle.digest(this.#hash, object);
     const id = Buffer.from(digest).toString("hex");
     this.#unwritten.set(id, { object, refersTo });
     return { id, body: object.subarray(header.length) };

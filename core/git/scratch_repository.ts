@@ -16,15 +16,10 @@ const removeAll = () => inUse.forEach((scratch) => scratch.remove());
 export class ScratchRepository {
   readonly #folder = makeTemporaryFolder("objects");
   readonly path = this.#folder.path;
-  readonly objectFormat: "sha1" | "sha256";
   /** Points a Git command at this repository. Attributes such as `merge=union` still come from the user's checkout. */
   readonly env: Record<string, string>;
 
   constructor(repository: Repository) {
-    const settings = join(repository.commonDir, "config");
-    const isSha256 = fs.existsSync(settings) &&
-      /^\s*objectformat\s*=\s*sha256/im.test(fs.readFileSync(settings, "utf8"));
-    this.objectFormat = isSha256 ? "sha256" : "sha1";
     if (!inUse.size) process.on("exit", removeAll);
     inUse.add(this);
     try {
@@ -70,9 +65,16 @@ export class ScratchRepository {
     fs.writeFileSync(
       join(this.path, "config"),
       "[core]\nrepositoryFormatVersion = 1\nattributesFile = /dev/null\nlooseCompression = 0\ncommitGraph = false\n" +
-        `[extensions]\nobjectFormat = ${this.objectFormat}\n`,
+        `[extensions]\nobjectFormat = ${objectFormatOf(repository)}\n`,
     );
   }
+}
+
+/** The hash that names a repository's objects. */
+export function objectFormatOf({ commonDir }: Repository): "sha1" | "sha256" {
+  const settings = join(commonDir, "config");
+  const isSha256 = fs.existsSync(settings) && /^\s*objectformat\s*=\s*sha256/im.test(fs.readFileSync(settings, "utf8"));
+  return isSha256 ? "sha256" : "sha1";
 }
 
 /** One line that Git reads back as `path`, whatever bytes it holds. */

@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { fs } from "./fs.ts";
 import { spawn } from "./spawn.ts";
 
 interface Output {
@@ -17,11 +18,12 @@ export interface PipedProcess {
 }
 
 interface BunProcess {
-  stdin: { write(data: string | Uint8Array): unknown; flush(): unknown; end(): unknown };
+  stdin: { _getFd(): number; end(): unknown };
   stdout: AsyncIterable<Uint8Array>;
   stderr: AsyncIterable<Uint8Array>;
   exited: Promise<number>;
   exitCode: number | null;
+  signalCode: string | null;
   kill(): void;
 }
 
@@ -45,19 +47,35 @@ export function spawnPiped(program: string, args: string[], env: Record<string, 
     return child.exitCode;
   })().then((code) => events!.emit("close", code), (error) => events!.emit("error", error));
 
-  async function send(data: string | Uint8Array | undefined, then: "flush" | "end"): Promise<void> {
-    await Promise.all([data?.length && child?.stdin.write(data), child?.stdin[then]()]);
-  }
+  let sent: Promise<unknown> = Promise.resolve();
+  const inTurn = (step: () => unknown) => sent = sent.then(step).catch(() => {});
+  const write = (data: string | Uint8Array = "") => inTurn(() => child && feed(child, Buffer.from(data)));
   return Object.assign(events!, {
     spawnargs,
     stdin: {
-      write: (data: string) => send(data, "flush").catch(() => {}),
-      end: (data?: string | Uint8Array) => send(data, "end").catch(() => {}),
+      write,
+      end(data?: string | Uint8Array) {
+        write(data);
+        inTurn(() => child?.stdin.end());
+      },
     },
     stdout: stdout!,
     stderr: stderr!,
     kill: () => child?.kill(),
   });
+}
+
+/** Bun's pipes are sockets, and its own writer calls send(), which sandboxes such as Codex's refuse as network use. */
+async function feed(child: BunProcess, bytes: Buffer): Promise<void> {
+  // Once the program has gone, its descriptor may be another file's.
+  for (let written = 0; written < bytes.length && child.exitCode === null && !child.signalCode;) {
+    try {
+      written += fs.writeSync(child.stdin._getFd(), bytes, written);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    }
+  }
 }
 
 async function forward(chunks: AsyncIterable<Uint8Array>, to: EventEmitter): Promise<void> {

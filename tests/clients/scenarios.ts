@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
-import { Place, scenario } from "../harness.ts";
+import { FMG, Place, scenario } from "../harness.ts";
 import { DRIVERS, setUp, startClient } from "./drivers.ts";
 
 const SHOP = {
@@ -144,6 +144,13 @@ scenario("codex stays guarded in a working folder outside the repository", async
   const requests = await run("codex", repo, [DRIVERS.codex.shell("echo DEBUG=1 > .env", outside.path)]);
   assert.match(requests[1], /fmg denied this call/);
   assert.deepEqual(fs.readdirSync(outside.path), []);
+});
+
+scenario("fmg reads the code from inside codex's sandbox", async (sandbox) => {
+  const repo = sandbox.repo(SHOP);
+  await setUp(repo, "codex");
+  const requests = await run("codex", repo, [DRIVERS.codex.shell(`${FMG} map`)]);
+  assert.match(requests[1], /1: export function total/);
 });
 
 scenario("claude keeps its hooks in a worktree that has settings of its own", async (sandbox) => {

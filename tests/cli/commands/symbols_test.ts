@@ -103,3 +103,13 @@ scenario("map leads with what is used most, and keeps to its budget", (sandbox) 
   ]);
   for (const path of ["nowhere", "README.md"]) repo.refuses("NOT_FOUND", "map", path);
 });
+
+scenario("questions are answered where nothing can be written", (sandbox) => {
+  const repo = sandbox.repo(PROJECT).write({ "new.ts": 'import { bill } from "./bill";\nbill(null);\n' });
+  // A file in a folder's place stops even root.
+  repo.write({ ".git/fmg": "" });
+  sandbox.env.TMPDIR = join(repo.path, ".git/fmg");
+  assert.ok(places(repo.fmg("symbols refs bill").references).includes("new.ts:2"));
+  assert.ok(repo.fmg("map").lines.includes("  1: export class Cart"));
+  assert.equal(repo.fmg("scan").sides[0].uncommitted, true);
+});
