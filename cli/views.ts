@@ -3,11 +3,12 @@ import { type DeclaredScope, formatScope } from "../core/conflicts/scope.ts";
 import type { ChangeSet } from "../core/coordination/changesets.ts";
 import type { Claim } from "../core/coordination/claims.ts";
 import type { CodeConflict } from "../core/coordination/code_gate.ts";
-import { type IntentConflict, isAboutCode } from "../core/coordination/conflicts.ts";
+import { type IntentConflict, isAboutCode, isOpen } from "../core/coordination/conflicts.ts";
 import type { Intent } from "../core/coordination/intents.ts";
 import { displayName, type Origin } from "../core/coordination/origin.ts";
 import type { PublishOutcome } from "../core/coordination/publish_intent.ts";
 import type { CheckRun } from "../core/coordination/validate_changeset.ts";
+import { namePaths } from "../core/git/name_paths.ts";
 import type { Event } from "../core/ledger/events.ts";
 import { shortId } from "../core/ledger/ids.ts";
 import type { Reminders } from "../core/memory/recall.ts";
@@ -47,17 +48,16 @@ export function declarations(scopes: DeclaredScope[]): string {
 export function conflictView(
   conflict: Conflict & Pick<IntentConflict, "proposal" | "resolution"> & { next?: string },
 ): Lines {
-  const isOpen = conflict.status === "OPEN" || conflict.status === "COORDINATING",
-    isStored = conflict.id.startsWith("cfl_");
+  const isWaiting = isOpen(conflict), isStored = conflict.id.startsWith("cfl_");
   const heading = [severity(conflict.severity), isStored && id(conflict.id), paint("dim", conflict.evidence.rule)];
   return [
     [...heading, conflict.status !== "OPEN" && conflict.status].filter(Boolean).join("  "),
     indent([
       conflict.explanation,
-      isOpen && conflict.suggestion,
+      isWaiting && conflict.suggestion,
       conflict.proposal && `Proposed by ${id(conflict.proposal.agent_id)}: ${conflict.proposal.resolution}`,
       conflict.resolution && `Agreed: ${conflict.resolution}`,
-      conflict.next ?? (isOpen && isStored && conflict.severity === "HIGH" && next(
+      conflict.next ?? (isWaiting && isStored && conflict.severity === "HIGH" && next(
         isAboutCode(conflict)
           ? "it blocks acceptance until the code changes."
           : 'neither side can be accepted until one runs "fmg intent amend", or you agree and run\n' +
@@ -119,8 +119,6 @@ export function claimsView(claims: Claim[]): Lines {
 
 /** A ChangeSet under a heading that starts with `verb`. */
 export function changesetView(verb: string, changeset: ChangeSet & { code_conflicts?: CodeConflict[] }): Lines {
-  const some = (names: string[]) =>
-    names.slice(0, 8).join(", ") + (names.length > 8 ? `, and ${names.length - 8} more` : "");
   const { git, agent } = changeset.provenance, isAccepted = changeset.status === "ACCEPTED";
   return [
     `${verb} ${id(changeset.id)}: ${changeset.summary}`,
@@ -131,8 +129,8 @@ export function changesetView(verb: string, changeset: ChangeSet & { code_confli
       commit: `${changeset.git_ref?.slice(0, 12) ?? "none yet"}${git.dirty ? ", with uncommitted changes" : ""}`,
       from: originView(changeset.origin),
       ref: isAccepted && !changeset.origin && `refs/foremerge/accepted/${changeset.id}`,
-      files: some(changeset.files),
-      symbols: some(changeset.symbols),
+      files: namePaths(changeset.files, 8),
+      symbols: namePaths(changeset.symbols, 8),
       supersedes: changeset.supersedes_changeset_id && id(changeset.supersedes_changeset_id),
     }),
     changeset.returned &&

@@ -1,4 +1,5 @@
 import type { Conflict } from "../../core/conflicts/conflict.ts";
+import { isOpen } from "../../core/coordination/conflicts.ts";
 import {
   checkConflicts,
   listConflicts,
@@ -12,8 +13,8 @@ import { count, paragraphs, relativeTime, table } from "../layout.ts";
 import { paint } from "../style.ts";
 import { conflictsView, conflictView, id, severity } from "../views.ts";
 
-function urgency({ status, severity }: Conflict): number {
-  return status === "OPEN" || status === "COORDINATING" ? { HIGH: 3, MEDIUM: 2, LOW: 1 }[severity] : 0;
+function urgency(conflict: Conflict): number {
+  return isOpen(conflict) ? { HIGH: 3, MEDIUM: 2, LOW: 1 }[conflict.severity] : 0;
 }
 
 /** `fmg conflicts`. */

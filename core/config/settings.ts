@@ -8,6 +8,7 @@ import { PROVIDER_NAMES } from "../workers/provider_names.ts";
 import { isServerUrl } from "../workers/server_url.ts";
 import { serverDefinition, serverName } from "../workers/servers/server_setting.ts";
 import { TIERS } from "../workers/worker.ts";
+import { isDependencyFolder } from "./dependency_folders.ts";
 import { roleName } from "./extension_names.ts";
 import { PRESETS } from "./presets.ts";
 import { inEnglish } from "./spanish_aliases.ts";
@@ -136,6 +137,7 @@ export const SETTINGS = {
   "worktrees.copy": setting<string[] | undefined>({
     description: "Ignored files to copy into a new worktree (default: node_modules, unless there is a set-up command)",
     schema: list(name(), 100),
+    needsTrust: (patterns) => !patterns!.every(isDependencyFolder),
   }),
   "worktrees.setup": setting<string[] | undefined>({
     description: "The command that makes a new worktree ready to run, such as [npm, ci]",

@@ -17,7 +17,7 @@ import {
   type Verification,
 } from "./changesets.ts";
 import { readRegistry, requiredChecks } from "./check_registry.ts";
-import { acceptedBeside, reviewCode, withReview } from "./code_gate.ts";
+import { acceptedBeside, type CodeReview, reviewCode, withReview } from "./code_gate.ts";
 import { blocks, isAboutCode, openConflictsOf, otherSide, type StoredConflict } from "./conflicts.ts";
 import { readExclusions } from "./exclusions.ts";
 import { intents, ownerOf } from "./intents.ts";
@@ -53,24 +53,28 @@ interface Review {
 
 /** Pins a ChangeSet's commit as accepted if every gate lets it through. A refusal changes nothing; nothing is merged. */
 export async function acceptChangeset(workspace: Workspace, input: AcceptInput): Promise<Accepted> {
-  let accept = await prepareAcceptance(workspace, input);
+  const first = await prepareAcceptance(workspace, input);
   // Work that was accepted during the scan has not been compared with. The second scan keeps all others waiting, or in
-  // a busy fleet they would get ahead of it for ever.
+  // a busy fleet they would get ahead of it for ever. So it leaves out unaccepted work, which only warns.
   return await takeTurn({ ...workspace, progress: undefined }, "acceptance", "another acceptance", async () => {
-    for (;; accept = await prepareAcceptance(workspace, input)) {
-      const accepted = accept();
-      if (accepted) return accepted;
-    }
+    let accepted = first.accept();
+    while (!accepted) accepted = (await prepareAcceptance(workspace, input, first.code)).accept();
+    return accepted;
   });
 }
 
 /** Does the slow part, and gives the step that accepts, unless other work has been accepted meanwhile. */
-async function prepareAcceptance(workspace: Workspace, input: AcceptInput): Promise<() => Accepted | undefined> {
+async function prepareAcceptance(workspace: Workspace, input: AcceptInput, earlier?: CodeReview) {
   const first = transact(workspace, (tx) => review(tx, input)), { changeset } = first;
   const worktree = publishedFrom(workspace, changeset, "accept");
   const commit = await candidateCommit(workspace, worktree, changeset, input.git_ref);
   for (const foundation of first.foundations) await requireFoundation(worktree, changeset, commit, foundation);
-  const code = await reviewCode(workspace, worktree, changeset, { ref: commit });
+  const code = await reviewCode(workspace, worktree, changeset, { ref: commit }, { acceptedOnly: !!earlier });
+  if (code.unscanned && !input.allow_high_conflicts) throw refusal("TARGET_DIVERGED", changeset, code.unscanned);
+  const scanned = new Set([null, ...code.comparedWith.values()]);
+  code.conflicts.push(
+    ...earlier?.conflicts.filter(({ blocks, target_intent_id }) => !blocks && !scanned.has(target_intent_id)) ?? [],
+  );
   const broken = code.conflicts.find(({ blocks }) => blocks);
   if (broken && !input.allow_high_conflicts) throw blockedBy(changeset, broken, broken.suggestion);
   const pinned = await findCommit(worktree, acceptedRef(changeset.id));
@@ -78,7 +82,7 @@ async function prepareAcceptance(workspace: Workspace, input: AcceptInput): Prom
     throw refusal("CHECK_FAILED", changeset, `${acceptedRef(changeset.id)} already points at another commit.`);
   }
 
-  return () =>
+  const accept = (): Accepted | undefined =>
     transact(workspace, (tx) => {
       const { changeset, verification, reason, overridden, foundations } = review(tx, input);
       if (acceptedBeside(tx, changeset.intent_id).some(({ id }) => !code.comparedWith.has(id))) return undefined;
@@ -109,6 +113,7 @@ async function prepareAcceptance(workspace: Workspace, input: AcceptInput): Prom
       pinAccepted(worktree, changeset.id, commit, pinned !== null);
       return withReview(accepted, code);
     });
+  return { code, accept };
 }
 
 function refusal(code: ErrorCode, changeset: ChangeSet, why: string): FmgError {

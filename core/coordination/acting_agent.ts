@@ -1,6 +1,6 @@
 import { type Agent, agents, getAgent, isStale } from "./agents.ts";
 import { detectConflicts } from "./detection.ts";
-import { intents, LIVE_STATUSES } from "./intents.ts";
+import { intents, isLive } from "./intents.ts";
 import { requireLocal } from "./origin.ts";
 import type { Transaction } from "./workspace.ts";
 
@@ -17,6 +17,6 @@ export function actingAgent(tx: Transaction, given: string): Agent {
 /** Stores the advisory findings against an agent's work, which were left out while it was stale. */
 export function welcomeBack(tx: Transaction, agent: Agent): void {
   for (const intent of intents.select(tx.db, "WHERE agent_id = ?", agent.id)) {
-    if (LIVE_STATUSES.includes(intent.status)) detectConflicts(tx, intent);
+    if (isLive(intent)) detectConflicts(tx, intent);
   }
 }

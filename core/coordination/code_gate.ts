@@ -1,10 +1,9 @@
-import { findDefaultBranch } from "../git/default_branch.ts";
+import { readHead, shareHistory } from "../git/commits.ts";
+import { findDefaultBranch, type NamedCommit } from "../git/default_branch.ts";
 import { landingBranch } from "../git/landing_branch.ts";
 import type { Repository } from "../git/repository.ts";
 import { findCommits } from "../git/resolve_commits.ts";
-import { runGit } from "../git/run_git.ts";
 import { newId, shortId } from "../ledger/ids.ts";
-
 import { readPeerBranches } from "../scan/peer_branches.ts";
 import type { ScanConflict } from "../scan/scan_report.ts";
 import type { Work } from "../scan/side.ts";
@@ -36,7 +35,10 @@ export type CodeConflict = Omit<ScanConflict, "source_intent_id" | "target_inten
 /** What scanning a ChangeSet found, and the accepted ChangeSets that it was compared with. */
 export interface CodeReview {
   conflicts: CodeConflict[];
-  comparedWith: Set<string>;
+  /** Each one's intent, by the ChangeSet's id. */
+  comparedWith: Map<string, string>;
+  /** Why there was no scan, if there was none. */
+  unscanned?: string;
   warnings: string[];
 }
 
@@ -54,20 +56,23 @@ export async function reviewCode(
   worktree: Repository,
   changeset: ChangeSet,
   work: { ref: string } | { worktree: string },
+  { acceptedOnly = false } = {},
 ): Promise<CodeReview> {
   const { own, ownTarget, comparedWith, ...beside } = transact(workspace, (tx) => sidesBeside(tx, changeset, worktree));
   const fetched = await findCommits(worktree, beside.remote.map(({ ref }) => ref));
-  const sides = [...beside.local, ...beside.remote.filter((_, index) => fetched[index])];
-  const configured = ownTarget ?? workspace.config.get("landing.branch"), { candidate } = changeset.provenance.git;
-  const target = configured ? await landingBranch(worktree, configured) : await findDefaultBranch(worktree);
-  const isRelated = target && candidate &&
-    (await runGit(worktree.root, ["merge-base", target.commit, candidate], { allowExit: [1] })).code === 0;
-  if (!isRelated) {
-    const why = target ? `it shares no history with ${target.name} in this clone` : "there is no default branch";
-    return { conflicts: [], comparedWith, warnings: [`The code was not compared with other work: ${why}.`] };
+  const sides = [...beside.local, ...beside.remote.filter((_, index) => fetched[index])]
+    .filter(({ isAccepted }) => isAccepted || !acceptedOnly);
+  const configured = ownTarget ?? workspace.config.get("landing.branch");
+  const branch = configured ? await landingBranch(worktree, configured) : await findDefaultBranch(worktree);
+  const target = branch ?? await detachedTarget(worktree);
+  if (!target || !await shareHistory(worktree, target.commit, changeset.provenance.git.candidate!)) {
+    const unscanned = `it shares no history with ${target?.name ?? "the main checkout"}, so its code cannot be ` +
+      'compared with other work. In a shallow clone, run "git fetch --unshallow"; for another branch, set landing.branch.';
+    return { conflicts: [], comparedWith, unscanned, warnings: [`As it stands, ${unscanned}`] };
   }
   const { scanCandidate } = await import("../scan/scan.ts");
-  const options = { target: configured, severities: workspace.config.family("conflicts.severity.*") };
+  const severities = workspace.config.family("conflicts.severity.*");
+  const options = { target: branch ? configured : target.name, severities };
   const report = await scanCandidate(worktree, { name: own, ...work }, sides, options);
   const found = report.conflicts.map((conflict): CodeConflict => {
     const side = sides.find(({ name }) => name === conflict.evidence.left.side);
@@ -84,6 +89,12 @@ export async function reviewCode(
       ...past.length > 0 ? [`${past.length} files were not compared with other work: ${past[0]!.detail}.`] : [],
     ],
   };
+}
+
+/** A clone with no branch, as CI makes them, has only its main checkout's commit to be scanned against. */
+async function detachedTarget(worktree: Repository): Promise<NamedCommit | null> {
+  const { commit } = await readHead({ ...worktree, gitDir: worktree.commonDir });
+  return commit ? { name: commit.slice(0, 12), commit } : null;
 }
 
 /** A ChangeSet with what its scan found, if anything. */
@@ -137,7 +148,7 @@ function sidesBeside(tx: Transaction, changeset: ChangeSet, repository: Reposito
     ownTarget: own.target,
     local,
     remote,
-    comparedWith: new Set(accepted.map(({ id }) => id)),
+    comparedWith: new Map(accepted.map(({ id, intent_id }) => [id, intent_id])),
   };
 }
 

@@ -16,10 +16,10 @@ import {
   presented,
   recordFinding,
 } from "./conflicts.ts";
-import { orderedWith } from "./dependencies.ts";
+import { allDependents, orderedWith } from "./dependencies.ts";
 import { effectiveScopes } from "./effective_scopes.ts";
 import { findCandidates } from "./intent_index.ts";
-import { type Intent, intents, isPartOrWhole, LIVE_STATUSES, ownerOf } from "./intents.ts";
+import { type Intent, intents, isLive, isPartOrWhole, ownerOf } from "./intents.ts";
 import { post } from "./messages.ts";
 import { displayName } from "./origin.ts";
 import { applyVotes } from "./sync/votes.ts";
@@ -114,6 +114,12 @@ export function detectConflicts(tx: Transaction, intent: Intent): Encounter[] {
   return encounters;
 }
 
+/** Whatever waits for an intent is put in order, or out of it, with the same work as that intent. */
+export function compareDependents(tx: Transaction, intentId: string): void {
+  const dependents = allDependents(tx, intentId, "intent").map((id) => intents.get(tx.db, id));
+  for (const dependent of dependents.filter(isLive)) detectConflicts(tx, dependent);
+}
+
 /** Brings an intent's conflicts in line with what it declares now: new ones open, and those without a cause lapse. */
 export function reevaluate(tx: Transaction, intent: Intent, reason: string): Encounter[] {
   const encounters = detectConflicts(tx, intent);
@@ -124,7 +130,7 @@ export function reevaluate(tx: Transaction, intent: Intent, reason: string): Enc
     if (!COMPARED_KINDS.includes(conflict.kind)) continue;
     const other = intents.get(tx.db, otherSide(conflict, intent.id));
     // Landed work has left the index, but a conflict with it stands for as long as its cause does.
-    const findings = LIVE_STATUSES.includes(other.status)
+    const findings = isLive(other)
       ? current.get(other.id) ?? []
       : compareIntents(planOf(intent), planOf(other)).findings;
     if (!findings.some(({ identity }) => identity === conflict.identity)) dismissConflict(tx, conflict, intent, reason);

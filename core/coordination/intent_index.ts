@@ -4,7 +4,7 @@ import { RELATED_KEYS, scopeTerms } from "../conflicts/match_scopes.ts";
 import type { Scope } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
 import { tokensOf } from "../conflicts/tokens.ts";
-import { type Intent, intents, LIVE_STATUSES } from "./intents.ts";
+import { type Intent, intents, isLive, LIVE_STATUSES } from "./intents.ts";
 import { fileWords, findSimilar, type WordSet } from "./word_index.ts";
 
 // The index only narrows the search: it may offer too much, and the rules decide. It refers to intents by `seq`.
@@ -55,7 +55,7 @@ export function retireIntent(db: Database, intent: Intent, undeclared: Scope[]):
 /** Takes an intent out of the index altogether. */
 export function unindexIntent(db: Database, intent: Intent, undeclared: Scope[]): void {
   const seq = seqOf(db, intent.id);
-  if (LIVE_STATUSES.includes(intent.status)) fileWords(db, seq, wordSets(intent), -1);
+  if (isLive(intent)) fileWords(db, seq, wordSets(intent), -1);
   db.run(
     "DELETE FROM scope_terms WHERE live IN (0, 1) AND intent = ? AND term IN (SELECT value FROM json_each(?))",
     seq,

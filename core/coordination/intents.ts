@@ -3,6 +3,7 @@ import type { DeclaredScope } from "../conflicts/scope.ts";
 import { FmgError } from "../fmg_error.ts";
 import { shortId } from "../ledger/ids.ts";
 import { Records } from "../ledger/records.ts";
+import { sha256 } from "../platform/sha256.ts";
 import { type Agent, agents } from "./agents.ts";
 import { type MaybeRemote, requireLocal } from "./origin.ts";
 import { record, type Transaction } from "./workspace.ts";
@@ -51,6 +52,16 @@ export interface Intent extends MaybeRemote {
   status: IntentStatus;
   created_at: string;
   updated_at: string;
+}
+
+/** Whether an intent is in one of the {@link LIVE_STATUSES}. */
+export function isLive({ status }: Pick<Intent, "status">): boolean {
+  return LIVE_STATUSES.includes(status);
+}
+
+/** Intents that name one task share its id, in every clone. */
+export function taskIdOf(task: string): string {
+  return `tsk_${sha256(task).slice(0, 32)}`;
 }
 
 /** Every intent that was ever published. */

@@ -2,22 +2,22 @@ import { strongestFirst } from "../conflicts/rules.ts";
 import type { DeclaredScope, Scope, ScopeOperation } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
 import { newId } from "../ledger/ids.ts";
-import { sha256 } from "../platform/sha256.ts";
+
 import { actingAgent } from "./acting_agent.ts";
 import { dismissLapsedClaimConflicts } from "./claim_work.ts";
 import { giveUpClaims } from "./claims.ts";
 import { type IntentConflict, openConflictsOf, presented } from "./conflicts.ts";
-import { allDependents, resolveDependencies, setDependencies } from "./dependencies.ts";
-import { detectConflicts, type Encounter, reevaluate } from "./detection.ts";
+import { resolveDependencies, setDependencies } from "./dependencies.ts";
+import { compareDependents, detectConflicts, type Encounter, reevaluate } from "./detection.ts";
 import { indexIntent } from "./intent_index.ts";
 import {
   getOwnedIntent,
   type Intent,
   intents,
   type IntentStatus,
-  LIVE_STATUSES,
   requireStatus,
   statusesThrough,
+  taskIdOf,
 } from "./intents.ts";
 import type { MaybeRemote } from "./origin.ts";
 import { readDeclarations } from "./read_scopes.ts";
@@ -74,7 +74,7 @@ export function publishIntent(tx: Transaction, input: IntentInput): PublishOutco
   const intent = intents.insert(tx.db, {
     id,
     agent_id: agent.id,
-    task_id: `tsk_${sha256(input.task).slice(0, 32)}`,
+    task_id: taskIdOf(input.task),
     task: input.task,
     summary: input.summary,
     rationale: input.rationale ?? null,
@@ -118,11 +118,7 @@ export function amendIntent(
   giveUpClaims(tx, intent.id, ({ scope }) => dropped.has(formsOf(scope).full));
   dismissLapsedClaimConflicts(tx, intent);
 
-  // Whatever waits for this intent is put in order, or out of it, with the same work.
-  for (const id of input.depends_on ? allDependents(tx, intent.id, "intent") : []) {
-    const dependent = intents.get(tx.db, id);
-    if (LIVE_STATUSES.includes(dependent.status)) detectConflicts(tx, dependent);
-  }
+  if (input.depends_on) compareDependents(tx, intent.id);
   return outcomeOf(tx, intent, reevaluate(tx, intent, "the intent was amended"));
 }
 

@@ -21,14 +21,6 @@ export async function addWorktree(
     throw refusal("ALREADY_EXISTS", `the branch "${branch}" exists`);
   }
   if (base === "HEAD" && !await findCommit(repository, base)) throw refusal("INVALID_INPUT", "there is no commit yet");
-  await runGit(repository.root, [
-    "worktree",
-    "add",
-    "--quiet",
-    "-b",
-    branch,
-    "--",
-    path,
-    await requireCommit(repository, base),
-  ]);
+  const commit = await requireCommit(repository, base);
+  await runGit(repository.root, ["worktree", "add", "--quiet", "-b", branch, "--", path, commit]);
 }

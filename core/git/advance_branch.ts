@@ -6,7 +6,7 @@ import { childEnvironment, spawn } from "../platform/spawn.ts";
 import { findCommit, isAncestor } from "./commits.ts";
 import { listWorktrees } from "./list_worktrees.ts";
 import { namePaths } from "./name_paths.ts";
-import { decodeRecords, encodePath, foldersOf } from "./path_bytes.ts";
+import { decodeRecords, encodePath, foldersOf, statPath } from "./path_bytes.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { gitExit, gitText, runGit } from "./run_git.ts";
 import { quoteForGit } from "./scratch_repository.ts";
@@ -33,7 +33,7 @@ git update-ref -m "fmg land" "$1" "$3" "$2" || exit ${REF_MOVED}
 ref=$1 from=$2 to=$3
 shift 4
 git update-index -q --refresh >/dev/null
-git update-index --add -- "$@" && git read-tree -m -u "$from" "$to" && exit
+git update-index --add -- "$@" && git read-tree -m -u --no-recurse-submodules "$from" "$to" && exit
 git update-ref -m "fmg land: undone" "$ref" "$from" "$to"
 [ $# = 0 ] || git --literal-pathspecs reset -q -- "$@"
 exit ${FILES_REFUSED}`;
@@ -117,7 +117,8 @@ export async function settleAdvance(repository: Repository, advance: Advance): P
   const input = encodePath(written.map(({ path }) => `${path}\0`).join(""));
   await runGit(root, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { input });
   await runGit(root, ["update-index", "-q", "--refresh"], { allowExit: [1] });
-  if ((await runGit(root, ["read-tree", "-m", "-u", from, to], { allowExit: [128] })).code === 0) return true;
+  const follow = ["read-tree", "-m", "-u", "--no-recurse-submodules", from, to];
+  if ((await runGit(root, follow, { allowExit: [128] })).code === 0) return true;
   await runGit(root, ["update-ref", "-m", "fmg land: undone", ref, from, to]);
   return false;
 }
@@ -136,11 +137,7 @@ function refusal(branch: string, why: string): FmgError {
 }
 
 function isFile(path: string): boolean {
-  try {
-    return !fs.lstatSync(encodePath(path)).isDirectory();
-  } catch {
-    return false;
-  }
+  return statPath(path)?.isDirectory() === false;
 }
 
 /** The worktree that has the branch checked out. One that is in the middle of changing the branch is refused. */

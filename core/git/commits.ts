@@ -3,7 +3,7 @@ import { FmgError } from "../fmg_error.ts";
 import { fs } from "../platform/fs.ts";
 import { createSha256 } from "../platform/sha256.ts";
 import type { Repository } from "./repository.ts";
-import { gitExit, gitText, runGit, startGit } from "./run_git.ts";
+import { gitExit, gitRecords, gitText, runGit, startGit } from "./run_git.ts";
 
 /** The commit that `ref` names, or null. */
 export async function findCommit({ root }: Repository, ref: string): Promise<string | null> {
@@ -22,6 +22,16 @@ export async function requireCommit(repository: Repository, ref: string): Promis
 /** Whether `descendant`'s history includes `ancestor`. */
 export async function isAncestor({ root }: Repository, ancestor: string, descendant: string): Promise<boolean> {
   return (await runGit(root, ["merge-base", "--is-ancestor", ancestor, descendant], { allowExit: [1] })).code === 0;
+}
+
+/** Whether two commits have an ancestor in common. In a shallow clone it may have been cut off. */
+export async function shareHistory({ root }: Repository, one: string, other: string): Promise<boolean> {
+  return (await runGit(root, ["merge-base", one, other], { allowExit: [1] })).code === 0;
+}
+
+/** The paths that differ between two commits. */
+export function changedPaths(root: string, from: string, to: string): Promise<string[]> {
+  return gitRecords(root, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to]);
 }
 
 /** A worktree's branch and commit. Git is started only if they cannot be read from a loose ref. */

@@ -4,7 +4,7 @@ import { fs } from "../platform/fs.ts";
 import { fileSha256, sha256 } from "../platform/sha256.ts";
 import { uncommittedPaths } from "./uncommitted_paths.ts";
 import { readHead } from "./commits.ts";
-import { encodePath } from "./path_bytes.ts";
+import { encodePath, statPath } from "./path_bytes.ts";
 import { findRepository, type Repository } from "./repository.ts";
 import { gitText } from "./run_git.ts";
 
@@ -48,7 +48,7 @@ export async function fingerprintWorktree(worktree: Repository, exclusions: Excl
 }
 
 async function describeFiles(root: string, paths: string[]): Promise<string[][]> {
-  const files = paths.map((path) => ({ path, stat: statOf(join(root, path)) }));
+  const files = paths.map((path) => ({ path, stat: statPath(join(root, path)) }));
   if (files.reduce((total, { stat }) => total + (stat?.size ?? 0), 0) > MOST_UNCOMMITTED_BYTES) {
     throw new FmgError(
       "RESOURCE_LIMIT",
@@ -67,13 +67,4 @@ async function describeFiles(root: string, paths: string[]): Promise<string[][]>
     } else described.push([path, "absent"]);
   }
   return described;
-}
-
-function statOf(path: string): ReturnType<typeof fs.statSync> & { size: number; mode: number } | undefined {
-  try {
-    return fs.lstatSync(encodePath(path));
-  } catch {
-    // It was deleted, or a file now stands where its folder was.
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
-import { isAncestor } from "./commits.ts";
+import { changedPaths, isAncestor } from "./commits.ts";
 import type { Repository } from "./repository.ts";
-import { gitRecords, gitText, runGit } from "./run_git.ts";
+import { gitText, runGit } from "./run_git.ts";
 
 /** The proof that one commit holds another's change. */
 export type Integration =
@@ -25,13 +25,11 @@ export async function proveIntegration(
   const bases = await gitText(root, ["merge-base", "--all", commit, target], { allowExit: [1] });
   if (!bases) return null;
   const merge_bases = bases.split("\n");
-  const changed = (from: string, to: string) =>
-    gitRecords(root, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to]);
   const [merge, targetTree, paths, differing] = await Promise.all([
     runGit(root, ["merge-tree", "--write-tree", "--no-messages", target, commit], { allowExit: [1] }),
     gitText(root, ["rev-parse", `${target}^{tree}`]),
-    changed(merge_bases[0]!, commit),
-    changed(commit, target).then((paths) => new Set(paths)),
+    changedPaths(root, merge_bases[0]!, commit),
+    changedPaths(root, commit, target).then((paths) => new Set(paths)),
   ]);
   if (merge.code !== 0 || merge.stdout.toString().trim() !== targetTree) return null;
   const paths_with_other_changes = paths.filter((path) => differing.has(path));

@@ -1,3 +1,6 @@
+import type { Stats } from "node:fs";
+import { fs } from "../platform/fs.ts";
+
 // Git's names are bytes. Those that are not UTF-8 are spelled with private-use characters, so that they round-trip.
 const ESCAPE_OFFSET = 0xf700;
 const ESCAPED = /[\uf780-\uf7ff]/;
@@ -20,6 +23,15 @@ export function encodePath(path: string): Buffer {
   return Buffer.concat(
     Array.from(path, (char) => ESCAPED.test(char) ? Buffer.of(char.charCodeAt(0) - ESCAPE_OFFSET) : Buffer.from(char)),
   );
+}
+
+/** What is at a path from Git, without following a link. There is nothing too if a file stands where its folder was. */
+export function statPath(path: string): Stats | undefined {
+  try {
+    return fs.lstatSync(encodePath(path));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The records of a command that was given `-z`, with any path in them decoded by {@link decodePath}. */

@@ -38,9 +38,14 @@ export function requireRepository(folder: string, action: string): Repository {
 /** An absolute path, which need not exist yet, from the top of the worktree that it lies in; null if it lies in none. */
 export function pathInWorktree(path: string): string | null {
   for (let root = dirname(path); root !== dirname(root); root = dirname(root)) {
-    if (fs.existsSync(join(root, ".git"))) return path.slice(root.length + 1);
+    if (isWorktreeTop(root)) return path.slice(root.length + 1);
   }
   return null;
+}
+
+function isWorktreeTop(folder: string): boolean {
+  const dotGit = join(folder, ".git");
+  return isGitDir(dotGit) || fs.existsSync(dotGit) && fs.statSync(dotGit).isFile();
 }
 
 function isGitDir(folder: string): boolean {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { isUnlocked, tryLock } from "../../wasm/sqlite/file_lock.ts";
-import { makePrivateFolder } from "../platform/files.ts";
+import { tryLock } from "../../wasm/sqlite/file_lock.ts";
+import { isFileUnlocked, makePrivateFolder } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 
 // The ledger's own lock is held only during a transaction. A long-lived process also locks a file named for its
@@ -31,10 +31,6 @@ export function ledgerUsers(ledgerPath: string): number[] {
 function marks(ledgerPath: string): [path: string, inUse: boolean][] {
   const folder = `${ledgerPath}-users`;
   if (!fs.existsSync(folder)) return [];
-  return fs.readdirSync(folder).filter((name) => name !== String(process.pid)).map((name) => {
-    const fd = fs.openSync(join(folder, name), fs.constants.O_RDONLY | fs.constants.O_CREAT, 0o600);
-    const inUse = !isUnlocked(fd);
-    fs.closeSync(fd);
-    return [join(folder, name), inUse];
-  });
+  return fs.readdirSync(folder).filter((name) => name !== String(process.pid))
+    .map((name) => [join(folder, name), !isFileUnlocked(join(folder, name))]);
 }

@@ -83,8 +83,12 @@ export function withFileLock<Result>(path: string, work: (fd: number) => Result)
 
 /** Whether no other process has locked the file, if there is one. Asking drops any lock that this process has on it. */
 export function isFileUnlocked(path: string): boolean {
-  if (!fs.existsSync(path)) return true;
-  const fd = fs.openSync(path, "r"), isFree = isUnlocked(fd);
-  fs.closeSync(fd);
-  return isFree;
+  try {
+    const fd = fs.openSync(path, "r"), isFree = isUnlocked(fd);
+    fs.closeSync(fd);
+    return isFree;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return true;
+    throw error;
+  }
 }

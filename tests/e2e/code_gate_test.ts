@@ -214,3 +214,27 @@ scenario("losing one overload, or being half typed, is not the removal of a name
     true,
   ]);
 });
+
+scenario("work that cannot be scanned is not accepted, unless the operator overrides", (sandbox) => {
+  const repo = checkedRepo(sandbox, SHOP), ana = new Worker(repo, "ana", []);
+  ana.git("checkout", "-q", "--orphan", "pages");
+  const changeset = ana.validated();
+  assert.match(ana.refuses("TARGET_DIVERGED", `changeset accept ${changeset}`), /no history with main.*--unshallow/);
+  assert.deepEqual(acceptedRefs(repo), []);
+  ana.fmg(`changeset accept ${changeset} --allow-high-conflicts --override-reason site`);
+  assert.deepEqual(acceptedRefs(repo), [changeset]);
+});
+
+scenario("in a clone with no branch, work is still scanned against accepted work", (sandbox) => {
+  const repo = checkedRepo(sandbox, SHOP);
+  repo.git("checkout", "-q", "--detach");
+  repo.git("branch", "-D", "main");
+  const ana = new Worker(repo, "ana", []), ben = new Worker(repo, "ben", []);
+  ana.accepted(RENAME);
+  assert.match(ben.refuses("BLOCKING_CONFLICT", `changeset accept ${ben.validated(invoice("add_tax"))}`), /add_tax/);
+});
+
+scenario("an empty .git folder above a path does not make it a worktree's", (sandbox) => {
+  const elsewhere = sandbox.folder("elsewhere/.git").path.replace(".git", "notes.txt");
+  assert.equal(new Worker(sandbox.repo(), "ana", [`file:${elsewhere}=add`]).begun.intent.scopes[0].key, elsewhere);
+});

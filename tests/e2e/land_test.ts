@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import { eventually, scenario } from "../harness.ts";
+import { eventually, Place, scenario } from "../harness.ts";
 import { acceptedRefs, Worker } from "../work.ts";
 
 /** The check fails if a file "x.needs" names a file that is missing, or "x.hates" one that exists. It logs each tree. */
@@ -305,3 +305,41 @@ scenario(
     assert.deepEqual(who(repo.fmg("land").landed), ["eve"]);
   },
 );
+
+scenario("work that adds or upgrades a package is checked with what its own worktree installed", (sandbox) => {
+  const repo = sandbox.repo({ ".gitignore": "node_modules/\n", "package.json": "" });
+  repo.fmg("checks set test -- sh -c", 'test "$(cat package.json)" = "$(cat node_modules/version)"');
+  const install = (name, version) => {
+    const worker = new Worker(repo, name, []).write({ "node_modules/version": version });
+    worker.commit({ "package.json": version, [name]: "" });
+    worker.fmg("work finish");
+  };
+  install("ana", "1");
+  assert.deepEqual(who(repo.fmg("land").landed), ["ana"], "the main checkout has no packages at all");
+  repo.write({ "node_modules/version": "1" });
+  install("ben", "2");
+  assert.deepEqual(who(repo.fmg("land").landed), ["ben"]);
+  install("cy", "2");
+  assert.deepEqual(who(repo.fmg("land").landed), ["cy"], "the main checkout still has the old one");
+});
+
+scenario("the landing worktree gets each submodule at the merged tree's commit, from the checkouts", (sandbox) => {
+  const library = sandbox.repo({ version: "1" }, "library"), repo = sandbox.repo({ wanted: "1" });
+  const local = ["-c", "protocol.file.allow=always", "submodule"];
+  sandbox.allow("basename", "sed", "uname");
+  repo.git(...local, "add", library.path, "deps/lib é");
+  repo.git("config", "submodule.recurse", "true");
+  repo.commit();
+  repo.fmg("checks set test -- sh -c", 'test "$(cat wanted)" = "$(cat deps/*/version)"');
+  const [ana, ben] = ["ana", "ben"].map((name) => new Worker(repo, name, []));
+  for (const worker of [ana, ben]) worker.git(...local, "update", "--init");
+  fs.rmSync(library.path, { recursive: true });
+
+  ana.commit({ "ana.txt": "" });
+  ana.fmg("work finish");
+  assert.deepEqual(who(repo.fmg("land").landed), ["ana"]);
+  new Place(sandbox, `${ben.path}/deps/lib é`).commit({ version: "2" });
+  ben.commit({ wanted: "2" });
+  ben.fmg("work finish");
+  assert.deepEqual(who(repo.fmg("land").landed), ["ben"]);
+});

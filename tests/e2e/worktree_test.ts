@@ -85,3 +85,31 @@ scenario("prune removes only what is clean and landed, and remove loses nothing 
   repo.fmg("worktree remove dirty --force");
   assert.equal(repo.git("branch", "--format=%(refname:short)"), "busy\nfresh\nmain\nsquashed\nunlanded");
 });
+
+scenario("a tracked config alone copies packages into a worktree, and no other ignored file", (sandbox) => {
+  const config = (copy) => ({ ".sdd/sdd.config.yaml": `worktrees:\n  copy: ${copy}\n` });
+  const repo = sandbox.repo({ ".gitignore": ".env\nvendor/\n", ...config("[api/vendor/]") });
+  repo.write({ ".env": "KEY=1", "api/vendor/pad.php": "" });
+  assert.deepEqual(repo.fmg("worktree create --branch one --path ../one").copied, ["api/vendor"]);
+  for (const copy of ["[.env]", '["{.env,vendor}"]', '["{.env,x/vendor}"]', '[vendor, ".*"]']) {
+    assert.match(
+      repo.write(config(copy)).refuses("FORBIDDEN", "worktree create --branch two --path ../two"),
+      /fmg trust/,
+    );
+  }
+  repo.write(config("[.env]")).fmg("trust");
+  assert.deepEqual(repo.fmg("worktree create --branch two --path ../two").copied, [".env"]);
+});
+
+scenario("removing a worktree takes neither a worktree inside it nor a protected branch", (sandbox) => {
+  const repo = sandbox.repo({ ".gitignore": ".claude/\n" }), outer = repo.worktree("outer");
+  repo.commit({}, "ahead");
+  outer.git("worktree", "add", "-q", "-b", "inner", ".claude/worktrees/inner");
+  outer.write({ ".claude/worktrees/inner/draft.txt": "hours of work" });
+  assert.match(repo.refuses("CHECKOUT_BLOCKED", "worktree remove outer --force"), /holds another worktree/);
+  assert.equal(outer.read(".claude/worktrees/inner/draft.txt"), "hours of work");
+  for (const [branch, isDeleted] of [["develop", false], ["release/2", false], ["topic", true]]) {
+    repo.worktree(branch);
+    assert.equal(repo.fmg(`worktree remove ${branch}`).branch_deleted, isDeleted, branch);
+  }
+});

@@ -1,9 +1,9 @@
 import type { Committer, Strategy } from "../../git/combine_commits.ts";
-import { findCommit, isAncestor } from "../../git/commits.ts";
+import { findCommit, isAncestor, shareHistory } from "../../git/commits.ts";
 import type { NamedCommit } from "../../git/default_branch.ts";
 import { proveIntegration } from "../../git/integration.ts";
 import { namePaths } from "../../git/name_paths.ts";
-import { runGit } from "../../git/run_git.ts";
+
 import { scanRefs } from "../../scan/scan.ts";
 import type { ScanConflict } from "../../scan/scan_report.ts";
 import { changesets, type Return } from "../changesets.ts";
@@ -55,7 +55,7 @@ async function addCandidate(
 ): Promise<Link | Return> {
   const { workspace, committer, strategy } = merging, { repository } = committer, { changeset, commit } = candidate;
   const tip = links.at(-1)?.commit ?? target.commit, advice = `Merge ${target.name}, fix it, and finish again.`;
-  if ((await runGit(repository.root, ["merge-base", tip, commit], { allowExit: [1] })).code !== 0) {
+  if (!await shareHistory(repository, tip, commit)) {
     return { reason: "conflict", message: `It shares no history with ${target.name} in this clone.`, files: [] };
   }
   const message = `${changeset.summary}\n\nFmg-ChangeSet: ${changeset.id}`;

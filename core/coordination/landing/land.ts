@@ -135,7 +135,11 @@ class Landing {
   /** Pushes what the local branch has and the remote's lacks, if it passes. It gives false if that must be tried again. */
   async #pushEarlierWork({ commit }: NamedCommit): Promise<boolean> {
     if (!this.upstream || this.upstream.tip === commit) return true;
-    const failure = await this.ground.firstFailure(commit, () => this.#workspace.progress?.(`Checking ${this.branch}`));
+    const failure = await this.ground.firstFailure(
+      commit,
+      [],
+      () => this.#workspace.progress?.(`Checking ${this.branch}`),
+    );
     if (failure) this.#report.target_failure = failure;
     if (failure || await this.upstream.push(commit)) return true;
     await this.#startOver();
@@ -222,6 +226,7 @@ class Landing {
     const failureOf = (count: number) =>
       this.ground.firstFailure(
         links[count - 1]?.commit ?? target.commit,
+        links.slice(0, count).map(({ candidate }) => candidate.changeset),
         () => this.#workspace.progress?.(`Checking ${this.branch} with ${count} of ${links.length}`),
       );
     const good = await longestPassing(links.length, async (count) => !await failureOf(count));

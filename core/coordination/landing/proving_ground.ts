@@ -1,6 +1,10 @@
 import { dirname, join } from "node:path";
+import { isDependencyFolder } from "../../config/dependency_folders.ts";
+import { mainCheckout } from "../../config/locations.ts";
 import { FmgError } from "../../fmg_error.ts";
-import { landingWorktreePath } from "../../git/list_worktrees.ts";
+import { checkOutSubmodules } from "../../git/check_out_submodules.ts";
+import { changedPaths } from "../../git/commits.ts";
+import { despiteNewWorktrees, landingWorktreePath } from "../../git/list_worktrees.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import { findRepository, type Repository } from "../../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../../git/run_git.ts";
@@ -8,17 +12,17 @@ import { makePrivateFolder, readTextFile, replaceFile } from "../../platform/fil
 import { fs } from "../../platform/fs.ts";
 import { runCommand } from "../../platform/run_command.ts";
 import { sha256 } from "../../platform/sha256.ts";
-import { type Return } from "../changesets.ts";
+import type { ChangeSet, Return } from "../changesets.ts";
 import type { Check } from "../check_registry.ts";
 import type { Workspace } from "../workspace.ts";
-import { preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
+import { type Preparation, preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
 
 /** One command's result on a merged tree. */
 export type LandingRun = NonNullable<Return["check"]>;
 
 /** The files that say what a project depends on. The worktree is prepared again when one of them changes. */
 const MANIFEST =
-  /\/([^/]*\.lockb?|[^/]*-lock\.(json|yaml)|package\.json|deno\.jsonc?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|[^/]*\.csproj|\.gitmodules)$/;
+  /(^|[/\t])([^/]*\.lockb?|[^/]*-lock\.(json|yaml)|package\.json|deno\.jsonc?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|[^/]*\.csproj|\.gitmodules)$/;
 
 /** The scratch worktree in which merged trees are checked. Its ignored files stay, which keeps build caches warm. */
 export class ProvingGround {
@@ -31,22 +35,23 @@ export class ProvingGround {
     this.#path = landingWorktreePath(repository);
   }
 
-  /** Runs every check on exactly the files of `commit`, once per tree. It gives the first failure, or null. */
-  async firstFailure(commit: string, announce: () => void): Promise<LandingRun | null> {
+  /** Runs every check on exactly the files of `commit`, which adds `work`, once per tree. It gives the first failure, or null. */
+  async firstFailure(commit: string, work: ChangeSet[], announce: () => void): Promise<LandingRun | null> {
     if (this.checks.length === 0) return null;
     const tree = await gitText(this.repository.root, ["rev-parse", `${commit}^{tree}`]);
     if (!this.#results.has(tree)) {
       announce();
       this.runs++;
       const worktree = await this.#checkOut(commit);
-      const failure = await this.#prepare(worktree, commit) ?? await this.#runChecks(commit);
+      const failure = await this.#prepare(worktree, commit, work) ?? await this.#runChecks(commit, work);
       if (this.workspace.signal?.aborted) throw new FmgError("STATE_RACE", "The landing was cancelled.");
       this.#results.set(tree, failure);
     }
     return this.#results.get(tree)!;
   }
 
-  async #runChecks(commit: string): Promise<LandingRun | null> {
+  async #runChecks(commit: string, work: ChangeSet[]): Promise<LandingRun | null> {
+    await checkOutSubmodules(this.#path, [mainCheckout(this.repository), ...work.map(worktreeOf)]);
     const { signal, checkEnvironment: env } = this.workspace;
     for (const { name, command, timeout_seconds: timeoutSeconds } of this.checks) {
       const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal, env });
@@ -79,7 +84,7 @@ export class ProvingGround {
     for (const lock of ["index.lock", "HEAD.lock"]) fs.rmSync(join(worktree.gitDir, lock), { force: true });
     await this.#outwaitPythonsCache(commit);
     const settings = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
-    const flags = ["--quiet", "--force", "--detach", "--ignore-skip-worktree-bits"];
+    const flags = ["--quiet", "--force", "--detach", "--ignore-skip-worktree-bits", "--no-recurse-submodules"];
     await runGit(this.#path, [...settings, "checkout", ...flags, commit]);
     await runGit(this.#path, ["clean", "-ffdq"]);
     return worktree;
@@ -88,31 +93,14 @@ export class ProvingGround {
   async #create(commit: string): Promise<Repository> {
     fs.rmSync(this.#path, { recursive: true, force: true });
     makePrivateFolder(dirname(this.#path));
-    await runGit(this.repository.root, [
-      "worktree",
-      "add",
-      "--quiet",
-      "--force",
-      "--force",
-      "--no-checkout",
-      "--detach",
-      this.#path,
-      commit,
-    ]);
+    const flags = ["--quiet", "--force", "--force", "--no-checkout", "--detach"];
+    await despiteNewWorktrees(() => runGit(this.repository.root, ["worktree", "add", ...flags, this.#path, commit]));
     return findRepository(this.#path)!;
   }
 
   /** Python trusts cached bytecode if its source has the same size and the same second, and would test the old code. */
   async #outwaitPythonsCache(commit: string): Promise<void> {
-    const changing = await gitRecords(this.#path, [
-      "diff-tree",
-      "-r",
-      "-z",
-      "--name-only",
-      "--no-renames",
-      "HEAD",
-      commit,
-    ]);
+    const changing = await changedPaths(this.#path, "HEAD", commit);
     const newest = changing.filter((path) => path.endsWith(".py"))
       .reduce(
         (time, path) => Math.max(time, fs.statSync(join(this.#path, path), { throwIfNoEntry: false })?.mtimeMs ?? 0),
@@ -122,24 +110,48 @@ export class ProvingGround {
     if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
   }
 
-  async #prepare(worktree: Repository, commit: string): Promise<LandingRun | undefined> {
+  async #prepare(worktree: Repository, commit: string, work: ChangeSet[]): Promise<LandingRun | undefined> {
     const preparation = preparationOf(this.workspace, this.repository), stamp = join(worktree.gitDir, "fmg-prepared");
-    if (preparation.copy.length === 0 && !preparation.setup) return undefined;
-    const manifests = (await gitRecords(this.#path, ["ls-tree", "-r", "-z", commit])).filter((entry) =>
-      MANIFEST.test(entry.replace("\t", "/"))
-    );
+    const installers = preparation.setup ? [] : work.filter(({ files }) => files.some((file) => MANIFEST.test(file)));
+    if (preparation.copy.length + installers.length === 0 && !preparation.setup) return undefined;
+    const manifests = await this.#manifestsOf(commit);
     const versions = preparation.copy.map((path) => fs.lstatSync(join(preparation.source, path)).mtimeMs);
     const state = sha256(JSON.stringify([preparation, versions, manifests]));
-    if (readTextFile(stamp) === state && preparation.copy.every((path) => fs.existsSync(join(this.#path, path)))) {
-      return undefined;
-    }
+    const installed = await this.#installedFor(manifests, installers);
+    const isThere = (path: string) => fs.existsSync(join(this.#path, path));
+    if (!installed && readTextFile(stamp) === state && preparation.copy.every(isThere)) return undefined;
+
     fs.rmSync(stamp, { force: true });
-    const { setup } = await prepareWorktree(this.workspace, preparation, this.#path);
+    if (installed) await prepareWorktree(this.workspace, installed, this.#path);
+    const copy = preparation.copy.filter((path) => !installed?.copy.includes(path));
+    const { setup } = await prepareWorktree(this.workspace, { ...preparation, copy }, this.#path);
     if (setup && setup.exit_code !== 0) {
       return { name: "worktrees.setup", command: preparation.setup!, passed: false, ...setup };
     }
     // An installer may rewrite a lock file, and the checks must see the committed one.
-    await runGit(this.#path, ["reset", "--quiet", "--hard", commit]);
+    await runGit(this.#path, ["reset", "--quiet", "--hard", "--no-recurse-submodules", commit]);
     replaceFile(stamp, state);
   }
+
+  /** The main checkout has not installed what unlanded work added or upgraded. That work's own worktree has. */
+  async #installedFor(manifests: string[], work: ChangeSet[]): Promise<Preparation | undefined> {
+    for (const changeset of work.toReversed()) {
+      const source = worktreeOf(changeset);
+      if (!fs.existsSync(source) || `${await this.#manifestsOf(changeset.accepted_commit!)}` !== `${manifests}`) {
+        continue;
+      }
+      const copy = preparationOf(this.workspace, this.repository, { source }).copy.filter(isDependencyFolder);
+      if (copy.length > 0) return { source, copy, setup: undefined };
+    }
+  }
+
+  /** The tree entries that say what a commit depends on: its manifests and its submodules. */
+  async #manifestsOf(commit: string): Promise<string[]> {
+    const entries = await gitRecords(this.#path, ["ls-tree", "-r", "-z", commit]);
+    return entries.filter((entry) => entry.startsWith("160000") || MANIFEST.test(entry));
+  }
+}
+
+function worktreeOf({ provenance }: ChangeSet): string {
+  return provenance.git.worktree;
 }

@@ -4,7 +4,7 @@ import { type Integration, proveIntegration } from "../../git/integration.ts";
 import type { Repository } from "../../git/repository.ts";
 import { findLandedWork } from "../../scan/landed_work.ts";
 import { type ChangeSet, changesets, currentChangesets } from "../changesets.ts";
-import { headedFor, intents, LIVE_STATUSES } from "../intents.ts";
+import { headedFor, intents, isLive } from "../intents.ts";
 import { markLanded } from "../record_commit.ts";
 import { transact, type Workspace } from "../workspace.ts";
 
@@ -48,7 +48,7 @@ export async function closeMergedOutside(
     transact(workspace, (tx) => {
       const changeset = changesets.get(tx.db, id);
       if (
-        changeset.status === "SUPERSEDED" || !LIVE_STATUSES.includes(intents.get(tx.db, changeset.intent_id).status)
+        changeset.status === "SUPERSEDED" || !isLive(intents.get(tx.db, changeset.intent_id))
       ) return;
       const unaccepted = changeset.status !== "ACCEPTED" &&
         { acceptance_reason: "It was merged without being accepted." };

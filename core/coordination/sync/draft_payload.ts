@@ -1,5 +1,6 @@
 import type { DeclaredScope, Scope } from "../../conflicts/scope.ts";
 import { FmgError } from "../../fmg_error.ts";
+import { printableLine } from "../../harmless.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { type Agent, agents, isStale } from "../agents.ts";
 import { type ChangeSet, latestChangeset } from "../changesets.ts";
@@ -8,7 +9,7 @@ import { conflictIdOf, conflicts, isAboutCode } from "../conflicts.ts";
 import { type Intent, intents, LIVE_STATUSES, statusesThrough } from "../intents.ts";
 import { type Message, messages } from "../messages.ts";
 import { secondsFromNow, type Transaction } from "../workspace.ts";
-import { emptyPayload, MOST, type Payload, printableLine, type SentIntent } from "./payload.ts";
+import { emptyPayload, MOST, type Payload, type SentIntent } from "./payload.ts";
 import { Scrubber } from "./scrubber.ts";
 import { HERE, type Vote } from "./votes.ts";
 import { globWeight, HEAVIEST_GLOB } from "./work_meter.ts";

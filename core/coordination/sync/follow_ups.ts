@@ -1,6 +1,6 @@
 import { FmgError } from "../../fmg_error.ts";
 import { meetInCode } from "../against_code.ts";
-import { intents, LIVE_STATUSES } from "../intents.ts";
+import { intents, isLive } from "../intents.ts";
 import { record, transact, type Transaction, type Workspace } from "../workspace.ts";
 import { readQueue, writeQueue } from "./queues.ts";
 import { forgetIntent, isNeededHere } from "./remote_intents.ts";
@@ -18,7 +18,7 @@ export async function followUp(workspace: Workspace): Promise<void> {
   let done = 0;
   for (const deadline = Date.now() + LONGEST_MS; done < queue.length && Date.now() < deadline; done++) {
     const intent = transact(workspace, ({ db }) => intents.find(db, queue[done]!));
-    if (!intent || !LIVE_STATUSES.includes(intent.status)) continue;
+    if (!intent || !isLive(intent)) continue;
     // The finding is only advice, and no peer's idea of the code may stop a sync.
     await meetInCode({ ...workspace, meter: createWorkMeter() }, intent).catch((error) => {
       if (!(error instanceof FmgError) || error.code.startsWith("LEDGER")) throw error;

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { SCOPE_KINDS, SCOPE_OPERATIONS } from "../../conflicts/scope.ts";
 import { describeIssue } from "../../describe_issue.ts";
 import { FmgError } from "../../fmg_error.ts";
+import { printable, printableLine } from "../../harmless.ts";
 import { LIVE_STATUSES } from "../intents.ts";
 import { STANCES } from "./votes.ts";
 import { globWeight, HEAVIEST_GLOB } from "./work_meter.ts";
@@ -22,20 +23,6 @@ export const MOST = {
   scopes: 500,
   text: 16_384,
 };
-
-/** Control characters other than tab and newline, and the marks that reorder text. */
-// deno-lint-ignore no-control-regex
-const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
-
-/** Text that a terminal shows and does not obey. */
-export function printable(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(UNPRINTABLE, "\ufffd").toWellFormed();
-}
-
-/** The same on one line. */
-export function printableLine(text: string): string {
-  return printable(text).replace(/[\t\n]/g, " ");
-}
 
 const bounded = (longest: number) => v.pipe(v.string(), v.maxLength(longest, `is longer than ${longest} characters`));
 const Text = v.pipe(bounded(MOST.text), v.transform(printable));

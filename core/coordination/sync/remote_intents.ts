@@ -1,16 +1,16 @@
 // Another clone's intents lie in the same tables and indexes as this clone's, so that one engine compares them all.
 import { shortId } from "../../ledger/ids.ts";
-import { sha256 } from "../../platform/sha256.ts";
+
 import { agents } from "../agents.ts";
 import { type ChangeSet, changesets, latestChangeset } from "../changesets.ts";
 import { dismissLapsedClaimConflicts, meetClaims } from "../claim_work.ts";
 import { claims, claimsOf, liveClaimsOf } from "../claims.ts";
 import { dismissConflict, openConflictsOf, otherSide } from "../conflicts.ts";
-import { allDependents, directDependents, setDependencies } from "../dependencies.ts";
-import { detectConflicts, reevaluate, storeChanges } from "../detection.ts";
+import { directDependents, setDependencies } from "../dependencies.ts";
+import { compareDependents, reevaluate, storeChanges } from "../detection.ts";
 import { observedScopes } from "../effective_scopes.ts";
 import { indexIntent, indexScopes, unindexIntent } from "../intent_index.ts";
-import { type Intent, intents, LIVE_STATUSES } from "../intents.ts";
+import { type Intent, intents, isLive, taskIdOf } from "../intents.ts";
 import { closeWork } from "../lifecycle.ts";
 import type { Origin } from "../origin.ts";
 import { withdrawAcceptance } from "../withdraw.ts";
@@ -45,7 +45,7 @@ export function storeIntent(tx: Transaction, sent: SentIntent, { origin, localTi
   }
   const intent: Intent = {
     ...declared,
-    task_id: `tsk_${sha256(sent.task).slice(0, 32)}`,
+    task_id: taskIdOf(sent.task),
     rationale: sent.rationale ?? null,
     metadata: {},
     // These only tie a feature to its tasks. No branch's name has a colon, so they can match nothing of this clone's.
@@ -124,17 +124,6 @@ export function forgetIntent(tx: Transaction, intent: Intent, reason: string): v
   db.run("DELETE FROM dependencies WHERE intent_id = ?", id);
   db.run("DELETE FROM intents WHERE id = ?", id);
   if (intent.depends_on.length > 0) compareDependents(tx, id);
-}
-
-function isLive({ status }: Intent): boolean {
-  return LIVE_STATUSES.includes(status);
-}
-
-/** Whatever waits for an intent is put in order, or out of it, with the same work. */
-function compareDependents(tx: Transaction, id: string): void {
-  for (const dependent of allDependents(tx, id, "intent").map((each) => intents.get(tx.db, each))) {
-    if (isLive(dependent)) detectConflicts(tx, dependent);
-  }
 }
 
 /** Takes away all that hangs on an intent, and that its next version brings again. */

@@ -1,8 +1,9 @@
 import type { Scope } from "../../conflicts/scope.ts";
 import { findCredential, redactSecrets } from "../../guard/credentials.ts";
+import { printable } from "../../harmless.ts";
 import { fs } from "../../platform/fs.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
-import { MOST, printable } from "./payload.ts";
+import { MOST } from "./payload.ts";
 
 const PATH_MARK = "[local path]", HOST_MARK = "[this machine]";
 

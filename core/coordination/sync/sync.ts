@@ -155,7 +155,8 @@ class Sync {
   /** By default it is the name that this clone's commits carry already. */
   async #name(): Promise<string> {
     return this.input.name ?? this.#identity.name ??
-      (await gitText(this.remote.repository.root, ["config", "user.name"], { allowExit: [1] }) || "clone");
+      (await gitText(this.remote.repository.root, ["config", "user.name"], { allowExit: [1] }) ||
+        shortId(this.#identity.id));
   }
 
   async #draft(outgoing: Outgoing, name: string, pushed: Promise<string[]>) {
@@ -197,7 +198,7 @@ class Sync {
   }
 
   #report(outcome: SyncReport["outcome"], peers: number, changes: PeerChange[], warnings: string[]): SyncReport {
-    const { id, name = "clone" } = this.#identity, remote = this.remote.name;
+    const { id, name = shortId(id) } = this.#identity, remote = this.remote.name;
     return {
       remote,
       clone: { id, name },

@@ -6,7 +6,7 @@ import { dismissLapsedClaimConflicts } from "../claim_work.ts";
 import { claims, claimsOf } from "../claims.ts";
 import { conflicts, isOpen } from "../conflicts.ts";
 import { reevaluate } from "../detection.ts";
-import { intents, LIVE_STATUSES } from "../intents.ts";
+import { intents, isLive } from "../intents.ts";
 import { messages } from "../messages.ts";
 import type { MaybeRemote } from "../origin.ts";
 import { record, secondsFromNow, type Transaction } from "../workspace.ts";
@@ -179,7 +179,7 @@ function endIntents(tx: Transaction, before: Payload, after: Payload, { origin }
   let ended = 0;
   for (const landing of changed(before.landed, after.landed)) {
     const intent = theirs(landing.intent_id), holder = changesets.find(tx.db, landing.changeset_id)?.intent_id;
-    if (!intent || !LIVE_STATUSES.includes(intent.status)) continue;
+    if (!intent || !isLive(intent)) continue;
     if (holder && holder !== intent.id) forgetIntent(tx, intent, "the work was withdrawn");
     else closeLanded(tx, intent, landing, origin);
     ended++;

@@ -6,7 +6,7 @@ import { newId, shortId } from "../../ledger/ids.ts";
 import { recordDecision } from "../../memory/decisions.ts";
 import { type Agent, isStale } from "../agents.ts";
 import { conflicts, isAboutCode, isOpen, presented, type Proposal, type StoredConflict } from "../conflicts.ts";
-import { type Intent, intents, LIVE_STATUSES, ownerOf } from "../intents.ts";
+import { type Intent, intents, isLive, ownerOf } from "../intents.ts";
 import { post } from "../messages.ts";
 import { displayName } from "../origin.ts";
 import { record, type Transaction } from "../workspace.ts";
@@ -98,7 +98,7 @@ export function applyVotes(tx: Transaction, conflict: StoredConflict, actor?: st
   if (!isOpen(updated)) updated.resolution = words!.resolution;
   if (JSON.stringify(updated) === JSON.stringify(conflict)) return conflict;
   // Votes on finished work are withdrawn in time, which must not bring a conflict back.
-  const isOver = sides.some(({ intent }) => !LIVE_STATUSES.includes(intent.status));
+  const isOver = sides.some(({ intent }) => !isLive(intent));
   if (isOver && !isOpen(conflict) && isOpen(updated)) return conflict;
   conflicts.update(tx.db, updated);
 

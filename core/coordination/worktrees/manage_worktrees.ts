@@ -4,6 +4,7 @@ import { landingBranch } from "../../git/landing_branch.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import { type Repository, requireRepository } from "../../git/repository.ts";
 import { runGit } from "../../git/run_git.ts";
+import { matchesGlob } from "../../guard/paths.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { fs } from "../../platform/fs.ts";
 import { scanWorktrees } from "../../scan/scan.ts";
@@ -46,10 +47,10 @@ export async function removeWorktree(workspace: Workspace, input: { worktree: st
   if (!survey) {
     throw new FmgError("NOT_FOUND", `There is no worktree "${input.worktree}". "fmg worktree list" shows them.`);
   }
-  const obstacle = fixedObstacle(repository, survey) ??
+  const obstacle = fixedObstacle(repository, survey, surveys) ??
     (input.force ? undefined : workAtRisk(survey)?.concat(". Add --force to remove it anyway"));
   if (obstacle) throw new FmgError("CHECKOUT_BLOCKED", `Cannot remove ${survey.path}: ${obstacle}.`);
-  return await remove(repository, survey, input.force ?? false, target?.name);
+  return await remove(workspace, survey, input.force ?? false, target?.name);
 }
 
 /** Removes the worktrees that are clean and whose work has landed, and says why each other one stays. */
@@ -58,7 +59,8 @@ export async function pruneWorktrees(workspace: Workspace, { dry_run = false }: 
     target = await targetOf(workspace, repository);
   if (target && !dry_run) await closeMergedOutside(workspace, repository, target);
   const removed: Awaited<ReturnType<typeof remove>>[] = [], kept: { path: string; why: string }[] = [];
-  for (const survey of (await surveyWorktrees(workspace, repository, target)).filter(({ is_main }) => !is_main)) {
+  const surveys = await surveyWorktrees(workspace, repository, target);
+  for (const survey of surveys.filter(({ is_main }) => !is_main)) {
     const { path, branch, landed, missing, ahead } = survey;
     // Work that was merged outside fmg has just been closed, or in a dry run would be.
     const unfinished = {
@@ -70,18 +72,26 @@ export async function pruneWorktrees(workspace: Workspace, { dry_run = false }: 
       : ahead > 0
       ? "its work has not landed"
       : "nothing has been committed in it";
-    const why = fixedObstacle(repository, survey) ?? workAtRisk(unfinished) ?? unlanded;
+    const why = fixedObstacle(repository, survey, surveys) ?? workAtRisk(unfinished) ?? unlanded;
     if (why) kept.push({ path, why });
     else if (dry_run) removed.push({ path, branch, branch_deleted: false });
-    else {await remove(repository, survey, false, target?.name).then((done) =>
-        removed.push(done), (error) =>
-        kept.push({ path, why: toFmgError(error).message }));}
+    else {
+      try {
+        removed.push(await remove(workspace, survey, false, target?.name));
+      } catch (error) {
+        kept.push({ path, why: toFmgError(error).message });
+      }
+    }
   }
   return { dry_run, removed, kept };
 }
 
-function fixedObstacle(repository: Repository, { is_main, path }: WorktreeSurvey): string | undefined {
-  return is_main ? "it is the main checkout" : path === repository.root ? "this command is running in it" : undefined;
+function fixedObstacle(repository: Repository, { is_main, path }: WorktreeSurvey, all: WorktreeSurvey[]) {
+  if (is_main) return "it is the main checkout";
+  if (path === repository.root) return "this command is running in it";
+  // Clients keep their agents' worktrees in an ignored folder, which Git would delete without a word.
+  const inner = all.find((other) => !other.missing && other.path.startsWith(`${path}/`));
+  return inner && `it holds another worktree, ${inner.path}`;
 }
 
 function workAtRisk({ uncommitted, intents: [intent], branch, ahead, landed }: WorktreeSurvey): string | undefined {
@@ -91,13 +101,16 @@ function workAtRisk({ uncommitted, intents: [intent], branch, ahead, landed }: W
 }
 
 async function remove(
-  { root }: Repository,
+  { repository, config }: Workspace,
   { path, branch, ahead, head }: WorktreeSurvey,
   force: boolean,
   target: string | undefined,
 ) {
+  const { root } = repository!;
   await runGit(root, ["worktree", "remove", ...force ? ["--force"] : [], "--", path]);
-  const branch_deleted = branch !== null && head !== null && target !== undefined && branch !== target && ahead === 0;
+  const isLasting = (name: string) =>
+    name === target || config.get("guard.protected_branches").some((glob) => matchesGlob(glob, name));
+  const branch_deleted = branch !== null && head !== null && target !== undefined && ahead === 0 && !isLasting(branch);
   // Naming the commit keeps the branch if someone has just added to it.
   if (branch_deleted) await runGit(root, ["update-ref", "-d", `refs/heads/${branch}`, head]);
   return { path, branch, branch_deleted };

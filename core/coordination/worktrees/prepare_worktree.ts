@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
+import { USUAL_DEPENDENCY_FOLDERS } from "../../config/dependency_folders.ts";
 import { mainCheckout } from "../../config/locations.ts";
 import { FmgError } from "../../fmg_error.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -11,7 +12,7 @@ const SETUP_SECONDS = 1800;
 
 /** What makes a fresh checkout ready to run. */
 export interface Preparation {
-  /** The main checkout. */
+  /** The checkout to copy from, which is usually the main one. */
   source: string;
   /** The files and folders to copy from it. */
   copy: string[];
@@ -22,19 +23,20 @@ export interface Preparation {
 export function preparationOf(
   { config }: Workspace,
   repository: Repository,
-  extra: { copy?: string[]; setup?: string[] } = {},
+  extra: { copy?: string[]; setup?: string[]; source?: string } = {},
 ): Preparation {
-  const waiting = config.untrusted.find(({ key }) => key === "worktrees.setup");
-  if (waiting && !extra.setup) {
+  const waiting = config.untrusted.find(({ key }) =>
+    key === "worktrees.copy" || key === "worktrees.setup" && !extra.setup
+  );
+  if (waiting) {
+    const what = waiting.key === "worktrees.copy" ? "a list of files to copy" : "a set-up command";
     throw new FmgError(
       "FORBIDDEN",
-      `${config.path}:${waiting.line} has a set-up command that is not confirmed. Run "fmg trust".`,
+      `${config.path}:${waiting.line} has ${what} that is not confirmed. Run "fmg trust".`,
     );
   }
-  const source = mainCheckout(repository), setup = extra.setup ?? config.get("worktrees.setup");
-  // Other ecosystems keep their dependencies outside the checkout, or in a form that cannot be copied.
-  const usual = setup ? [] : ["node_modules", "{packages,apps}/*/node_modules"];
-  const patterns = [...config.get("worktrees.copy") ?? usual, ...extra.copy ?? []];
+  const source = extra.source ?? mainCheckout(repository), setup = extra.setup ?? config.get("worktrees.setup");
+  const patterns = [...config.get("worktrees.copy") ?? (setup ? [] : USUAL_DEPENDENCY_FOLDERS), ...extra.copy ?? []];
   const outside = patterns.find((pattern) =>
     isAbsolute(pattern) || pattern.split("/").some((part) => /^(\.\.|\.git)$/i.test(part))
   );
