@@ -28,14 +28,21 @@ const STATUS = [
 // Writing an index would otherwise run a hook, and could leave a shared part in the user's repository.
 const QUIET_REFRESH = ["-c", "core.hooksPath=/dev/null", "-c", "core.splitIndex=false"];
 
-/** Asks Git what is uncommitted or untracked in the worktree at `root`. Its index is never written; a copy given as `index` is refreshed. */
-export async function readWorktreeStatus(root: string, index?: string): Promise<WorktreeStatus> {
+/**
+ * Asks Git what is uncommitted or untracked in the worktree at `root`, or only at `path` in it. Its index is never
+ * written; a copy given as `index` is refreshed.
+ */
+export async function readWorktreeStatus(
+  root: string,
+  { index, path }: { index?: string; path?: string } = {},
+): Promise<WorktreeStatus> {
+  const command = path ? [...STATUS, "--", path] : STATUS;
   const status: WorktreeStatus = { head: null, dirty: [], hasUnmerged: false };
   const { stdout } = index
-    ? await runGit(root, [...QUIET_REFRESH, ...STATUS], {
+    ? await runGit(root, [...QUIET_REFRESH, ...command], {
       env: { ...OFFLINE, GIT_INDEX_FILE: index, GIT_OPTIONAL_LOCKS: "1" },
     })
-    : await runGit(root, STATUS, { env: OFFLINE });
+    : await runGit(root, command, { env: OFFLINE });
   for (const record of decodeRecords(stdout)) {
     const [kind, ...fields] = record.split(" ");
     if (kind === "#" && fields[0] === "branch.oid" && fields[1] !== "(initial)") status.head = fields[1]!;
@@ -45,9 +52,9 @@ export async function readWorktreeStatus(root: string, index?: string): Promise<
       status.hasUnmerged = true;
       status.dirty.push({ path: fields.slice(9).join(" "), mode: fields[5] });
     } else if (kind === "1") {
-      const [states, , , stagedMode, mode, , staged, ...path] = fields;
+      const [states, , , stagedMode, mode, , staged, ...words] = fields, path = words.join(" ");
       const isStaged = stagedMode !== "000000" && (states!.endsWith(".") || (mode === "160000" && stagedMode === mode));
-      status.dirty.push(isStaged ? { path: path.join(" "), mode: stagedMode, staged } : { path: path.join(" "), mode });
+      status.dirty.push(isStaged ? { path, mode: stagedMode, staged } : { path, mode });
     }
   }
   return status;

@@ -20,7 +20,7 @@ export async function statusByPrivateIndex(worktree: Repository): Promise<Worktr
       known = readCacheFile(`${copy}.sum`);
     // Git does not notice most damage to an index, and would give a wrong status.
     if (!fs.existsSync(copy) || fileSha256(copy) !== known) copyIndex(original, new Date(Number(mtimeMs)), copy, owner);
-    const status = await readWorktreeStatus(worktree.root, copy);
+    const status = await readWorktreeStatus(worktree.root, { index: copy });
     // This fails if another process has deleted the copy meanwhile, which Git would have taken for an empty index.
     const sum = fileSha256(copy);
     if (sum !== known) writeCacheFile(`${copy}.sum`, sum);

@@ -1,4 +1,5 @@
 import { factsToText } from "./facts_text.ts";
+import { summaryToText } from "./index/file_summary.ts";
 import { summarize } from "./index/summarize.ts";
 import { paceMemory } from "./pace_memory.ts";
 import { readSource, sourceFile, unreadable } from "./read_source.ts";
@@ -14,5 +15,5 @@ export interface Reading {
 export async function read({ path, bytes, wanted }: Reading): Promise<string> {
   const facts = bytes.includes(0) ? unreadable("binary") : await readSource(path, new TextDecoder().decode(bytes));
   paceMemory(facts.references.length);
-  return wanted === "facts" ? factsToText(facts) : JSON.stringify(summarize(sourceFile(path, facts)));
+  return wanted === "facts" ? factsToText(facts) : summaryToText(summarize(sourceFile(path, facts)));
 }

@@ -19,18 +19,8 @@ export function readCacheFile(file: string): string | undefined {
   return readCacheBytes(file)?.toString();
 }
 
-/** The same, line by line. Decoded as a whole, one accent would double the size of all of it, and slow every search. */
-export function readCacheLines(file: string): string[] {
-  const bytes = readCacheBytes(file) ?? Buffer.alloc(0), lines = [];
-  for (let start = 0, end; start < bytes.length; start = end + 1) {
-    end = bytes.indexOf(NEWLINE, start);
-    if (end < 0) end = bytes.length;
-    lines.push(bytes.toString("utf8", start, end));
-  }
-  return lines;
-}
-
-function readCacheBytes(file: string): Buffer | undefined {
+/** The same, as bytes. */
+export function readCacheBytes(file: string): Buffer | undefined {
   try {
     if (!fs.existsSync(file)) return undefined;
     const bytes = fs.readFileSync(file);
@@ -42,8 +32,8 @@ function readCacheBytes(file: string): Buffer | undefined {
 }
 
 /** Replaces a cache file in one step, so that readers need no lock. A cache that cannot be written is done without. */
-export function writeCacheFile(file: string, text: string): void {
-  const body = Buffer.from(text);
+export function writeCacheFile(file: string, contents: string | Buffer): void {
+  const body = typeof contents === "string" ? Buffer.from(contents) : contents;
   const draft = `${file}.${process.pid}.tmp`;
   try {
     fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });

@@ -1,7 +1,8 @@
 import { withObjectStore } from "../../git/object_store.ts";
 import type { Repository } from "../../git/repository.ts";
+import { TreeSymbols } from "../file_symbols.ts";
 import { type SymbolName, symbolUses } from "./find_references.ts";
-import { SymbolIndex } from "./symbol_index.ts";
+import { cachedFacts } from "./keyed_cache.ts";
 
 /** For each pair, whether at `commit` the one symbol has a resolved reference to the other. */
 export function confirmUses(
@@ -10,8 +11,10 @@ export function confirmUses(
   pairs: { user: SymbolName; used: SymbolName }[],
 ): Promise<boolean[]> {
   return withObjectStore(repository, async (store) => {
-    const index = new SymbolIndex(store, store.tree(await store.treeOf(commit))), answers = [];
-    for (const { user, used } of pairs) answers.push(await symbolUses(index, user, used));
+    const tree = store.tree(await store.treeOf(commit)), facts = cachedFacts(repository), answers = [];
+    for (const { user, used } of pairs) {
+      answers.push(await symbolUses(new TreeSymbols(tree, facts, [used.file]), user, used));
+    }
     return answers;
   });
 }

@@ -28,7 +28,24 @@ export interface FileSummary {
 }
 
 /** Raise this when {@link FileSummary} changes. */
-export const SUMMARY_VERSION = 3;
+export const SUMMARY_VERSION = 4;
+
+const TAB = 0x09;
+
+/** A summary as one line. The names that it defines come first, so that a search for one decodes nothing else. */
+export function summaryToText(summary: FileSummary): string {
+  return `${JSON.stringify([...new Set(summary.definitions.map(([name]) => name))])}\t${JSON.stringify(summary)}`;
+}
+
+/** The summary that {@link summaryToText} wrote. */
+export function summaryFromBytes(stored: Buffer): FileSummary {
+  return JSON.parse(stored.toString("utf8", stored.indexOf(TAB)));
+}
+
+/** The qualified names that a stored summary defines, as a list in JSON. */
+export function definedNames(stored: Buffer): string {
+  return stored.toString("utf8", 0, stored.indexOf(TAB));
+}
 
 /** The definitions of the summarized blob, as the file at `path`. */
 export function symbolsIn(path: string, summary: FileSummary): IndexedSymbol[] {
@@ -39,7 +56,8 @@ export function symbolsIn(path: string, summary: FileSummary): IndexedSymbol[] {
 
 /** The last part of a qualified name. */
 export function shortName(name: string): string {
-  return name.split("::").at(-1)!;
+  const separator = name.lastIndexOf("::");
+  return separator < 0 ? name : name.slice(separator + 2);
 }
 
 /** Whether `name` is the qualified name `outer`, or that of something inside it. */

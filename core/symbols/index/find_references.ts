@@ -1,8 +1,8 @@
-import type { ResolvedReference } from "../file_symbols.ts";
+import type { ResolvedReference, TreeSymbols } from "../file_symbols.ts";
 import { languageFamilyOf } from "../languages/index.ts";
+import { memo } from "../memo.ts";
 import { isTestPath } from "../paths.ts";
 import { type IndexedSymbol, isWithin, shortName } from "./file_summary.ts";
-import { mentionOf } from "./find_symbols.ts";
 import { keysOfImports, keysOfModule } from "./import_keys.ts";
 import type { SymbolIndex } from "./symbol_index.ts";
 
@@ -67,8 +67,8 @@ export async function findDependents(
 }
 
 /** Whether `user`, or a member of it, has a resolved reference to `used` or to a member of that. */
-export async function symbolUses(index: SymbolIndex, user: SymbolName, used: SymbolName): Promise<boolean> {
-  const references = await index.resolver([used.file]).references(user.file);
+export async function symbolUses(resolver: TreeSymbols, user: SymbolName, used: SymbolName): Promise<boolean> {
+  const references = await resolver.references(user.file);
   return references.some(({ within, target }) =>
     isWithin(within, user.name) && target?.file === used.file && isWithin(target.qualifiedName, used.name)
   );
@@ -86,7 +86,7 @@ async function* referencesTo(
   const homes = [...new Set(symbols.map(({ file }) => file))];
   let resolver = index.resolver(homes);
   let served = 0;
-  for (const [file, spellings] of filesToSearch(index, symbols)) {
+  for (const [file, spellings] of await filesToSearch(index, symbols)) {
     if (++served % FILES_PER_RESOLVER === 0) resolver = index.resolver(homes);
     for (const spelling of spellings) {
       for (const reference of await resolver.references(file, spelling)) {
@@ -99,23 +99,26 @@ async function* referencesTo(
 }
 
 /** The files in a symbol's language that mention it, or a name that it is exported under, with those names. */
-function filesToSearch(index: SymbolIndex, symbols: readonly SymbolName[]): Map<string, Set<string>> {
+async function filesToSearch(index: SymbolIndex, symbols: readonly SymbolName[]): Promise<Map<string, Set<string>>> {
   const files = new Map<string, Set<string>>();
-  const queue = symbols.map(({ file, name }) => ({ file, name: shortName(name) }));
   const searched = new Set<string>();
-  for (const { file: home, name } of queue) {
-    const language = languageFamilyOf(home);
-    // Nearly every file imports some default, so those must also name the module.
-    const keys = name === "default" ? keysOfModule(home) : [];
-    const search = `${language} ${name} ${keys}`;
-    if (searched.has(search)) continue;
-    searched.add(search);
-    for (const { path, summary } of index.files(mentionOf(name))) {
-      if (languageFamilyOf(path) !== language) continue;
-      if (keys.length && !keysOfImports(path, summary.imports).some((key) => keys.includes(key))) continue;
-      if (summary.uses.includes(name)) files.set(path, (files.get(path) ?? new Set<string>()).add(name));
-      for (const [original, exportedAs] of summary.renames) {
-        if (original === name) queue.push({ file: path, name: exportedAs });
+  const queue = symbols.map(({ file, name }) => ({ file, name: shortName(name) }));
+  while (queue.length > 0) {
+    await index.include(queue.map(({ name }) => name));
+    for (const { file: home, name } of queue.splice(0)) {
+      const language = languageFamilyOf(home);
+      // Nearly every file imports some default, so those must also name the module.
+      const keys = name === "default" ? keysOfModule(home) : [];
+      const search = `${language} ${name} ${keys}`;
+      if (searched.has(search)) continue;
+      searched.add(search);
+      for (const { path, summary } of index.mentioning(name)) {
+        if (languageFamilyOf(path) !== language) continue;
+        if (keys.length && !keysOfImports(path, summary.imports).some((key) => keys.includes(key))) continue;
+        if (summary.uses.includes(name)) memo(files, path, () => new Set()).add(name);
+        for (const [original, exportedAs] of summary.renames) {
+          if (original === name) queue.push({ file: path, name: exportedAs });
+        }
       }
     }
   }

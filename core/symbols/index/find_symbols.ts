@@ -1,11 +1,11 @@
 import { distance } from "fastest-levenshtein";
 import { isTestPath } from "../paths.ts";
 import { type IndexedSymbol, shortName, symbolsIn } from "./file_summary.ts";
-import type { IndexedFile, SymbolIndex } from "./symbol_index.ts";
+import type { IndexedFile } from "./symbol_index.ts";
 
 /** Files with their definitions: the index, or any narrower source of the same. */
 interface Definitions {
-  files(mentions?: RegExp): Iterable<IndexedFile>;
+  files(defining?: RegExp): Iterable<IndexedFile>;
 }
 
 /** Words that start a Rust path and name nothing in the tree. */
@@ -21,7 +21,7 @@ export function findDefinitions(index: Definitions, spelling: string): IndexedSy
   const name = parts.at(-1);
   if (!name) return [];
   const wanted = parts.map(fold);
-  const found = [...index.files(mentionOf(name, "i"))].flatMap(({ path, summary }) => {
+  const found = [...index.files(new RegExp(`${literal(name)}"`, "i"))].flatMap(({ path, summary }) => {
     const places = [nameParts(path), nameParts(summary.namespace ?? "")];
     return symbolsIn(path, summary).filter((symbol) => {
       if (fold(shortName(symbol.name)) !== wanted.at(-1)) return false;
@@ -39,7 +39,7 @@ export function findDefinitions(index: Definitions, spelling: string): IndexedSy
 }
 
 /** The definitions that {@link findDefinitions} gives, then those whose name only contains the text. */
-export function searchDefinitions(index: SymbolIndex, text: string): IndexedSymbol[] {
+export function searchDefinitions(index: Definitions, text: string): IndexedSymbol[] {
   const exact = findDefinitions(index, text);
   const parts = nameParts(text);
   if (!parts.length) return exact;
@@ -66,14 +66,7 @@ export function nearestNames(index: Definitions, spelling: string, limit = 3): s
       costs.set(qualified, distance(qualified.split("::").slice(-parts.length).map(fold).join(), parts.join()));
     }
   }
-  return [...costs].sort(([a, costA], [b, costB]) => costA - costB || a.length - b.length).slice(0, limit).map(([it]) =>
-    it
-  );
-}
-
-/** Matches the summaries that hold `name` as a whole name or as the end of a qualified one. */
-export function mentionOf(name: string, flags = ""): RegExp {
-  return new RegExp(`${literal(name)}"`, flags);
+  return [...costs.keys()].sort((a, b) => costs.get(a)! - costs.get(b)! || a.length - b.length).slice(0, limit);
 }
 
 /** The last part of a name, however it is spelled. */

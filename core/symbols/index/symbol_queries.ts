@@ -1,14 +1,19 @@
 import { relative, resolve } from "node:path";
 import { linesOf, shownSource } from "../../conflicts/merge_rules/line_evidence.ts";
 import { FmgError } from "../../fmg_error.ts";
+import { withObjectStore } from "../../git/object_store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { fs } from "../../platform/fs.ts";
 import { memo } from "../memo.ts";
 import { type IndexedSymbol, symbolsIn } from "./file_summary.ts";
 import { findDependents, findReferences } from "./find_references.ts";
-import { findDefinitions, nearestNames, searchDefinitions } from "./find_symbols.ts";
+import { findDefinitions, nearestNames, ownName, searchDefinitions } from "./find_symbols.ts";
+import { cachedFacts } from "./keyed_cache.ts";
 import { mapRepository } from "./repository_map.ts";
-import { type Progress, type SymbolIndex, withSymbolIndex } from "./symbol_index.ts";
+import { cachedResult } from "./result_cache.ts";
+import { summarize } from "./summarize.ts";
+import { type IndexedFile, type Progress, SymbolIndex, withSymbolIndex } from "./symbol_index.ts";
+import { worktreeTree } from "./worktree_tree.ts";
 
 /** Where a question is asked, and how many items its answer may list. */
 export interface Query {
@@ -20,20 +25,20 @@ export interface Query {
 
 /** The definitions that match a name, best first. */
 export function find({ repository, limit, progress }: Query, name: string) {
-  return withSymbolIndex(repository, { progress }, (index) => {
+  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
     const found = searchDefinitions(index, name);
     return {
       symbols: found.slice(0, limit),
       total: found.length,
-      did_you_mean: found.length ? [] : nearestNames(index, name),
+      did_you_mean: found.length ? [] : await suggestions(index, name),
     };
   });
 }
 
 /** The lines that use a symbol: resolved uses first, then those that only have its name. */
 export function refs({ repository, limit, progress }: Query, name: string) {
-  return withSymbolIndex(repository, { progress }, async (index) => {
-    const symbols = requireDefinitions(index, name);
+  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+    const symbols = await requireDefinitions(index, name);
     const uses = (await findReferences(index, symbols)).sort((a, b) => Number(b.resolved) - Number(a.resolved));
     const lines = new Map<string, Promise<string[]>>();
     const references = await Promise.all(
@@ -48,8 +53,8 @@ export function refs({ repository, limit, progress }: Query, name: string) {
 
 /** What would be affected if a symbol changed: its users, their users and so on, to `depth` steps. */
 export function impact({ repository, limit, progress }: Query, name: string, depth: number) {
-  return withSymbolIndex(repository, { progress }, async (index) => {
-    const symbols = requireDefinitions(index, name);
+  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+    const symbols = await requireDefinitions(index, name);
     const found = await findDependents(index, symbols, { depth, limit });
     found.sort((a, b) => a.depth - b.depth || Number(a.is_test) - Number(b.is_test));
     const tests = [...new Set(found.filter(({ is_test }) => is_test).map(({ file }) => file))];
@@ -63,39 +68,65 @@ export function impact({ repository, limit, progress }: Query, name: string, dep
 }
 
 /** The definitions in a file, or in all the files of a folder, in source order. */
-export function outline(query: Query, path: string) {
-  const only = pathFilter(query, path);
-  return withSymbolIndex(query.repository, { progress: query.progress, only }, (index) => {
-    const files = [...index.files()];
-    if (!files.length) throw noSource(path);
-    const symbols = files.flatMap(({ path, summary }) => symbolsIn(path, summary));
-    const gaps = files.flatMap(({ path, summary: { gap } }) => gap ? { path, reason: gap } : []);
-    return { symbols: symbols.slice(0, query.limit), total: symbols.length, gaps };
-  });
+export async function outline(query: Query, given: string) {
+  const files = await filesAt(query, pathInTree(query, given));
+  if (!files.length) throw noSource(given);
+  const symbols = files.flatMap(({ path, summary }) => symbolsIn(path, summary));
+  const gaps = files.flatMap(({ path, summary: { gap } }) => gap ? { path, reason: gap } : []);
+  return { symbols: symbols.slice(0, query.limit), total: symbols.length, gaps };
 }
 
 /** A ranked outline of the project, or of one folder, within `budget` tokens. */
-export function map(query: Omit<Query, "limit">, budget: number, path?: string) {
-  const isShown = path === undefined ? () => true : pathFilter(query, path);
-  return withSymbolIndex(query.repository, { progress: query.progress }, (index) => {
-    if (path !== undefined && !index.paths().some(isShown)) throw noSource(path);
-    return mapRepository(index, budget, isShown);
+export function map(query: Omit<Query, "limit">, budget: number, given?: string) {
+  const { repository, progress } = query, place = given === undefined ? "" : pathInTree(query, given);
+  const isShown = (path: string) => isAtOrUnder(path, place);
+  return withObjectStore(repository, async (store) => {
+    const tree = await worktreeTree(store);
+    return await cachedResult(store, ["map", tree.id, budget, given && place], async () => {
+      const index = await SymbolIndex.of(repository, tree, { progress });
+      if (given !== undefined && !index.paths().some(isShown)) throw noSource(given);
+      return mapRepository(index, budget, isShown);
+    });
   });
 }
 
-function requireDefinitions(index: SymbolIndex, name: string): IndexedSymbol[] {
+/** The source files at or under a path. One file needs no index. */
+function filesAt({ repository, progress }: Query, place: string): Promise<IndexedFile[]> {
+  return withObjectStore(repository, async (store) => {
+    const tree = await worktreeTree(store, place), entry = await tree.entry(place);
+    if (entry?.type === "folder") {
+      const index = await SymbolIndex.of(repository, tree, { progress, only: (path) => isAtOrUnder(path, place) });
+      return [...index.files()];
+    }
+    const file = entry?.type === "file" && await cachedFacts(repository).file(tree, place, entry.id);
+    return file ? [{ path: place, summary: summarize(file) }] : [];
+  });
+}
+
+/** A misspelt name is in no file, so this needs the whole index. */
+async function suggestions(index: SymbolIndex, name: string): Promise<string[]> {
+  await index.include();
+  return nearestNames(index, name);
+}
+
+async function requireDefinitions(index: SymbolIndex, name: string): Promise<IndexedSymbol[]> {
   const symbols = findDefinitions(index, name);
   if (symbols.length) return symbols;
-  const near = nearestNames(index, name).map((other) => `"${other}"`).join(" or ");
+  const near = (await suggestions(index, name)).map((other) => `"${other}"`).join(" or ");
   const next = near ? `Did you mean ${near}?` : 'Search for part of its name with "fmg symbols find".';
   throw new FmgError("NOT_FOUND", `Cannot find the symbol "${name}". ${next}`);
 }
 
-/** Accepts what lies at or under a path, which is read from the current folder if it is there, else from the top. */
-function pathFilter({ repository: { root }, cwd }: Omit<Query, "limit">, given: string): (path: string) => boolean {
+/** A path is read from the current folder if it is there, else from the top. */
+function pathInTree({ repository: { root }, cwd }: Omit<Query, "limit">, given: string): string {
   const nearby = resolve(cwd, given);
-  const inTree = relative(root, fs.existsSync(nearby) ? fs.realpathSync(nearby) : resolve(root, given));
-  return (path) => !inTree || path === inTree || path.startsWith(`${inTree}/`);
+  const path = relative(root, fs.existsSync(nearby) ? fs.realpathSync(nearby) : resolve(root, given));
+  if (isAtOrUnder(path, "..")) throw noSource(given);
+  return path;
+}
+
+function isAtOrUnder(path: string, place: string): boolean {
+  return !place || path === place || path.startsWith(`${place}/`);
 }
 
 function noSource(path: string): FmgError {

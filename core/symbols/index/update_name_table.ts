@@ -23,11 +23,10 @@ export function updateNameTable(
     for (const name of isComplete ? [] : needed) {
       for (const path of await tree.search(name)) if (held.get(path) !== files.get(path)) wanted.add(path);
     }
-    const index = new SymbolIndex(store, tree);
-    if (wanted.size > 0) await index.update((path) => wanted.has(path));
+    const index = wanted.size > 0 && await SymbolIndex.of(repository, tree, { only: (path) => wanted.has(path) });
     table.update(
       [...held].filter(([path, blob]) => files.get(path) !== blob).map(([path]) => path),
-      [...index.files()].map((file) => ({ ...file, blob: files.get(file.path)! })),
+      [...index ? index.files() : []].map((file) => ({ ...file, blob: files.get(file.path)! })),
       isComplete ? commit : undefined,
     );
   });

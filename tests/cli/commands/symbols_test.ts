@@ -101,6 +101,8 @@ scenario("map leads with what is used most, and keeps to its budget", (sandbox) 
     "shop/cart.ts",
     "shop/order.ts",
   ]);
+  repo.write({ "shop/order.ts": "export class Receipt {}\n" });
+  assert.ok(repo.fmg("map shop").lines.includes("  1: export class Receipt"));
   for (const path of ["nowhere", "README.md"]) repo.refuses("NOT_FOUND", "map", path);
 });
 

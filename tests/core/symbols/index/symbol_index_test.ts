@@ -6,6 +6,7 @@ import { pruneCacheFolder } from "../../../../core/symbols/index/cache_file.ts";
 import { findReferences, symbolUses } from "../../../../core/symbols/index/find_references.ts";
 import { findDefinitions } from "../../../../core/symbols/index/find_symbols.ts";
 import { withSymbolIndex } from "../../../../core/symbols/index/symbol_index.ts";
+import { find, impact, refs } from "../../../../core/symbols/index/symbol_queries.ts";
 import { testRepository } from "../../git/test_repository.ts";
 
 const TEXTS = [
@@ -62,6 +63,47 @@ Deno.test("only new content is parsed", async () => {
   assert.equal(await parsed(), 1);
 });
 
+Deno.test("a question about a name parses only the files that mention it, and answers as the whole index does", async () => {
+  await using repo = testRepository();
+  const fillers = Array.from({ length: 40 }, (_, n) => [`other${n}.ts`, `export const other${n} = ${n};\n`]);
+  repo.commit({
+    ...Object.fromEntries(fillers),
+    "cart.ts": "export class Cart {}\nexport default function make() {}\n",
+    "index.ts": 'export { Cart as Basket } from "./cart";\n',
+    "page.ts": 'import { Basket } from "./index";\nexport function page(one: Basket) {}\n',
+    "bill.ts": 'import build from "./cart";\nbuild();\n',
+    "hidden.ts": "export class OldCart {}\n",
+    "Note.cs": "class NoteAttribute {}\n",
+    "Noted.cs": "[Note] class Marked {}\n",
+    "bag.py": "class Bag:\n    def __iter__(self): pass\n",
+    "loop.py": "from bag import Bag\nfor one in Bag(): pass\n",
+    ".gitattributes": "page.ts -diff\n",
+  });
+  repo.git("config", "color.ui", "always");
+  repo.git("update-index", "--skip-worktree", "hidden.ts");
+  repo.write({ "hidden.ts": null, "untracked.ts": "export class CartLine {}\n" });
+
+  let parsed = 0;
+  const query = { repository: repo.repository(), cwd: repo.path, limit: 50, progress: () => parsed++ };
+  const questions = [
+    () => find(query, "cart"),
+    () => find(query, "Crat"),
+    () => impact(query, "Cart", 3),
+    ...["Cart", "make", "NoteAttribute", "__iter__"].map((name) => () => refs(query, name)),
+  ];
+  const fresh = [], counts = [];
+  for (const question of questions) {
+    fs.rmSync(join(repo.path, ".git/fmg"), { recursive: true, force: true });
+    parsed = 0;
+    fresh.push(await question());
+    counts.push(parsed);
+  }
+  assert.deepEqual(fresh[0].symbols.map(({ name }) => name), ["Cart", "OldCart", "CartLine"]);
+  assert.deepEqual(counts.slice(0, 4), [5, 50, 6, 6]);
+  await everything(repo);
+  assert.deepEqual(fresh, await Promise.all(questions.map((question) => question())));
+});
+
 Deno.test("one symbol uses another through any of their members, and not by name alone", async () => {
   await using repo = testRepository();
   repo.commit({
@@ -70,7 +112,8 @@ Deno.test("one symbol uses another through any of their members, and not by name
       "from pay import Pay\nclass Shop:\n    def buy(self):\n        Pay().charge()\ndef other(x):\n    x.charge()\n",
   });
   await withSymbolIndex(repo.repository(), {}, async (index) => {
-    const uses = (user, used) => symbolUses(index, findDefinitions(index, user)[0], findDefinitions(index, used)[0]);
+    const uses = (user, used) =>
+      symbolUses(index.resolver(), findDefinitions(index, user)[0], findDefinitions(index, used)[0]);
     const answers = [
       uses("Shop", "pay.Pay"),
       uses("Shop.buy", "Pay.charge"),
