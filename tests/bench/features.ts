@@ -3,7 +3,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { FMG } from "../harness.ts";
-import { connect, daemonOf, median, medians, peakOf, printTable, runProcess, serverPeak, timed } from "./measure.ts";
+import { interfacesOf, mapValues, timeFeatures } from "./interfaces.ts";
+import { median, medians, peakOf, printTable, runProcess, serverPeak, timed } from "./measure.ts";
 import { cloneProject, edit, settle, SOURCES, worktreesAtWork } from "./real_project.ts";
 
 const ROUNDS = 5;
@@ -42,6 +43,8 @@ function lookUps({ symbol, file }) {
     "Export the graph": ["graph", null, "GET /v1/graph"],
     "List the team": ["team list", null, "GET /v1/team"],
     "Doctor": ["doctor"],
+    "Propose a release": ["release --since HEAD~50", null],
+    "Deploy, by a command that does nothing": ["deploy --yes"],
   };
 }
 
@@ -70,19 +73,6 @@ function steps({ agent_id, scope }) {
   };
 }
 
-/** For each interface, a function that turns a feature into an action, or into nothing if it is not offered there. */
-async function interfacesOf(repo) {
-  const mcp = await connect(repo, FMG), http = await daemonOf(repo, FMG);
-  const argsOf = (command) => ["--json", ...Array.isArray(command) ? command : command.split(" ")];
-  const through = {
-    CLI: ([command]) => () => JSON.parse(runProcess(repo, FMG, argsOf(command))).data,
-    MCP: ([, tool]) => tool && (() => mcp.call(tool[0], tool[1] ?? {})),
-    HTTP: ([, tool, route, body = tool?.[1] ?? {}]) =>
-      route && (() => http(route.split(" ")[1], route.startsWith("POST") && body)),
-  };
-  return { through, peak: ([command]) => peakOf(repo, FMG, argsOf(command)), servers: [mcp.pid, http.pid] };
-}
-
 async function benchIndex(repo, { ctags, baseline }) {
   const files = repo.git("ls-files", "--", ...SOURCES), list = join(repo.sandbox.path, "files");
   fs.writeFileSync(list, files);
@@ -105,16 +95,14 @@ async function benchIndex(repo, { ctags, baseline }) {
 async function benchFeatures(repo) {
   repo.fmg("checks set test -- true");
   repo.fmg("config set landing.agents_may_land true");
+  repo.fmg("config set deploy.command [true]");
   repo.commit();
   const places = worktreesAtWork(repo, 4), [own] = places;
   await settle([repo, ...places]);
-  const { symbols } = repo.fmg("symbols outline", own.file), { through, peak, servers } = await interfacesOf(repo);
+  const { symbols } = repo.fmg("symbols outline", own.file), interfaces = await interfacesOf(repo);
+  const { through, servers } = interfaces;
   const [{ name: symbol }] = [...symbols.filter(({ kind }) => /class|function/.test(kind)), ...symbols];
-  const rows = [];
-  for (const [name, feature] of Object.entries(lookUps({ symbol, file: own.file }))) {
-    const ms = await medians(ROUNDS, mapValues(through, (toAction) => toAction(feature)), 1);
-    rows.push([name, ms.CLI, ms.MCP, ms.HTTP, peak(feature)]);
-  }
+  const rows = await timeFeatures(interfaces, lookUps({ symbol, file: own.file }), ROUNDS);
 
   // Each round lands one more edit of a real file, and the other three worktrees stay at work.
   own.git("reset", "-q", "--hard", "main");
@@ -132,11 +120,12 @@ async function benchFeatures(repo) {
     }
   }
   rows.push(...Object.entries(times).map(([name, byWay]) => [name, ...Object.values(byWay).map(median)]));
-  return [...rows, ["The server's peak MB", null, ...servers.map(serverPeak)]];
-}
-
-function mapValues(object, change) {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+  const setUp = (command) => () => runProcess(repo, FMG, command.split(" "));
+  const ms = await medians(ROUNDS, {
+    "Set up five clients": setUp("setup all"),
+    "Undo that": setUp("setup all --remove"),
+  }, 0);
+  return [...rows, ...Object.entries(ms), ["The server's peak MB", null, ...servers.map(serverPeak)]];
 }
 
 export async function run(sandbox, options) {

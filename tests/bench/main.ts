@@ -15,6 +15,7 @@ const SUITES = {
   hooks: () => import("./hooks.ts"),
   sync: () => import("./sync.ts"),
   pipeline: () => import("./pipeline.ts"),
+  specs: () => import("./specs.ts"),
   memory: () => import("./memory.ts"),
 };
 

@@ -89,6 +89,15 @@ const CASES = {
   "shell command": [(repo) => beforeCommand(repo, "ls;".repeat(10 << 20)), /deny.*2 MiB/],
   "shell command's steps": [(repo) => beforeCommand(repo, "ls;".repeat(600_000)), /deny/],
   "shell command's expansion": [(repo) => beforeCommand(repo, `a=xxxx;${"a=$a$a;".repeat(40)} ls $a`), /deny/],
+  "shell command's depth": [(repo) => beforeCommand(repo, `${"$(".repeat(100_000)}ls${")".repeat(100_000)}`), /deny/],
+  "shell command's braces": [(repo) => beforeCommand(repo, `rm -r ${"{a,b}".repeat(100)}`), /deny/],
+  "shell command's heredocs": [(repo) => beforeCommand(repo, `cat ${"<<A ".repeat(100_000)}`), /deny.*heredocs/],
+  "metadata": [(repo) => {
+    repo.fmg("agent register --name a");
+    return capped(repo, "intent publish --agent a --task a --summary a --metadata-json", {
+      args: [JSON.stringify({ a: "a".repeat(100_000) })],
+    });
+  }, /64 KiB/],
   "config": [(repo) => capped(huge(repo, ".sdd/sdd.config.yaml"), "config validate"), /over 1 MiB/],
   "config's depth": [
     (repo) => capped(repo.write({ ".sdd/sdd.config.yaml": "[".repeat(1e6) }), "config validate"),
@@ -120,6 +129,36 @@ const CASES = {
       ),
     /200 tasks/,
   ],
+  "spec's checks": [
+    (repo) =>
+      capped(
+        repo.write({ "spec.md": `${SPEC}\n## Checks\n\n${many(30_000, (n) => `- c${n}: \`sh ${n}\`\n`).join("")}` }),
+        "spec analyze spec.md",
+      ),
+    /20 checks/,
+  ],
+  "task's scopes": [
+    (repo) =>
+      capped(
+        repo.write({
+          "a/spec.md": SPEC,
+          "a/plan.md": "# A\n\nB.\n",
+          "a/tasks.md": task("T001", { scopes: many(40_000, (n) => `file:${n}=add`).join(", ") }),
+        }),
+        "spec analyze a",
+      ),
+    /100 scopes/,
+  ],
+  "principles": [
+    (repo) =>
+      capped(
+        repo.write({
+          ".sdd/constitution.md": `## Principles\n\n${many(3000, (n) => `### P${n}: A\n\nB.\n`).join("")}`,
+        }),
+        "constitution show",
+      ),
+    /100 principles/,
+  ],
   "constitution": [
     (repo) => capped(repo.write({ ".sdd/constitution.md": "# P1: A\n".repeat(100_000) }), "constitution show"),
     /60000/,
@@ -140,6 +179,16 @@ const CASES = {
     /200/,
   ],
   "role": [(repo) => capped(huge(repo, ".sdd/roles/a.md"), "team list"), /over 1 MiB/],
+  "role's text": [(repo) => capped(repo.write({ ".sdd/roles/a.md": "a".repeat(1e6) }), "team list"), /100000/],
+  "import's files": [
+    (repo) =>
+      capped(
+        repo.write({ "1/spec.md": SPEC, ...Object.fromEntries(many(20_000, (n) => [`1/${n}.md`, ""])) }),
+        "import 1",
+      ),
+    /500 files/,
+  ],
+  "idea's text": [(repo) => capped(repo.write({ "idea.md": "a".repeat(1e6) }), "run --from idea.md"), /100000/],
   "ADR": [(repo) => capped(huge(repo, "docs/adr/0001-a.md"), "decisions list"), /over 1 MiB/],
   "import": [(repo) => capped(huge(repo.write({ "1/spec.md": SPEC }), "1/b.md"), "import 1"), /20 M/],
   "idea": [(repo) => capped(huge(repo, "idea.md"), "run --from idea.md"), /over 1 MiB/],
@@ -171,6 +220,22 @@ const CASES = {
     hub.exec("git", ["update-ref", "--stdin"], { input });
     return capped(hub.clone("east"), "sync");
   }, /\b500\b/],
+  "sync payload's glob": [
+    (repo) =>
+      syncWith(
+        repo.sandbox,
+        payloadOf(1, [{ scopes: [{ kind: "file", key: "{a,b}".repeat(200), operation: "add" }] }]),
+      ),
+    /too intricate/,
+  ],
+  "sync payload's findings": [
+    (repo) =>
+      syncWith(
+        repo.sandbox,
+        payloadOf(1, many(10_000, () => ({ scopes: [{ kind: "env", key: "A", operation: "remove" }] }))),
+      ),
+    /20,000 findings/,
+  ],
   "sync payload": [(repo) => syncWith(repo.sandbox, " ".repeat(200 << 20)), /8 MiB/],
   "sync payload's intents": [(repo) => syncWith(repo.sandbox, payloadOf(1, many(10_001, () => ({})))), /10000 items/],
 };
