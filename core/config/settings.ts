@@ -135,7 +135,8 @@ export const SETTINGS = {
     default: 30,
   }),
   "worktrees.copy": setting<string[] | undefined>({
-    description: "Ignored files to copy into a new worktree (default: node_modules, unless there is a set-up command)",
+    description:
+      "Ignored files to copy into a new worktree (default: installed packages, unless there is a set-up command)",
     schema: list(name(), 100),
     needsTrust: (patterns) => !patterns!.every(isDependencyFolder),
   }),

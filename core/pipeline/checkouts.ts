@@ -104,7 +104,7 @@ export class Checkout {
 
   /** Copies and installs what the config says that a worktree needs in order to run. */
   async prepare(): Promise<void> {
-    const preparation = preparationOf(this.workspace, this.workspace.repository!);
+    const preparation = await preparationOf(this.workspace, this.workspace.repository!);
     const { setup } = await prepareWorktree(this.workspace, preparation, this.path);
     if (!setup) return;
     if (setup.exit_code !== 0) {

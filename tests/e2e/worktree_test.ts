@@ -113,3 +113,14 @@ scenario("removing a worktree takes neither a worktree inside it nor a protected
     assert.equal(repo.fmg(`worktree remove ${branch}`).branch_deleted, isDeleted, branch);
   }
 });
+
+scenario("by default a worktree gets the packages beside every tracked manifest, however deep", (sandbox) => {
+  const manifests = ["web/package.json", "services/a/ui/package.json", "api/composer.json", "docs/package.json"];
+  const repo = sandbox.repo({
+    ".gitignore": "node_modules/\nvendor/\n",
+    ...Object.fromEntries(manifests.map((path) => [path, "{}"])),
+  });
+  const installed = ["api/vendor", "services/a/ui/node_modules", "web/node_modules"];
+  for (const folder of [...installed, "scratch/node_modules", "web/vendor"]) repo.write({ [`${folder}/a`]: "" });
+  assert.deepEqual(repo.fmg("worktree create --branch one --path ../one").copied, installed);
+});

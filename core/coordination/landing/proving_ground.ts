@@ -111,7 +111,8 @@ export class ProvingGround {
   }
 
   async #prepare(worktree: Repository, commit: string, work: ChangeSet[]): Promise<LandingRun | undefined> {
-    const preparation = preparationOf(this.workspace, this.repository), stamp = join(worktree.gitDir, "fmg-prepared");
+    const preparation = await preparationOf(this.workspace, this.repository);
+    const stamp = join(worktree.gitDir, "fmg-prepared");
     const installers = preparation.setup ? [] : work.filter(({ files }) => files.some((file) => MANIFEST.test(file)));
     if (preparation.copy.length + installers.length === 0 && !preparation.setup) return undefined;
     const manifests = await this.#manifestsOf(commit);
@@ -140,7 +141,7 @@ export class ProvingGround {
       if (!fs.existsSync(source) || `${await this.#manifestsOf(changeset.accepted_commit!)}` !== `${manifests}`) {
         continue;
       }
-      const copy = preparationOf(this.workspace, this.repository, { source }).copy.filter(isDependencyFolder);
+      const copy = (await preparationOf(this.workspace, this.repository, { source })).copy.filter(isDependencyFolder);
       if (copy.length > 0) return { source, copy, setup: undefined };
     }
   }

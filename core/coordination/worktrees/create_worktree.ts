@@ -13,7 +13,7 @@ export async function createWorktree(
 ) {
   const repository = requireRepository(workspace.cwd, "create a worktree"), { branch, base } = input;
   const path = resolve(workspace.cwd, input.path),
-    preparation = input.bare ? undefined : preparationOf(workspace, repository, input);
+    preparation = input.bare ? undefined : await preparationOf(workspace, repository, input);
   await addWorktree(repository, { branch, path, base });
   try {
     const { copied, setup } = preparation

@@ -1,5 +1,5 @@
-import { dirname, isAbsolute, join } from "node:path";
-import { USUAL_DEPENDENCY_FOLDERS } from "../../config/dependency_folders.ts";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { DEPENDENCY_FOLDERS } from "../../config/dependency_folders.ts";
 import { mainCheckout } from "../../config/locations.ts";
 import { FmgError } from "../../fmg_error.ts";
 import type { Repository } from "../../git/repository.ts";
@@ -8,7 +8,7 @@ import { fs } from "../../platform/fs.ts";
 import { type CommandResult, runCommand } from "../../platform/run_command.ts";
 import type { Workspace } from "../workspace.ts";
 
-const SETUP_SECONDS = 1800;
+const SETUP_SECONDS = 1800, PATTERNS = { GIT_LITERAL_PATHSPECS: "0" };
 
 /** What makes a fresh checkout ready to run. */
 export interface Preparation {
@@ -20,11 +20,11 @@ export interface Preparation {
 }
 
 /** What the config asks for, with what was asked on the command line. A pattern that matches nothing copies nothing. */
-export function preparationOf(
+export async function preparationOf(
   { config }: Workspace,
   repository: Repository,
   extra: { copy?: string[]; setup?: string[]; source?: string } = {},
-): Preparation {
+): Promise<Preparation> {
   const waiting = config.untrusted.find(({ key }) =>
     key === "worktrees.copy" || key === "worktrees.setup" && !extra.setup
   );
@@ -36,7 +36,7 @@ export function preparationOf(
     );
   }
   const source = extra.source ?? mainCheckout(repository), setup = extra.setup ?? config.get("worktrees.setup");
-  const patterns = [...config.get("worktrees.copy") ?? (setup ? [] : USUAL_DEPENDENCY_FOLDERS), ...extra.copy ?? []];
+  const configured = config.get("worktrees.copy"), patterns = [...configured ?? [], ...extra.copy ?? []];
   const outside = patterns.find((pattern) =>
     isAbsolute(pattern) || pattern.split("/").some((part) => /^(\.\.|\.git)$/i.test(part))
   );
@@ -46,7 +46,16 @@ export function preparationOf(
   const matches = (pattern: string) => fs.globSync(pattern.replace(/\/$/, ""), { cwd: source });
   const missing = extra.copy?.find((pattern) => matches(pattern).length === 0);
   if (missing) throw new FmgError("NOT_FOUND", `Cannot copy "${missing}": there is no such file in ${source}.`);
-  return { source, copy: [...new Set(patterns.flatMap(matches))].sort(), setup };
+  const usual = configured || setup ? [] : await installedPackages(source);
+  return { source, copy: [...new Set([...usual, ...patterns.flatMap(matches)])].sort(), setup };
+}
+
+/** The folders of packages beside a checkout's tracked manifests, and at its top, where Deno needs no package.json. */
+async function installedPackages(root: string): Promise<string[]> {
+  const globs = Object.keys(DEPENDENCY_FOLDERS).map((name) => `:(glob)**/${name}`);
+  const manifests = await gitRecords(root, ["ls-files", "-z", "--", ...globs], { env: PATTERNS });
+  return ["node_modules", ...manifests.map((path) => join(dirname(path), DEPENDENCY_FOLDERS[basename(path)]!))]
+    .filter((folder) => fs.existsSync(join(root, folder)));
 }
 
 /** Copies what Git ignores of the named files, then runs the set-up command and gives its result, if there is one. */
@@ -56,9 +65,9 @@ export async function prepareWorktree(
   path: string,
 ): Promise<{ copied: string[]; setup?: CommandResult }> {
   // Anything else is either in the checkout already, or would make it dirty from the start.
-  const input = copy.map((name) => `${name}\0`).join(""), env = { GIT_LITERAL_PATHSPECS: "0" };
+  const input = copy.map((name) => `${name}\0`).join("");
   const copied = input
-    ? await gitRecords(source, ["check-ignore", "-z", "--stdin"], { input, env, allowExit: [1] })
+    ? await gitRecords(source, ["check-ignore", "-z", "--stdin"], { input, env: PATTERNS, allowExit: [1] })
     : [];
   for (const name of copied) {
     const target = join(path, name);
