@@ -38,6 +38,15 @@ export async function surveyWorktrees(
   const worktrees = await listWorktrees(repository), heads = worktrees.flatMap(({ head }) => head ?? []);
   const landed = target ? await findLandedWork(repository, target.commit, heads) : new Set();
   const people = transact(workspace, (tx) => peopleByWorktree(tx, worktrees));
+  const delivered = transact(
+    workspace,
+    ({ db }) =>
+      new Set(
+        db.column<string>(
+          "SELECT (body ->> '$.provenance.git.worktree') || ' ' || (body ->> '$.provenance.git.head') FROM changesets WHERE status = 'COMMITTED'",
+        ),
+      ),
+  );
   return await mapLimited([...worktrees.entries()], 6, async ([index, worktree]) => {
     const { path, head } = worktree, checkout = fs.existsSync(join(path, ".git")) ? findRepository(path) : null;
     if (!checkout) requireNotStranded(workspace, path);
@@ -56,13 +65,13 @@ export async function surveyWorktrees(
       ahead,
       behind,
       landed: worktree.branch !== target?.name && landed.has(head) &&
-        (ahead > 0 || !!checkout && hasCommitted(checkout)),
+        (ahead > 0 || delivered.has(`${path} ${head}`) || !!checkout && hasCommitted(checkout)),
       ...people[index]!,
     };
   });
 }
 
-/** A worktree that was only just made has nothing to land either, but someone is about to use it. */
+/** A worktree that was only just made has nothing to land either, but someone is about to use it. Reflogs can be off. */
 function hasCommitted({ gitDir }: Repository): boolean {
   const log = join(gitDir, "logs/HEAD");
   return fs.existsSync(log) && /\t(commit|cherry-pick|revert|am)\b/.test(fs.readFileSync(log, "utf8"));
