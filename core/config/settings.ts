@@ -323,6 +323,12 @@ export const SETTINGS = {
     schema: inEitherLanguage(["sequential", "date", "both"]),
     default: "sequential",
   }),
+  "workers.pass_env": setting<string[]>({
+    description: "The variables that look secret and that workers' shells get all the same",
+    schema: list(name(), 100),
+    default: [],
+    needsTrust: () => true,
+  }),
   "hooks.timeout_seconds": setting({
     description: "How long a script in .sdd/hooks/ may run",
     schema: integer(1, 3600),

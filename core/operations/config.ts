@@ -83,6 +83,13 @@ export const getConfig = defineOperation({
   },
 });
 
+/** A value that is no mode at all is left for the file's own check to refuse. */
+async function requireUsefulMode(config: Config, given: string): Promise<void> {
+  const { success, output: mode } = v.safeParse(SETTINGS.mode.schema, given);
+  const why = success && (await import("../pipeline/team.ts")).whyModeIsIdle(config, mode);
+  if (why) throw new FmgError("INVALID_INPUT", `Cannot set "mode": ${why}.`);
+}
+
 /** Writes one setting. */
 export const setConfig = defineOperation({
   name: "set_config",
@@ -90,7 +97,8 @@ export const setConfig = defineOperation({
   access: "operator",
   effect: "write",
   input: { key: name(), value: text() },
-  run({ config, stateFolder }, input) {
+  async run({ config, stateFolder }, input) {
+    if (keyInEnglish(input.key).toLowerCase() === "mode") await requireUsefulMode(config, input.value);
     const { key, value } = setConfigValue(config.path, stateFolder, input.key, input.value);
     return { path: config.path, key, value };
   },

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { integer, name, text, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
+import { taskId } from "../pipeline/artifacts/task_id.ts";
 import { patiently } from "../pipeline/client/patiently.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -9,7 +10,7 @@ const UNTIL = ["discovery", "ir", "design", "spec", "plan", "tasks", "code"] as 
 const TaskId = v.pipe(
   v.string(),
   v.regex(/^\s*[TF]?-?\d{1,6}\s*$/i, "must be a task's id, such as T003"),
-  v.transform((id) => `${/f/i.test(id) ? "F" : "T"}${String(Number(id.replace(/\D/g, ""))).padStart(3, "0")}`),
+  v.transform((id) => taskId(Number(id.replace(/\D/g, "")), /f/i.test(id) ? "F" : "T")),
 );
 
 /** Gives an agent the next step of a feature. */

@@ -9,8 +9,9 @@ import { findCommit } from "../git/commits.ts";
 import { cacheFolder, despiteNewWorktrees } from "../git/list_worktrees.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
-import { makePrivateFolder, refuseSymlink } from "../platform/files.ts";
+import { makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
+import { memo } from "../symbols/memo.ts";
 import { changeFeature, type Feature, reread } from "./features.ts";
 
 /** The user's hooks and sparse checkout are for the user's own worktrees. */
@@ -19,6 +20,9 @@ const PLAIN = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=fals
 /** What running a project leaves behind, and nobody means to commit. */
 const BYPRODUCT =
   /(?:^|\/)(node_modules|__pycache__|\.(?:pytest|mypy|ruff)_cache|\.venv|\.nyc_output|\.coverage|\.gradle)(?:\/|$)/;
+
+/** Git is asked who commits once in a run, and not for each task. */
+const committers = new WeakMap<Repository, Promise<Committer>>();
 
 /** Where a client's worktrees are, from the folder that it works in. */
 export const CLIENT_WORKTREES = ".fmg/worktrees";
@@ -92,14 +96,21 @@ export class Checkout {
 
   /** Makes it hold exactly `commit`, creating it if need be. Ignored files stay. */
   async reset(commit: string): Promise<void> {
+    const existed = this.recover();
+    await this.switchTo(commit);
+    if (existed) await this.git("clean", "-ffdq");
+  }
+
+  /** Like {@link reset}, but untracked files stay too. */
+  async switchTo(commit: string): Promise<void> {
     if (!this.recover()) {
-      await this.remove();
+      await this.#removeFiles();
       (this.isPlaced ? makeClientFolder : makePrivateFolder)(dirname(this.path));
+      // Forced twice, it takes the place of a half-made one that is still on Git's list.
       const add = ["worktree", "add", "--quiet", "--force", "--force", "--no-checkout", "--detach", this.path, commit];
       await despiteNewWorktrees(() => runGit(this.workspace.repository!.root, [...PLAIN, ...add]));
     }
     await this.git("checkout", "--quiet", "--force", "--detach", "--ignore-skip-worktree-bits", commit);
-    await this.git("clean", "-ffdq");
   }
 
   /** Copies and installs what the config says that a worktree needs in order to run. */
@@ -154,14 +165,19 @@ export class Checkout {
     return gitText(this.path, [...PLAIN, ...args]);
   }
 
-  /** Commits everything, which also ends a merge. With nothing to commit it does nothing. */
-  async commit(message: string): Promise<void> {
+  /** Commits everything, which also ends a merge. With nothing to commit it does nothing, unless it may be `empty`. */
+  async commit(message: string, { empty = false } = {}): Promise<void> {
     await this.ignoreByproducts();
     await this.git("add", "--all");
     const { code } = await runGit(this.path, ["diff-index", "--cached", "--quiet", "HEAD"], { allowExit: [1] });
-    if (code === 0 && !this.isMerging) return;
-    const { identity } = await Committer.for(this.repository!);
-    await runGit(this.path, [...PLAIN, "commit", "--quiet", "--file=-"], { env: identity, input: message });
+    if (code === 0 && !this.isMerging && !empty) return;
+    const commit = ["commit", "--quiet", "--allow-empty", "--file=-"];
+    await runGit(this.path, [...PLAIN, ...commit], { env: await this.#identity(), input: message });
+  }
+
+  async #identity(): Promise<Record<string, string>> {
+    const repository = this.workspace.repository!;
+    return (await memo(committers, repository, () => Committer.for(repository))).identity;
   }
 
   get isMerging(): boolean {
@@ -170,9 +186,8 @@ export class Checkout {
 
   /** Merges `commit` in, and gives the files that are left with conflicts. */
   async merge(commit: string): Promise<string[]> {
-    const { identity } = await Committer.for(this.repository!);
     const merge = ["merge", "--quiet", "--ff", "--no-edit", "--allow-unrelated-histories", commit];
-    await runGit(this.path, [...PLAIN, ...merge], { env: identity, allowExit: [1] });
+    await runGit(this.path, [...PLAIN, ...merge], { env: await this.#identity(), allowExit: [1] });
     return await this.unmergedFiles();
   }
 
@@ -195,7 +210,7 @@ export class Checkout {
 /** The folder hides itself from Git, so the project's own ignore rules need no change. */
 function makeClientFolder(folder: string): void {
   makePrivateFolder(folder);
-  if (!fs.existsSync(join(folder, ".gitignore"))) fs.writeFileSync(join(folder, ".gitignore"), "*\n");
+  if (!fs.existsSync(join(folder, ".gitignore"))) replaceFile(join(folder, ".gitignore"), "*\n");
 }
 
 /** Removes a feature's worktrees, except those of the tasks in `keep` and, unless that is left out, its own. */

@@ -78,6 +78,8 @@ export interface Feature {
   verification?: { passed: boolean; commit: string; subject: string; sha256: string; remarks?: string[] };
   /** The output of each hook after a stage that failed when it last ran. */
   hook_failures?: Record<string, string | undefined>;
+  /** For each task that changed no file, its builder's reason. */
+  unchanged?: Record<string, string | undefined>;
   halt?: "paused" | "cancelled";
   /** The stage that the event log last gave. */
   logged_stage?: Stage;

@@ -15,9 +15,9 @@ import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { fs } from "../platform/fs.ts";
 import { type Artifact, ARTIFACTS, SOURCE } from "./artifacts/folder.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
-import { describeFailure } from "./build/task_work.ts";
 import { emptyRoot, removeCheckouts } from "./checkouts.ts";
 import { requireOperator } from "./choose_feature.ts";
+import { describeFailure } from "./describe_failure.ts";
 import { changeFeature, type Feature, runnerLock } from "./features.ts";
 import { forgetKept } from "./kept.ts";
 import { nextStepOf } from "./report.ts";
@@ -98,7 +98,7 @@ async function landBranch(
     if (failed) {
       throw new FmgError(
         "CHECK_FAILED",
-        `Cannot land ${feature.name}: ${describeFailure({ ...failed, name: failed.name! })}`,
+        `Cannot land ${feature.name}: ${describeFailure(failed)}`,
       );
     }
     const report = await land(workspace, { ...input, changeset_ids: [changeset.id], brings: survey.folder.relative });

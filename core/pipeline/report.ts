@@ -1,12 +1,14 @@
 import { isTaken } from "../coordination/take_turn.ts";
 import { transact, type Workspace } from "../coordination/workspace.ts";
 import { sha256 } from "../platform/sha256.ts";
+import { memo } from "../symbols/memo.ts";
 import { readBreakers } from "../workers/breaker.ts";
 import { readSpend } from "../workers/spend.ts";
 import { liveHolds } from "./build/holds.ts";
-import { hasLanded, type TaskRecord } from "./build/task_records.ts";
+import { hasLanded } from "./build/task_records.ts";
 import { type Feature, latestFeature, openFeatures, runnerLock } from "./features.ts";
 import { isApproved, type Survey, surveyFeature } from "./survey.ts";
+import { type ListedTask, tasksWithFixes } from "./verify/fix_task.ts";
 
 /** How a feature is doing, beside its stage. A "ready" one has work that "fmg resume" would do. */
 export type FeatureState = "running" | "ready" | "waiting" | "paused" | "failed" | "done" | "landed" | "cancelled";
@@ -28,25 +30,8 @@ export async function reportFeature(workspace: Workspace, given: Feature) {
 export function reportSurvey(workspace: Workspace, survey: Survey) {
   const { feature, stage, step, folder, texts } = survey;
   const isRunning = isTaken(workspace, runnerLock(feature)), holds = liveHolds(workspace, feature);
-  const state = stateOf(survey, isRunning || Object.keys(holds).length > 0);
-  const failures = state === "failed" ? feature.failure?.tasks ?? {} : {}, states = new Map<string, TaskState>();
-  function taskState(task: TaskRecord): TaskState {
-    const isStuck = (id: string) =>
-      /failed|blocked/.test(states.get(id) ?? taskState(survey.tasks.find((each) => each.id === id)!));
-    const state = hasLanded(task)
-      ? "done"
-      : task.id in failures
-      ? "failed"
-      : task.id in holds
-      ? "running"
-      : task.intent
-      ? isRunning ? "running" : "interrupted"
-      : task.depends_on.some(isStuck)
-      ? "blocked"
-      : "pending";
-    states.set(task.id, state);
-    return state;
-  }
+  const state = featureState(survey, isRunning || Object.keys(holds).length > 0);
+  const failures = state === "failed" ? feature.failure?.tasks ?? {} : {};
   const warnings = [...feature.provider === "stub" ? [STUB] : [], ...remarksOn(survey)];
   return {
     id: feature.name,
@@ -72,10 +57,7 @@ export function reportSurvey(workspace: Workspace, survey: Survey) {
     exceptions: survey.exceptions,
     criteria: survey.spec?.criteria ?? [],
     checks: survey.checks.map(({ name, command }) => ({ name, command })),
-    tasks: survey.tasks.map((task) => {
-      const { id, title, role, depends_on, criteria, intent } = task;
-      return { id, title, role, depends_on, criteria, state: taskState(task), intent_id: intent?.id ?? null };
-    }),
+    tasks: reportTasks(tasksWithFixes(workspace, survey), { failures, holds, isRunning }),
     /** The tasks that clients' agents have. */
     held: Object.entries(holds).map(([task, { step, since }]) => ({ task, step, since })),
     verification: stage === "done" ? folder.pathOf("verification") : null,
@@ -88,6 +70,26 @@ export function reportSurvey(workspace: Workspace, survey: Survey) {
     next_step: nextStepOf(survey),
     ...warnings.length > 0 && { warnings },
   };
+}
+
+function reportTasks(
+  tasks: ListedTask[],
+  { failures, holds, isRunning }: { failures: object; holds: object; isRunning: boolean },
+) {
+  const byId = new Map(tasks.map((task) => [task.id, task])), states = new Map<string, TaskState>();
+  const stateOf = (id: string): TaskState => memo(states, id, () => findState(byId.get(id)!));
+  function findState(task: ListedTask): TaskState {
+    if (hasLanded(task)) return "done";
+    if (task.id in failures) return "failed";
+    if (task.id in holds) return "running";
+    if (task.intent) return isRunning ? "running" : "interrupted";
+    return task.depends_on.map(stateOf).some((state) => state === "failed" || state === "blocked")
+      ? "blocked"
+      : "pending";
+  }
+  return tasks.map(({ id, title, role, depends_on, criteria, intent }) => (
+    { id, title, role, depends_on, criteria, state: stateOf(id), intent_id: intent?.id ?? null }
+  ));
 }
 
 /** The pipeline's part of the status: the open features, or else the last one. The newest also stands at the top. */
@@ -109,11 +111,13 @@ export function hasNewConstitution({ feature: { approvals }, constitution }: Sur
   return !!approvals.spec && approvals.spec.constitution !== constitution?.sha256;
 }
 
-/** What did not stop a feature, and a person should know: failed hooks after its stages, and code that is too long. */
+/** What did not stop a feature, and a person should know: failed hooks, tasks that changed nothing, and long code. */
 export function remarksOn({ feature, step }: Survey): string[] {
   if (step.kind === "none") return [];
   const fromHooks = Object.values(feature.hook_failures ?? {}).filter((problem) => problem !== undefined);
-  return [...fromHooks, ...step.kind === "land" && feature.verification?.remarks || []];
+  const fromTasks = Object.entries(feature.unchanged ?? {})
+    .flatMap(([id, reason]) => reason ? `${id} changed no file. Its builder said: ${reason}` : []);
+  return [...fromHooks, ...fromTasks, ...step.kind === "land" && feature.verification?.remarks || []];
 }
 
 /** The command that takes a feature on. */
@@ -123,7 +127,7 @@ export function nextStepOf({ feature: { name, halt }, step }: Survey): string {
   return `fmg ${step.kind === "land" ? "land" : "resume"} ${name}`;
 }
 
-function stateOf({ feature: { halt, failure }, step: { kind }, stage }: Survey, isRunning: boolean): FeatureState {
+function featureState({ feature: { halt, failure }, step: { kind }, stage }: Survey, isRunning: boolean): FeatureState {
   if (halt === "cancelled") return halt;
   if (stage === "done") return kind === "land" ? "done" : "landed";
   if (kind === "approve") return "waiting";

@@ -46,8 +46,7 @@ export class Run {
         return read(reply);
       } catch (error) {
         if (!(error instanceof InvalidArtifact || error instanceof JobFailed)) throw error;
-        const problem = ("line" in error && error.line ? `line ${error.line}: ` : "") +
-          error.message.replace(/\.$/, "");
+        const problem = (error instanceof InvalidArtifact ? error.withLine : error.message).replace(/\.$/, "");
         if (repair === repairs) {
           throw new JobFailed(
             `Cannot get a valid ${what} from ${this.worker.name} in ${repairs + 1} tries: ${problem}. ` +

@@ -175,10 +175,11 @@ function isVerified(survey: Survey): boolean {
     verification.sha256 === sha256(survey.folder.read("verification") ?? "");
 }
 
-function unusable({ folder, stage }: Survey, { message, line }: InvalidArtifact): FmgError {
+function unusable({ folder, stage }: Survey, error: InvalidArtifact): FmgError {
   return new FmgError(
     "INVALID_INPUT",
-    `Cannot use ${folder.pathOf(stage as Authored)}${line ? `:${line}` : ""}: ${message}. ` +
-      "Correct the file, or delete it to have it written again.",
+    `Cannot use ${
+      error.inFile(folder.pathOf(stage as Authored))
+    }. Correct the file, or delete it to have it written again.`,
   );
 }

@@ -38,7 +38,7 @@ const THINKERS: RoleName[] = ["architect", "stack-designer", "api-designer", "da
 const MAKERS: RoleName[] = ["backend", "frontend", "tester"];
 
 /** Every role, active or not: the built-in ones, then the project's own. */
-export function teamOf(config: Config): Member[] {
+export function teamOf(config: Config, mode = config.get("mode")): Member[] {
   const files = new Map(readRoleFiles(config).map((file) => [file.name, file]));
   const switches = config.family("roles.*.active"), models = config.family("roles.*.model");
   return [...new Set<string>([...ROLE_NAMES, ...files.keys()])].map((name) => {
@@ -52,10 +52,20 @@ export function teamOf(config: Config): Member[] {
       ...{ name, job, kind, tier, tools, path: file?.path ?? null },
       prompt: withContext(file?.prompt || ROLE_PROMPTS[name as BuiltInRole], { skills: skillsOf(config, file) }),
       model: setIn(models) ? models[name]! : file?.model ?? usual.model,
-      active: active && !LEFT_OUT[config.get("mode")].includes(name),
+      active: active && !LEFT_OUT[mode].includes(name),
       origin: !file ? "built-in" : isBuiltIn(name) ? "overridden" : "custom",
     };
   });
+}
+
+/** Why a mode would change nothing for this team, if that is so. */
+export function whyModeIsIdle(config: Config, mode: SettingValue<"mode">): string | undefined {
+  const leftOut = LEFT_OUT[mode];
+  if (leftOut.length === 0 || teamOf(config, "normal").some(({ name, active }) => active && leftOut.includes(name))) {
+    return;
+  }
+  return `the mode "${mode}" only turns off ${leftOut.join(" and ")}, which this team does not use. ` +
+    'For fewer steps on a small change, use "fmg run --quick"';
 }
 
 function skillsOf(config: Config, role: RoleFile | undefined): string | undefined {

@@ -20,7 +20,7 @@ export function readTextFile(path: string): string | null {
 }
 
 /** Replaces a file in one step, so that no reader or crash finds it half written. */
-export function replaceFile(path: string, content: string, mode = 0o600): void {
+export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): void {
   const temporary = `${path}.${process.pid}.tmp`;
   removeAbandonedDrafts(path);
   try {

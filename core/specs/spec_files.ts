@@ -60,10 +60,7 @@ export function requireValid<Parsed>(
 ): Parsed {
   const result = attempt(() => parse(text));
   if (!(result instanceof InvalidArtifact)) return result;
-  throw new FmgError(
-    "INVALID_INPUT",
-    `Cannot ${action} ${file}${result.line ? `:${result.line}` : ""}: ${result.message}.`,
-  );
+  throw new FmgError("INVALID_INPUT", `Cannot ${action} ${result.inFile(file)}.`);
 }
 
 function chooseRecord(workspace: Workspace, given: string | undefined, action: string): Feature | undefined {

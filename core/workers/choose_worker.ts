@@ -1,5 +1,6 @@
 import type { Workspace } from "../coordination/workspace.ts";
 import { connect } from "./connect.ts";
+import { withheldVariables } from "./secret_variables.ts";
 import { configuredServers } from "./servers/configured_servers.ts";
 import { budgetOf } from "./spend.ts";
 import type { Worker } from "./worker.ts";
@@ -11,7 +12,11 @@ import type { Worker } from "./worker.ts";
 export async function chooseWorker(workspace: Workspace, requested?: string): Promise<Worker> {
   const connection = connect(workspace, requested);
   budgetOf(workspace);
-  if (connection.name !== "stub") configuredServers(workspace.config);
+  if (connection.name !== "stub") {
+    configuredServers(workspace.config);
+    const withheld = withheldVariables(workspace.config).join(", ");
+    if (withheld) workspace.progress?.(`Kept from workers' shells, unless named in workers.pass_env: ${withheld}`);
+  }
   const module = await connection.provider.load();
   if ("worker" in module) return await module.worker(connection);
   const { runToolLoop } = await import("./loop/run_tool_loop.ts");

@@ -1,22 +1,18 @@
 import { redactSecrets } from "../guard/credentials.ts";
 import { providerKeys, serverSecrets } from "../platform/spawn.ts";
+import { secretVariables } from "./secret_variables.ts";
 
 /** Anything shorter is a stand-in for a server that wants no key, and may be an ordinary word. */
 const SHORTEST_KEY = 8;
 
-const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASS(WORD|WD)?|PAT|CREDENTIALS?|(API|ACCESS|PRIVATE)_?KEY)(_|$)|_KEY$/i;
-const IN_ADDRESS = /^[\w+]+:\/\/[^/@:]*:([^/@]+)@/;
-
-/** Not a path, and not a word such as "postgres", which would be blanked wherever else it stands. */
-const GENERATED = /^(?![/~.])(?=.*\d)(?=.*[a-z]).{12,}$/is;
+/** Not a word such as "postgres", which would be blanked wherever else it stands. */
+const GENERATED = /^((?=.*\d)(?=.*[a-z]).{12,}|[^\s/]{24,})$/is;
 
 let ambient: string[] | undefined;
 
-/** The other secrets of the environment. Checks may need them, so they stay there, and are only kept out of sight. */
+/** The other secrets of the environment. Checks may need them and so get them, and may print them. */
 function ambientSecrets(): string[] {
-  return ambient ??= Object.entries(process.env)
-    .map(([name, value = ""]) => IN_ADDRESS.exec(value)?.[1] ?? (SECRET_NAME.test(name) ? value.trim() : ""))
-    .filter((secret) => GENERATED.test(secret));
+  return ambient ??= [...secretVariables().values()].filter((secret) => GENERATED.test(secret));
 }
 
 /** `text` without the environment's secrets. All else stays, so that it can be a file that the model will edit. */

@@ -46,6 +46,26 @@ scenario(
   },
 );
 
+scenario(
+  "a task that needs no change lands with its reason, unless a criterion still lacks a test",
+  async (sandbox) => {
+    const { repo, asked } = await project(sandbox, {
+      "tasks.md": task("T001", { criteria: "AC-001" }) + task("T002", { after: "T001", criteria: "AC-001" }) +
+        task("T003", { after: "T002" }),
+      "T001": ["No changes: it works already.", SMALL_FEATURE.T001],
+      "T002": ["I made no changes: my tools failed.", "I ran the tests.\n\n**No changes:** T001 did it all."],
+      "T003": writes({ "T003.txt": "3\n" }),
+    });
+    const { id } = await approved(repo), done = await reach("done", repo, "resume");
+    assert.match(asked.T001[1].text, /no test of AC-001 yet/);
+    assert.deepEqual([asked.T002.length, done.warnings], [2, [
+      "T002 changed no file. Its builder said: T001 did it all.",
+    ]]);
+    repo.fmg(`land ${id}`);
+    assert.equal(repo.read("T003.txt"), "3\n");
+  },
+);
+
 scenario("output that stays invalid stops the run, with nothing stored", async (sandbox) => {
   const { repo, asked } = await project(sandbox, { "spec.md": "Sure, I can help with that!" });
   const { error, exit } = await ask(repo, "run --quick Notes");

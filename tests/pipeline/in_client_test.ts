@@ -74,8 +74,10 @@ scenario("a task is gated as the runner's is, and fails when its tries are used 
   const fix = await agent.next({});
   assert.deepEqual([fix.name, fix.role], ["F001", "tester"]);
   assert.equal((await agent.next({})).status, "busy");
+  assert.deepEqual(states(repo), ["done", "running"]);
   await agent.accept(fix, built("T001", "AC-001"));
   await agent.until("done");
+  assert.deepEqual(repo.fmg("status").tasks.map(({ id, state }) => `${id} ${state}`), ["T001 done", "F001 done"]);
 });
 
 scenario("a fix that cannot land, and fixes that do not help, both come to an end", async (sandbox) => {

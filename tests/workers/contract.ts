@@ -82,6 +82,28 @@ export function workerContract(name, provider, { tools: { shell, write } = OWN_T
     assert.equal(worktree.read("count"), "once\n");
   });
 
+  scenario(`${name}: the shell gets no variable that looks secret, unless the operator names it`, async (sandbox) => {
+    sandbox.allow("printenv");
+    const secrets = {
+      "GH_TOKEN": "leak-1",
+      "PGPASSWORD": "leak-2",
+      "AWS_SECRET_ACCESS_KEY": "/leak-3",
+      "DATABASE_URL": "postgres://shop:leak-4@localhost/shop",
+      "SHOP_DB": "Server=localhost;Password=leak-5",
+      "npm_config_//localhost/:_authToken": "leak-6",
+      "GIT_CONFIG_VALUE_0": "Authorization: Basic leak-7",
+    };
+    const others = { NPM_TOKEN: "named", TOKENIZERS_PARALLELISM: "off", TLS_KEY: sandbox.path, NODE_ENV: "test" };
+    const git = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "http.extraHeader" };
+    const script = [shell("printenv; git log --format=subject:%s"), "Done."];
+    const { requests, run } = await rig(sandbox, script, { provider, config: { "workers.pass_env": ["NPM_TOKEN"] } });
+    assert.equal((await run({}, { ...secrets, ...others, ...git })).text, "Done.");
+    const [shown] = requests.at(-1).results;
+    assert.doesNotMatch(shown, /leak-|redacted/);
+    for (const [name, value] of Object.entries(others)) assert.ok(shown.includes(`${name}=${value}`), name);
+    assert.match(shown, /subject:change/);
+  });
+
   scenario(`${name}: a role that only reads changes nothing`, async (sandbox) => {
     const script = [
       write(join(sandbox.path, "task/a.txt"), "x\n"),

@@ -146,7 +146,7 @@ scenario("a client's hook denies what it cannot judge", (sandbox) => {
   assert.ok(fs.existsSync(join(repo.path, ".git/fmg/activity")));
 });
 
-scenario("the environment's other secrets work in the shell, and do not reach the model", async (sandbox) => {
+scenario("the secrets that the operator names work in the shell, and do not reach the model", async (sandbox) => {
   Object.assign(sandbox.env, {
     CLOUD_TOKEN: "only-its-name-tells-7",
     DATABASE_URL: "postgres://shop:only-its-place-tells-8@db/shop",
@@ -154,7 +154,9 @@ scenario("the environment's other secrets work in the shell, and do not reach th
     TLS_KEY: "/etc/shop/2030/tls.pem",
   });
   const command = 'echo "${#CLOUD_TOKEN} $CLOUD_TOKEN $DATABASE_URL $POSTGRES_PASSWORD $TLS_KEY"';
-  const { requests, run } = await rig(sandbox, [call("shell", { command }), "Done."]);
+  const { requests, run } = await rig(sandbox, [call("shell", { command }), "Done."], {
+    config: { "workers.pass_env": ["CLOUD_TOKEN", "DATABASE_URL", "POSTGRES_PASSWORD"] },
+  });
   await run();
   assert.match(requests[1].results[0], /21 \[redacted\] postgres:\/\/shop:\[redacted\]@db\/shop postgres \/etc\/shop/);
 });

@@ -75,6 +75,27 @@ scenario("edits keep line ends, marks, modes and foreign bytes, and refuse what 
   assert.match(results[8], /"content" is required/);
 });
 
+scenario("a file is replaced whole and never written in place, and a link to it stays a link", async (sandbox) => {
+  const { worktree } = await use(sandbox, [
+    ["write_file", { path: "link", content: "new\n" }],
+    ["edit_file", { path: "b.txt", old_text: "old", new_text: "new" }],
+  ], {
+    files: { "a.txt": "old\n", "b.txt": "old\n" },
+    prepare({ worktree: { path } }) {
+      fs.symlinkSync("a.txt", join(path, "link"));
+      // A second name for each file's bytes shows whether a write that failed half way could have damaged them.
+      for (const name of ["a", "b"]) fs.linkSync(join(path, `${name}.txt`), join(path, `${name}.before`));
+    },
+  });
+  assert.deepEqual(["a.txt", "b.txt", "a.before", "b.before"].map((name) => worktree.read(name)), [
+    "new\n",
+    "new\n",
+    "old\n",
+    "old\n",
+  ]);
+  assert.equal(fs.readlinkSync(join(worktree.path, "link")), "a.txt");
+});
+
 scenario("no path leads a file tool out of the worktree, or into Git's files", async (sandbox) => {
   const outside = sandbox.folder("outside").write({ "secret": "not yours\n", "deep/secret": "not yours\n" });
   const name = fc.constantFrom(

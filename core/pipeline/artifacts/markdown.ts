@@ -5,6 +5,16 @@ export class InvalidArtifact extends Error {
   constructor(problem: string, readonly line?: number) {
     super(problem);
   }
+
+  /** The problem, for the author of a reply. */
+  get withLine(): string {
+    return this.line ? `line ${this.line}: ${this.message}` : this.message;
+  }
+
+  /** The problem, for the editor of the file at `path`. */
+  inFile(path: string): string {
+    return `${path}${this.line ? `:${this.line}` : ""}: ${this.message}`;
+  }
 }
 
 /** One line of a Markdown file. Comments are gone. */

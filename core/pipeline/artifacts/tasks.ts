@@ -5,6 +5,7 @@ import { FmgError } from "../../fmg_error.ts";
 import { BUILDERS, type RoleName } from "../roles.ts";
 import { InvalidArtifact, label, type Line, NO_CHANGES, oneLine, readLines, saysNone } from "./markdown.ts";
 import { CRITERION_ID, type Spec } from "./spec.ts";
+import { taskId } from "./task_id.ts";
 import { type Language, WORDING } from "./wording.ts";
 
 /** How long a task of each size is taken to last, beside the others. */
@@ -123,7 +124,7 @@ function fieldOf({ kind, text }: Line): { name: string; value: string } | undefi
 }
 
 function readTask(heading: Line, body: Line[], builders?: RoleName[]): Task {
-  const [, given, title] = HEADING.exec(heading.text)!, id = taskId(given!);
+  const [, given, title] = HEADING.exec(heading.text)!, id = readTaskId(given!);
   const fields = new Map<string, { value: string; line: Line }>(), instructions: string[] = [];
   let open: { value: string; line: Line } | undefined;
   for (const line of body) {
@@ -154,15 +155,18 @@ function readTask(heading: Line, body: Line[], builders?: RoleName[]): Task {
     title: oneLine(title).slice(0, 200),
     role: read("role", (value) => readRole(value, builders)),
     size: read("size", readSize, "M"),
-    depends_on: read("depends on", (value) => [...new Set(readIds(value, String.raw`T-?\d{1,6}`, "T001").map(taskId))]),
+    depends_on: read(
+      "depends on",
+      (value) => [...new Set(readIds(value, String.raw`T-?\d{1,6}`, "T001").map(readTaskId))],
+    ),
     scopes: read("scopes", readScopes),
     criteria: read("criteria", (value) => readIds(value, CRITERION_ID, "AC-001")),
     instructions: instructions.join("\n").trim(),
   };
 }
 
-function taskId(given: string): string {
-  return `T${String(Number(given.replace(/\D/g, ""))).padStart(3, "0")}`;
+function readTaskId(given: string): string {
+  return taskId(Number(given.replace(/\D/g, "")));
 }
 
 function readRole(value: string, builders?: RoleName[]): RoleName {

@@ -90,7 +90,7 @@ export class FeatureBranch {
       if (changeset_ids.length === 0) return undefined;
       const quiet = { ...this.workspace, progress: undefined };
       const report = await land(quiet, { changeset_ids, into: this.name, strategy: "squash" });
-      await this.checkout.reset(report.to);
+      await this.checkout.switchTo(report.to);
       return report;
     });
   }

@@ -20,13 +20,12 @@ export async function taskBrief(
   problem?: string,
 ): Promise<Brief> {
   const { config } = workspace, { title, instructions, covers } = task;
+  const functionLines = config.get("quality.max_function_lines"), fileLines = config.get("quality.max_file_lines");
   const prompt = withContext(JOB_PROMPTS.task, {
     spec: survey.texts.spec,
     plan: survey.texts.plan,
     checks: describeChecks(workspace, survey),
-    limits: `Keep functions within ${config.get("quality.max_function_lines")} lines, and files within ${
-      config.get("quality.max_file_lines")
-    }.`,
+    limits: `Keep functions within ${functionLines} lines, and files within ${fileLines}.`,
     ...await promptMemory(workspace, [task.role, castRole(config, task.role).name], task.intent?.scopes ?? task.scopes),
     task: formatTasks([task]).replace("# Tasks", ""),
     criteria: covers.map(({ id, text }) => `- ${id}: ${text}`).join("\n"),
@@ -48,22 +47,27 @@ export async function runTask(
   const { workspace } = run, work = await TaskWork.open(branch, task, run.worker.name);
   const obstacle = await work.start(), attempts = workspace.config.get("pipeline.attempts");
   if (obstacle) return obstacle;
+  const who = { id: task.id, agentId: work.intent.agent_id };
+  // Work whose gate was cut short is gated again as attempt 0, which asks no model.
+  const first = task.intent && await work.wasSubmitted() ? 0 : 1;
   let problem: string | undefined;
-  const isFinished = !!task.intent && await work.wasSubmitted();
-  for (let attempt = isFinished ? 0 : 1; attempt <= attempts; attempt++) {
+  for (let attempt = first; attempt <= attempts; attempt++) {
     if (problem) run.say(`  ${task.id} goes back to its worker: ${problem.split("\n")[0]}`);
+    let lastWord = "";
     try {
-      const who = { id: task.id, agentId: work.intent.agent_id };
-      if (attempt > 0) await run.assign(await taskBrief(workspace, survey, task, problem), work.checkout.path, who);
+      if (attempt > 0) {
+        lastWord = await run.assign(await taskBrief(workspace, survey, task, problem), work.checkout.path, who);
+      }
     } catch (error) {
       if (!(error instanceof JobFailed)) throw error;
       problem = error.message;
       continue;
     }
-    const refusal = await work.submit();
-    if (!refusal) return await work.close().then(() => undefined);
+    const refusal = await work.submit(lastWord);
+    if (!refusal) return void await work.close();
+    const newObstacle = work.obstacle();
+    if (newObstacle) return newObstacle;
     problem = hideKeys(refusal);
-    if (work.obstacle()) return work.obstacle();
   }
   return problem;
 }

@@ -34,7 +34,7 @@ export function recordOf(task: Task, spec: Spec, known: Intent[]): TaskRecord {
 }
 
 /** Whether a task's work is on the feature's branch. */
-export function hasLanded({ intent }: TaskRecord): boolean {
+export function hasLanded({ intent }: Pick<TaskRecord, "intent">): boolean {
   return intent?.status === "COMMITTED";
 }
 

@@ -1,6 +1,5 @@
-import { commandLine } from "../../command_line.ts";
 import { declareAgainstCode } from "../../coordination/against_code.ts";
-import { latestChangeset, type Return } from "../../coordination/changesets.ts";
+import { latestChangeset } from "../../coordination/changesets.ts";
 import { blocks, isAboutCode, openConflictsOf, otherSide } from "../../coordination/conflicts.ts";
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { beginWork, finishWork } from "../../coordination/short_path.ts";
@@ -11,10 +10,15 @@ import { namePaths } from "../../git/name_paths.ts";
 import { gitRecords } from "../../git/run_git.ts";
 import { shortId } from "../../ledger/ids.ts";
 import { noteFinishedTask } from "../../memory/notes/note_finished_task.ts";
+import { safeLine } from "../../workers/hide_keys.ts";
+import { NO_CHANGES } from "../artifacts/markdown.ts";
 import { Checkout } from "../checkouts.ts";
+import { describeFailure } from "../describe_failure.ts";
+import { changeFeature } from "../features.ts";
 import { enterTask, leaveTask } from "../hooks/feature_hooks.ts";
 import { HookFailed } from "../hooks/run_stage_hooks.ts";
 import { castRole } from "../team.ts";
+import { addedTestLines, spellingsOf } from "../verify/added_tests.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
 import { taskIntents, type TaskRecord } from "./task_records.ts";
 
@@ -24,7 +28,16 @@ interface Refusal {
   catchUp?: boolean;
 }
 
-const OUTPUT_LENGTH = 6000, MOST_CATCH_UPS = 3;
+const MOST_CATCH_UPS = 3, LONGEST_REASON = 300;
+
+/** How a builder says that its task is done with no file changed. The group is its reason. */
+const NEEDS_NO_CHANGE = new RegExp(
+  String.raw`^\W*${NO_CHANGES}(?: needed| necesarios)?[*_\x60]*:[*_\x60\s]*(\S.*)`,
+  "im",
+);
+
+const NOTHING_CHANGED = "No file was changed. The task is done by changing files, with your tools. " +
+  'If it truly needs no change, reply with "No changes:" and the reason.';
 
 /** One task under way: an intent in a worktree of its own. Whoever changes the files, it is gated in one way. */
 export class TaskWork {
@@ -46,7 +59,7 @@ export class TaskWork {
       checkout = new Checkout(workspace, feature, task.id);
     if (!task.intent || !checkout.recover()) {
       const published = task.intent && transact(workspace, (tx) => latestChangeset(tx, task.intent!.id));
-      await checkout.remove();
+      if (checkout.repository) await checkout.remove();
       await checkout.reset(published?.git_ref ?? await branch.tip());
       await checkout.prepare();
     }
@@ -105,13 +118,16 @@ export class TaskWork {
       !await this.checkout.git("status", "--porcelain");
   }
 
-  /** Commits the files, gates them and lands them. It gives nothing once they have landed, or else what to fix. */
-  async submit(): Promise<string | undefined> {
+  /**
+   * Commits the files, gates them and lands them. It gives nothing once they have landed, or else what to fix.
+   * `lastWord` is the builder's reply, which counts only if no file was changed.
+   */
+  async submit(lastWord = ""): Promise<string | undefined> {
     const marked = this.checkout.isMerging ? await this.#withMarkers() : [];
     if (marked.length > 0) return `Conflict markers are left in ${namePaths(marked)}. Keep what both sides meant.`;
     await this.checkout.commit(this.task.title);
     for (let catchUps = 0;; catchUps++) {
-      const refusal = await this.#inspectDiff() ?? await this.#gate() ?? await this.#land();
+      const refusal = await this.#inspectDiff(lastWord) ?? await this.#gate() ?? await this.#land();
       this.#workspace.signal?.throwIfAborted();
       if (!refusal) return undefined;
       // What the checks wrote is no part of the work.
@@ -140,13 +156,35 @@ export class TaskWork {
     return files.length === 0 ? [] : await gitRecords(this.checkout.path, search, { allowExit: [1] });
   }
 
-  async #inspectDiff(): Promise<Refusal | undefined> {
+  async #inspectDiff(lastWord: string): Promise<Refusal | undefined> {
     const diff = ["diff", "--name-only", "-z", "--no-renames", `refs/heads/${this.branch.name}...HEAD`, "--"];
     const files = await gitRecords(this.checkout.path, diff), own = files.filter((path) => /^\.sdd(\/|$)/i.test(path));
-    if (files.length === 0) {
-      return { problem: "No file was changed. The task is done by changing files, with your tools." };
-    }
     if (own.length > 0) return { problem: `A task may not change anything in .sdd/. Undo that in ${namePaths(own)}.` };
+    if (files.length > 0) return void this.#noteUnchanged(undefined);
+    const reason = NEEDS_NO_CHANGE.exec(lastWord)?.[1];
+    if (!reason) return { problem: NOTHING_CHANGED };
+    const untested = await this.#untestedCriteria();
+    if (untested.length > 0) {
+      return { problem: `No file was changed, and this feature has no test of ${untested.join(", ")} yet. Add that.` };
+    }
+    // The checks and the queue need a commit of the task's own.
+    await this.checkout.commit(this.task.title, { empty: true });
+    this.#noteUnchanged(safeLine(reason, LONGEST_REASON));
+  }
+
+  async #untestedCriteria(): Promise<string[]> {
+    const tests = await addedTestLines(this.checkout.path, this.branch.feature.base!);
+    return this.task.covers.filter(({ id, command }) =>
+      !command && !tests.some(({ text }) => spellingsOf(id).test(text))
+    )
+      .map(({ id }) => id);
+  }
+
+  #noteUnchanged(reason: string | undefined): void {
+    const { id } = this.task;
+    changeFeature(this.#workspace, this.branch.feature, ({ unchanged }) => (
+      unchanged?.[id] === reason ? {} : { unchanged: { ...unchanged, [id]: reason } }
+    ));
   }
 
   async #gate(): Promise<Refusal | undefined> {
@@ -154,7 +192,7 @@ export class TaskWork {
     try {
       const { checks } = await finishWork(this.#workspace, { agent_id, intent_id, worktree: this.checkout.path });
       const failed = checks.find(({ passed }) => !passed);
-      return failed && { problem: describeFailure({ ...failed, name: failed.name! }) };
+      return failed && { problem: describeFailure(failed) };
     } catch (error) {
       if (
         !(error instanceof FmgError) ||
@@ -179,13 +217,4 @@ export class TaskWork {
     const problem = "The checks pass in your folder, but not in a clean checkout of the branch with your change.";
     return { problem: failed ? `${problem}\n${describeFailure(failed)}` : problem, catchUp: true };
   }
-}
-
-/** A failed check, with the end of its output. */
-export function describeFailure({ name, command, exit_code, stdout, stderr }: NonNullable<Return["check"]>): string {
-  const output = [stdout, stderr].map((text) => text.trim().slice(-OUTPUT_LENGTH)).filter(Boolean).join("\n");
-  return `The check "${name}" (${commandLine(command)}) failed${
-    exit_code === null ? "" : ` with exit code ${exit_code}`
-  }.\n${output}`
-    .trim();
 }

@@ -3,6 +3,7 @@ import { requiredChecks } from "../../coordination/check_registry.ts";
 import { isTaken, takeTurn } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
+import { isFixId } from "../artifacts/task_id.ts";
 import { nextBrief } from "../author/advice.ts";
 import { describeProject } from "../author/briefs.ts";
 import { storeQuickTasks } from "../author/submit_artifact.ts";
@@ -100,7 +101,7 @@ function reached(survey: Survey, { until, task }: NextInput): StepReply | undefi
     return reply(survey, "reached", `The stage "${until}" is finished. ${stop}`, { path: survey.folder.path });
   }
   // A task for what verification found is not in tasks.md.
-  const isFix = task?.startsWith("F") && (step.kind === "verify" || step.kind === "land");
+  const isFix = isFixId(task) && (step.kind === "verify" || step.kind === "land");
   if (!task || isFix || step.kind === "approve") return;
   if (step.kind === "write") {
     throw new FmgError(

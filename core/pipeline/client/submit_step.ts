@@ -27,7 +27,7 @@ export async function submitStep(given: SessionWorkspace, { step, text, release 
   refuseWorkers("submit a step");
   const workspace = atHome(given), { feature, issued } = findStep(workspace, step);
   const verdict: Verdict = issued.kind === "task"
-    ? await submitTask(workspace, feature, issued, release)
+    ? await submitTask(workspace, feature, issued, { text, release })
     : release
     ? { status: "released", next: "Nothing was written. The step is open to anyone." }
     : await takeTurn(workspace, stepLock(feature), `another step of ${feature.name}`, () => {
@@ -62,8 +62,11 @@ async function submitText(
     }
   } catch (error) {
     if (!(error instanceof InvalidArtifact)) throw error;
-    const problem = `${error.line ? `line ${error.line}: ` : ""}${error.message}`;
-    return { status: "refused", next: "Correct it, and submit this step again with the whole text.", problem };
+    return {
+      status: "refused",
+      next: "Correct it, and submit this step again with the whole text.",
+      problem: error.withLine,
+    };
   }
   kept.forget();
   // The agent may stop here, so what follows from the step does not wait for the next one.

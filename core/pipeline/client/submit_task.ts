@@ -34,7 +34,12 @@ export function renewHold(workspace: SessionWorkspace, { id }: Feature, { step, 
 }
 
 /** Gates and lands a task's files just as the runner does or, with `release`, leaves the task to someone else. */
-export function submitTask(workspace: SessionWorkspace, feature: Feature, issued: IssuedStep, release: boolean) {
+export function submitTask(
+  workspace: SessionWorkspace,
+  feature: Feature,
+  issued: IssuedStep,
+  { text, release }: { text?: string; release: boolean },
+) {
   const { name: id, step } = issued, kept = keptStep(workspace, feature, step);
   return takeTurn(workspace, taskLock(feature, id), `the gate of ${id}`, async (): Promise<Verdict> => {
     const hold = renewHold(workspace, feature, issued);
@@ -59,7 +64,7 @@ export function submitTask(workspace: SessionWorkspace, feature: Feature, issued
     const work = hasLanded(task)
       ? undefined
       : await TaskWork.open(await FeatureBranch.open(workspace, survey), task, CLIENT);
-    const refusal = await work?.submit();
+    const refusal = await work?.submit(text);
     if (!work || !refusal) {
       await work?.close();
       endHold(workspace, feature, { type: "task.completed", ...aboutTask(task) });

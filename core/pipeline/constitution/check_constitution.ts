@@ -32,7 +32,7 @@ function answersIn(
     return { answers: readAnswers(plan, constitution), problem: null };
   } catch (error) {
     if (!(error instanceof InvalidArtifact)) throw error;
-    return { answers: [], problem: `${path}${error.line ? `:${error.line}` : ""}: ${error.message}.` };
+    return { answers: [], problem: `${error.inFile(path)}.` };
   }
 }
 

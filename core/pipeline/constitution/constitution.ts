@@ -46,8 +46,7 @@ export function readConstitution(config: Config): Constitution | undefined {
       return { path, ...parseConstitution(markdown) };
     } catch (error) {
       if (!(error instanceof InvalidArtifact)) throw error;
-      const place = `${path}${error.line ? `:${error.line}` : ""}`;
-      throw new FmgError("INVALID_INPUT", `Cannot use ${place}: ${error.message}. Correct the file, or delete it.`);
+      throw new FmgError("INVALID_INPUT", `Cannot use ${error.inFile(path)}. Correct the file, or delete it.`);
     }
   }
 }

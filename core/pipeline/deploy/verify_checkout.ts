@@ -11,7 +11,7 @@ import { runGit } from "../../git/run_git.ts";
 import { runCommand } from "../../platform/run_command.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
 import { WORKER_VARIABLE } from "../../workers/worker.ts";
-import { describeFailure } from "../build/task_work.ts";
+import { describeFailure } from "../describe_failure.ts";
 import { features } from "../features.ts";
 
 /** fmg's own folder: settings, specs and notes, which are no part of the product. */
@@ -49,7 +49,7 @@ export async function runChecks(workspace: Workspace, { root }: Repository, { ch
     workspace.progress?.(`Running the check "${name}"`);
     const result = await runCommand(command, { cwd: root, timeoutSeconds, env: { [WORKER_VARIABLE]: "1" } });
     if (result.exit_code === 0) continue;
-    throw refusal(hideKeys(describeFailure({ name: name!, command, passed: false, ...result })).replace(/^T/, "t"));
+    throw refusal(hideKeys(describeFailure({ name, command, ...result })).replace(/^T/, "t"));
   }
 }
 

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { type Check, requiredChecks } from "../../coordination/check_registry.ts";
 import { type CheckRun, validateChangeset } from "../../coordination/validate_changeset.ts";
 import type { Workspace } from "../../coordination/workspace.ts";
-import { gitRecords, gitText } from "../../git/run_git.ts";
+import { gitText } from "../../git/run_git.ts";
 import { fs } from "../../platform/fs.ts";
 import { runCommand } from "../../platform/run_command.ts";
 import { memo } from "../../symbols/memo.ts";
-import { isTestPath } from "../../symbols/paths.ts";
 import type { Criterion } from "../artifacts/spec.ts";
-import { describeFailure } from "../build/task_work.ts";
 import type { Checkout } from "../checkouts.ts";
+import { describeFailure } from "../describe_failure.ts";
+import { addedTestLines, spellingsOf, type TestLine } from "./added_tests.ts";
 
 /** A run of fmg's own that shows a criterion to hold. */
 export interface Evidence {
@@ -29,29 +29,10 @@ export interface Finding extends Pick<Criterion, "id" | "text"> {
   problem?: string;
 }
 
-interface TestLine {
-  file: string;
-  line: number;
-  text: string;
-  skipped: boolean;
-}
-
 /** Not a program in any language, and a failure in a shell. */
 const BROKEN = "exit 1\n)]} \"'fmg broke this file to see whether the checks run it\n";
 
-const COMMENT = /^\s*(\/\/|\/?\*|#|--)/;
 const SKIPPED = /#\s*(skip|todo)\b|\.\.\. (skipped|ignored|expected failure)\b|\b(SKIP(PED)?|XFAIL)\b|^\s*[○↓﹣✎]/;
-const SKIPS =
-  /\b(it|test|describe)\.(skip|todo|ignore)\b|\bx(it|test)\(|\b(skip|todo|ignore): true|@(\w+\.)*(skip|xfail|Disabled|Ignore)\b|#\[ignore/;
-
-/** Matches a criterion's id as test names spell it: AC-001, ac_001 or TestAC1, but not AC-0012 or mac1. */
-export function spellingsOf(id: string): RegExp {
-  const [prefix, ...numbers] = id.split("-") as [string, ...string[]];
-  const cases = `(?<![A-Z])${prefix[0]}${
-    prefix[1]!.toLowerCase()
-  }|(?<![A-Z])${prefix}|(?<![A-Za-z\\d])${prefix.toLowerCase()}`;
-  return new RegExp(`(?:${cases})[-_ ]?${numbers.map((number) => `0*${Number(number)}`).join("[-_]")}(?!\\d|-\\d)`);
-}
 
 /** Ties criteria to the checks that have just passed in a checkout. */
 export class EvidenceFinder {
@@ -80,8 +61,8 @@ export class EvidenceFinder {
   }
 
   async #byTest(id: string): Promise<Evidence | string> {
-    const pattern = spellingsOf(id),
-      tests = (await (this.#added ??= this.#addedTestLines())).filter(({ text }) => pattern.test(text));
+    this.#added ??= addedTestLines(this.checkout.path, this.base);
+    const pattern = spellingsOf(id), tests = (await this.#added).filter(({ text }) => pattern.test(text));
     if (tests.length === 0) return `No new test has ${id} in its name.`;
     const mentions = this.runs.flatMap((run) =>
       `${run.stdout}\n${run.stderr}`.split("\n").filter((line) => pattern.test(line)).map((line) => ({ run, line }))
@@ -102,29 +83,6 @@ export class EvidenceFinder {
     return `No check runs ${live[0]!.file}, which has the test of ${id}.`;
   }
 
-  /** The lines of code that the feature adds to test files. Rust keeps tests beside the code. */
-  async #addedTestLines(): Promise<TestLine[]> {
-    const { path } = this.checkout, diff = ["diff-tree", "-r", "--no-renames", "--diff-filter=d", this.base, "HEAD"];
-    const files = (await gitRecords(path, [...diff, "-z", "--name-only"]))
-      .filter((file) =>
-        !/^\.sdd\/|\.(md|txt|rst|json|lock|snap)$/i.test(file) && fs.lstatSync(join(path, file)).isFile()
-      );
-    const added: TestLine[] = [];
-    for (const file of files.filter((file) => isTestPath(file) || /(^|\/)tests?\.\w+$|\.rs$/.test(file))) {
-      const lines = fs.readFileSync(join(path, file), "utf8").split("\n");
-      const patch = await gitText(path, [...diff, "-U0", "--", file]);
-      const touched = [...patch.matchAll(/^@@ \S+ \+(\d+)(?:,(\d+))?/gm)];
-      for (const [, start, count = 1] of touched) {
-        for (let line = Number(start); line < Number(start) + Number(count); line++) {
-          const text = lines[line - 1]!, above = lines[line - 2] ?? "";
-          if (COMMENT.test(text) || file.endsWith(".rs") && !/\bfn\s/.test(text)) continue;
-          added.push({ file, line, text, skipped: SKIPS.test(text) || /^\s*(@|#\[)/.test(above) && SKIPS.test(above) });
-        }
-      }
-    }
-    return added;
-  }
-
   #earlierIds(): Promise<string> {
     const search = ["grep", "-hiIoE", ".?(ac|ca)[-_ ]?[0-9]+([-_][0-9]+)?", this.base, "--", ".", ":!.sdd", ":!*lock*"];
     return gitText(this.checkout.path, search, { allowExit: [1], env: { GIT_LITERAL_PATHSPECS: "0" } });
@@ -134,8 +92,8 @@ export class EvidenceFinder {
   async #checkThatNotices(file: string): Promise<CheckRun | undefined> {
     const { checkout, workspace: { signal, checkEnvironment: env } } = this, path = join(checkout.path, file);
     const isStatic = ({ name }: Check) => /^(lint|format|fmt|type-?check|build|install|setup)\b/.test(name!);
-    fs.writeFileSync(path, BROKEN);
     try {
+      fs.writeFileSync(path, BROKEN);
       for (const [index, check] of requiredChecks(this.workspace).entries()) {
         if (isStatic(check)) continue;
         const options = { cwd: checkout.path, timeoutSeconds: check.timeout_seconds, signal, env };

@@ -5,7 +5,7 @@ import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { gitText } from "../../git/run_git.ts";
 import type { FeatureBranch } from "../build/feature_branch.ts";
-import { describeFailure } from "../build/task_work.ts";
+import { describeFailure } from "../describe_failure.ts";
 import { Kept } from "../kept.ts";
 import { gatedBy } from "../run.ts";
 import { sourceOf, type Survey } from "../survey.ts";
@@ -52,9 +52,7 @@ export async function measure(survey: Survey, branch: FeatureBranch): Promise<Me
   const capture = await captureWork(workspace, work);
   const changeset = transact(workspace, (tx) => publishChangeset(tx, work, capture));
   const { checks } = await validateChangeset(workspace, { changeset_id: changeset.id });
-  const problems = checks.filter(({ passed }) => !passed).map((check) =>
-    describeFailure({ ...check, name: check.name! })
-  );
+  const problems = checks.filter(({ passed }) => !passed).map(describeFailure);
 
   const finder = new EvidenceFinder(workspace, checkout, base, changeset.id, checks), criteria: Finding[] = [];
   for (const criterion of survey.spec!.criteria) {

@@ -1,5 +1,6 @@
 import { InvalidArtifact, type Line, readLines } from "../../pipeline/artifacts/markdown.ts";
 import type { Spec } from "../../pipeline/artifacts/spec.ts";
+import { taskId } from "../../pipeline/artifacts/task_id.ts";
 import { breaksInstructions, formatTasks, parseTasks, type Task } from "../../pipeline/artifacts/tasks.ts";
 import { attempt } from "../attempt.ts";
 import { linesUnder, readSections } from "../sections.ts";
@@ -36,8 +37,7 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
   if (phases.some(({ lines }) => lines.some((line) => isBox(line) && BOX.exec(line.raw)![1] !== " "))) {
     throw new InvalidArtifact("some are done already");
   }
-  const known = new Set(spec.criteria.map(({ id }) => id)),
-    idOf = (index: number) => `T${String(index + 1).padStart(3, "0")}`;
+  const known = new Set(spec.criteria.map(({ id }) => id));
   const tasks = phases.map(({ title: heading, lines }, index): Task => {
     const title = heading.replace(PHASE, "") || heading;
     const text = lines.map((line) => breaksInstructions(line) ? `> ${line.raw.trim()}` : line.raw).join("\n").trim()
@@ -48,8 +48,15 @@ export function convertTasks(markdown: string, spec: Spec, stories = new Map<num
     const stated = text.match(/^ *Covers: .*/gm)?.join(" ");
     const criteria = stated ? criteriaIn(stated) : [...ofStories, ...criteriaIn(text)];
     return {
-      ...{ id: idOf(index), title, role: "backend", size: "M", scopes: [], instructions: `${IN_ONE_GO}\n\n${text}` },
-      depends_on: index === 0 ? [] : [idOf(index - 1)],
+      ...{
+        id: taskId(index + 1),
+        title,
+        role: "backend",
+        size: "M",
+        scopes: [],
+        instructions: `${IN_ONE_GO}\n\n${text}`,
+      },
+      depends_on: index === 0 ? [] : [taskId(index)],
       criteria: [...known.intersection(new Set(criteria))].sort(),
     };
   });

@@ -1,6 +1,7 @@
 import { agents } from "../../coordination/agents.ts";
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { transact, type Transaction, type Workspace } from "../../coordination/workspace.ts";
+import { isFixId } from "../../pipeline/artifacts/task_id.ts";
 import { isTestPath } from "../../symbols/paths.ts";
 import { classify } from "./change_kind.ts";
 import { shareOf } from "./figures.ts";
@@ -131,7 +132,7 @@ function laterFixes(works: Work[]): Defect[] {
   return landed.flatMap((work) => {
     const { metadata, summary, created_at, updated_at } = work.intent, feature = metadata.feature_id;
     const criteria = [metadata.criteria ?? []].flat().map((id) => `${feature} ${id}`);
-    const isRepair = !!feature && `${metadata.task}`.startsWith("F");
+    const isRepair = !!feature && isFixId(metadata.task);
     const files = work.files.filter((path) => isRepair || !isTestPath(path) && !NO_CODE.test(path));
     const byFile = files.flatMap((path) => lastToChange.get(path) ?? []).sort((one, other) =>
       other.landed! - one.landed!

@@ -3,14 +3,13 @@ import type { Fields } from "../../clients/client.ts";
 import { optionalText } from "../../clients/dialect.ts";
 import { HOOK_TIMEOUT_SECONDS } from "../../clients/entries.ts";
 import { makePrivateFolder, replaceFile } from "../../platform/files.ts";
-import { KEY_VARIABLES } from "../../platform/spawn.ts";
 import { safeLine } from "../hide_keys.ts";
 import { countOf, fieldsAt } from "../loose_json.ts";
 import { addTo, type Tokens } from "../prices.ts";
 import type { Connection } from "../provider.ts";
 import type { Job, Tool, Worker } from "../worker.ts";
 import { clientWorker, requireProgram } from "./client_worker.ts";
-import { RELAY, RELAY_SECONDS, type RunState } from "./headless_client.ts";
+import { type Launch, RELAY, RELAY_SECONDS, type RunState } from "./headless_client.ts";
 import { workerHookCommand } from "./worker_hook.ts";
 
 const ITS_TOOLS: Record<Tool, string[]> = {
@@ -27,11 +26,12 @@ export function worker(connection: Connection): Promise<Worker> {
   const hook = { type: "command", command: workerHookCommand(workspace), timeout: HOOK_TIMEOUT_SECONDS };
   const settings = { disableAllHooks: false, hooks: { PreToolUse: [{ hooks: [{ ...hook, onFailure: "block" }] }] } };
 
-  function launch({ role }: Job, model: string, budget: number, relay?: string[]) {
-    const tools = role.tools.flatMap((tool) => ITS_TOOLS[tool]).join(","), envFile = join(stateFolder, "worker_env.sh");
-    // Claude Code runs this file before each shell command.
+  function launch({ role, model, budget, withheld, relay }: Launch) {
+    const tools = role.tools.flatMap((tool) => ITS_TOOLS[tool]).join(","),
+      envFile = join(stateFolder, "withhold_secrets.sh");
+    // Claude Code runs this file before each shell command. Runs with different environments share it.
     makePrivateFolder(stateFolder);
-    replaceFile(envFile, `unset ${KEY_VARIABLES.join(" ")}\n`);
+    replaceFile(envFile, 'eval "unset $FMG_WITHHELD"\n');
     const args = [
       ...["-p", "--output-format=stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence"],
       ...["--setting-sources=user", "--strict-mcp-config", "--disable-slash-commands"],
@@ -41,7 +41,7 @@ export function worker(connection: Connection): Promise<Worker> {
       ...[`--max-turns=${config.get("llm.max_steps")}`, ...budget < Infinity ? [`--max-budget-usd=${budget}`] : []],
     ];
     const retries = String(config.get("llm.retries"));
-    const env = { CLAUDE_ENV_FILE: envFile, CLAUDE_CODE_MAX_RETRIES: retries };
+    const env = { CLAUDE_ENV_FILE: envFile, FMG_WITHHELD: withheld.join(" "), CLAUDE_CODE_MAX_RETRIES: retries };
     // Inherited from a session that started fmg, the first two would switch hooks off, and the last marks nesting.
     return { args, env: { ...env, CLAUDE_CODE_SIMPLE: "", CLAUDE_CODE_SAFE_MODE: "", CLAUDECODE: "" } };
   }

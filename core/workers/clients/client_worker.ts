@@ -2,7 +2,7 @@ import { PROBE_VARIABLE } from "../../clients/entries.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { findProgram } from "../../platform/find_program.ts";
 import { runCommand } from "../../platform/run_command.ts";
-import { providerKeys } from "../../platform/spawn.ts";
+import { KEY_VARIABLES, providerKeys } from "../../platform/spawn.ts";
 import { closeBreaker, countFailure, passBreaker } from "../breaker.ts";
 import { Charge } from "../charge.ts";
 import { backoffMs, classify } from "../fault.ts";
@@ -12,6 +12,7 @@ import { jsonLines } from "../loose_json.ts";
 import { pause } from "../pause.ts";
 import { addTo, costOf, NO_TOKENS, priceOf } from "../prices.ts";
 import type { Connection } from "../provider.ts";
+import { withheldVariables, without } from "../secret_variables.ts";
 import { underGuard } from "../under_guard.ts";
 import {
   type Job,
@@ -24,6 +25,15 @@ import {
 } from "../worker.ts";
 import type { HeadlessClient, RunState } from "./headless_client.ts";
 import { ASSIGNMENT_VARIABLE, RELAY_VARIABLE } from "./worker_hook.ts";
+
+/** One job in the hands of a client. */
+interface ClientJob {
+  connection: Connection;
+  client: HeadlessClient;
+  job: Job;
+  guard: JobGuard;
+  relay?: string[];
+}
 
 const LONGEST_RUN_SECONDS = 3600;
 
@@ -46,24 +56,19 @@ export function clientWorker(connection: Connection, client: HeadlessClient): Wo
     name: connection.name,
     run: (job) =>
       underGuard(connection, job, async (guard, serverTools) => {
-        if (serverTools.length === 0) return await runJob(connection, client, job, guard);
+        if (serverTools.length === 0) return await runJob({ connection, client, job, guard });
         const { withRelay } = await import("../servers/relay.ts");
-        return await withRelay(serverTools, (relay) => {
-          const launch: HeadlessClient["launch"] = (job, model, budget) => {
-            const { args, env } = client.launch(job, model, budget, relay);
-            return { args, env: { ...env, [RELAY_VARIABLE]: "1" } };
-          };
-          return runJob(connection, { ...client, launch }, job, guard);
-        });
+        return await withRelay(serverTools, (relay) => runJob({ connection, client, job, guard, relay }));
       }),
   };
 }
 
-async function runJob(connection: Connection, client: HeadlessClient, job: Job, guard: JobGuard): Promise<JobResult> {
+async function runJob(clientJob: ClientJob): Promise<JobResult> {
+  const { connection, client, job } = clientJob;
   const { workspace, name } = connection, usage: Usage = { ...NO_TOKENS, cost_usd: 0 };
   for (let tries = 1;; tries++) {
     const breaker = passBreaker(workspace, name);
-    const { ending, text, model } = await runOnce(connection, client, job, guard, usage);
+    const { ending, text, model } = await runOnce(clientJob, usage);
     if (ending === "done") return (closeBreaker(workspace, name), { text: hideKeys(text), model, usage });
     const failure = (why: string) => new JobFailed(`${name} did not finish the ${job.role.name}'s job: ${why}.`);
     if (ending === "out-of-steps") throw failure("it ran out of steps or time. Split the work, or raise llm.max_steps");
@@ -81,7 +86,8 @@ async function runJob(connection: Connection, client: HeadlessClient, job: Job, 
 }
 
 /** Runs the client to its end, or until the budget would not cover its next call. Its cost is added to `total`. */
-async function runOnce(connection: Connection, client: HeadlessClient, job: Job, guard: JobGuard, total: Usage) {
+async function runOnce(clientJob: ClientJob, total: Usage) {
+  const { connection, client, job, guard } = clientJob;
   const state: RunState = { model: connection.modelFor(job.role.model), tokens: { ...NO_TOKENS }, text: "" };
   const price = () => priceOf(connection, state.model), nextCall = () => costOf(price(), NEXT_CALL);
   const clientsCost = () => price().source === "config" ? undefined : state.cost;
@@ -106,18 +112,15 @@ async function runOnce(connection: Connection, client: HeadlessClient, job: Job,
 
   try {
     // A price from the config is not the one that the client counts by.
-    const { args, env } = client.launch(job, state.model, price().source === "config" ? Infinity : charge.available);
+    const { args, env } = invocationOf(
+      clientJob,
+      state.model,
+      price().source === "config" ? Infinity : charge.available,
+    );
     const result = await runCommand([client.program, ...args], {
       cwd: guard.repository.root,
       input: hideKeys(job.prompt),
-      env: {
-        ...Object.fromEntries(Object.entries(providerKeys()).filter(([name]) => client.keyVariables.includes(name))),
-        ...env,
-        [WORKER_VARIABLE]: "1",
-        [ASSIGNMENT_VARIABLE]: JSON.stringify(guard.assignment),
-        // Hooks that "fmg setup" gave the client would otherwise enrol it as a second agent in the task's worktree.
-        [PROBE_VARIABLE]: "1",
-      },
+      env,
       timeoutSeconds: LONGEST_RUN_SECONDS,
       signal: AbortSignal.any([stop.signal, job.signal ?? []].flat()),
       gently: true,
@@ -136,4 +139,25 @@ async function runOnce(connection: Connection, client: HeadlessClient, job: Job,
   if (broken) throw broken;
   if (state.ending === "over-budget") throw charge.overdrawn();
   return { ...state, ending: state.ending };
+}
+
+/** The client's arguments, and how its environment differs from fmg's. */
+function invocationOf({ connection, client, job, guard, relay }: ClientJob, model: string, budget: number) {
+  const secrets = withheldVariables(connection.workspace.config);
+  // A shell cannot unset a name such as npm's "npm_config_//host/:_authToken", so the client does not get that at all.
+  const odd = secrets.filter((name) => !/^[a-z_]\w*$/i.test(name));
+  const withheld = [...KEY_VARIABLES, ...secrets.filter((name) => !odd.includes(name))];
+  const role = { ...job.role, prompt: hideKeys(job.role.prompt) };
+  const { args, env: own } = client.launch({ role, model, budget, withheld, relay });
+  const env = {
+    ...without(odd),
+    ...Object.fromEntries(client.keyVariables.map((name) => [name, providerKeys()[name]])),
+    ...own,
+    [WORKER_VARIABLE]: "1",
+    [ASSIGNMENT_VARIABLE]: JSON.stringify(guard.assignment),
+    [RELAY_VARIABLE]: relay && "1",
+    // Hooks that "fmg setup" gave the client would otherwise enrol it as a second agent in the task's worktree.
+    [PROBE_VARIABLE]: "1",
+  };
+  return { args, env };
 }

@@ -11,7 +11,7 @@ import type { Tokens } from "../prices.ts";
 import type { Connection } from "../provider.ts";
 import { type Job, ProviderFailed, type Worker, WORKER_VARIABLE } from "../worker.ts";
 import { clientWorker, requireProgram } from "./client_worker.ts";
-import { RELAY, RELAY_SECONDS, type RunState } from "./headless_client.ts";
+import { type Launch, RELAY, RELAY_SECONDS, type RunState } from "./headless_client.ts";
 import { workerHookCommand } from "./worker_hook.ts";
 
 /** Azure's is sent only if the user's own config.toml names it. */
@@ -34,18 +34,19 @@ export async function worker(connection: Connection): Promise<Worker> {
   const { key, currentHash } = await findHook(program, hook, workspace.cwd, command);
   const trust = `hooks.state={${quote(String(key))}={trusted_hash=${quote(String(currentHash))}}}`;
 
-  function launch({ role }: Job, model: string, _budget: number, relay?: string[]) {
+  function launch({ role, model, withheld, relay }: Launch) {
     const writes = role.tools.includes("edit") || role.tools.includes("shell");
     const overrides = settings(
       ...[trust, `developer_instructions=${quote(role.prompt)}`, 'approval_policy="never"', 'web_search="disabled"'],
       // Without this, a test cannot listen even on loopback. A subagent's tokens would go uncounted.
       ...["sandbox_workspace_write.network_access=true", "features.multi_agent=false"],
-      ...KEYS.map((name) => `shell_environment_policy.set.${name}=""`),
+      ...withheld.map((name) => `shell_environment_policy.set.${name}=""`),
       `shell_environment_policy.set.${WORKER_VARIABLE}="1"`,
       ...relay ? [`mcp_servers.${RELAY}=${serverEntry(relay)}`] : [],
     );
-    const choices = [`--sandbox=${writes ? "workspace-write" : "read-only"}`, `--model=${model}`];
-    return { args: ["exec", "--json", ...hook, ...overrides, ...choices.slice(0, model === "default" ? 1 : 2), "-"] };
+    const sandbox = `--sandbox=${writes ? "workspace-write" : "read-only"}`;
+    const modelFlag = model === "default" ? [] : [`--model=${model}`];
+    return { args: ["exec", "--json", ...hook, ...overrides, sandbox, ...modelFlag, "-"] };
   }
   return clientWorker(connection, { program, keyVariables: KEYS, unretried: [429], launch, reader });
 }

@@ -1,6 +1,6 @@
 import type { Fields } from "../../clients/client.ts";
 import type { Tokens } from "../prices.ts";
-import type { Job } from "../worker.ts";
+import type { Job, WorkerRole } from "../worker.ts";
 
 /** The name under which a client knows the outside servers' tools. */
 export const RELAY = "fmg_tools";
@@ -19,15 +19,27 @@ export interface RunState {
   ending?: "done" | "over-budget" | "out-of-steps" | { statusCode?: number; message: string };
 }
 
+/** What a client is started for. */
+export interface Launch {
+  role: WorkerRole;
+  model: string;
+  /** What it may spend, in US dollars. */
+  budget: number;
+  /** The variables that it must keep from its shell. It has them itself, since any of them may be its sign-in. */
+  withheld: string[];
+  /** The command of its one MCP server, if it has one. */
+  relay?: string[];
+}
+
 /** An installed agent client that can work without a terminal. It reads its prompt from standard input. */
 export interface HeadlessClient {
   program: string;
-  /** The variables with its own provider's keys. It is given no others, and keeps these from its shell. */
+  /** The variables with its own provider's keys. It is given no other provider's. */
   keyVariables: string[];
   /** The HTTP statuses that it gives up on at once, and that fmg therefore retries. It retries the rest itself. */
   unretried: number[];
-  /** How to start a job that may spend `budget` dollars. `relay` is the command of its one MCP server, if it has one. */
-  launch(job: Job, model: string, budget: number, relay?: string[]): { args: string[]; env?: Record<string, string> };
+  /** The arguments and the variables to start it with. */
+  launch(launch: Launch): { args: string[]; env?: Record<string, string> };
   /** Gives the function that reads one run's events into `state`. */
   reader(state: RunState, job: Job): (event: Fields) => void;
 }

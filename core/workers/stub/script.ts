@@ -1,3 +1,4 @@
+import { taskId } from "../../pipeline/artifacts/task_id.ts";
 import type { Job } from "../worker.ts";
 import type { Hint, HintedCriterion } from "./hint.ts";
 
@@ -103,7 +104,7 @@ function plan({ principles, lacksCheck }: Extract<Hint, { job: "plan" }>, folder
 function tasks(uncovered: HintedCriterion[], taken: string[], folder: string): string {
   const last = Math.max(0, ...taken.map((id) => Number(id.slice(1))));
   return uncovered.map((criterion, index) => {
-    const id = `T${String(last + index + 1).padStart(3, "0")}`, first = taken[0] ?? "T001";
+    const id = taskId(last + index + 1), first = taken[0] ?? "T001";
     return [
       `## ${id}: Record ${criterion.id}\n`,
       "- Role: backend",

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import * as v from "valibot";
 import { integer, name } from "../../fields.ts";
+import { replaceFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { modelTool } from "./model_tool.ts";
 
@@ -39,8 +40,7 @@ const writeFile = modelTool({
   run({ path, content }, { root }) {
     const file = resolve(root, path), old = fs.existsSync(file) ? contentOf(root, path).toString() : "";
     const mark = old.startsWith("\uFEFF") && !content.startsWith("\uFEFF") ? "\uFEFF" : "";
-    fs.mkdirSync(dirname(file), { recursive: true });
-    fs.writeFileSync(file, mark + withLineEndsOf(old, content));
+    save(file, mark + withLineEndsOf(old, content));
     return `Wrote ${path}.`;
   },
 });
@@ -63,7 +63,7 @@ const editFile = modelTool({
       throw new Error(`old_text is in "${path}" ${count} times. Add the lines around it, or set replace_all.`);
     }
     if (count * new_text.length > LARGEST_FILE) throw new Error(`That would make "${path}" larger than 16 MiB.`);
-    fs.writeFileSync(resolve(root, path), pieces.join(asBytes(withLineEndsOf(file, new_text))), "latin1");
+    save(resolve(root, path), Buffer.from(pieces.join(asBytes(withLineEndsOf(file, new_text))), "latin1"));
     return `Edited ${path} in ${count === 1 ? "one place" : `${count} places`}.`;
   },
 });
@@ -92,6 +92,13 @@ function contentOf(root: string, path: string): Buffer {
   if (!stat.isFile()) throw new Error(`"${path}" is not a file.`);
   if (stat.size > LARGEST_FILE) throw new Error(`"${path}" is larger than 16 MiB.`);
   return fs.readFileSync(resolve(root, path));
+}
+
+/** Writes all of `content` or, as on a full disk, none. A file keeps its mode, and a link to it stays a link. */
+function save(path: string, content: string | Buffer): void {
+  const before = fs.statSync(path, { throwIfNoEntry: false });
+  fs.mkdirSync(dirname(path), { recursive: true });
+  replaceFile(before ? fs.realpathSync(path) : path, content, before?.mode ?? 0o666);
 }
 
 /** Models write "\n" whatever the file uses. */

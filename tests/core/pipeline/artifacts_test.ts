@@ -8,7 +8,7 @@ import { unwrap } from "../../../core/pipeline/author/submit_artifact.ts";
 import { nameFor } from "../../../core/pipeline/create_feature.ts";
 import { JOB_PROMPTS } from "../../../core/pipeline/prompts.ts";
 import { readCoverage } from "../../../core/pipeline/verify/coverage.ts";
-import { spellingsOf } from "../../../core/pipeline/verify/evidence.ts";
+import { spellingsOf } from "../../../core/pipeline/verify/added_tests.ts";
 
 const SPEC =
   "# Notes\n\n## Acceptance criteria\n\n- AC-001: It adds a note.\n- AC-002: It lists them.\n\n## Checks\n\n- test: `npm test`\n";

@@ -36,7 +36,9 @@ scenario("a preset is chosen at init, and the mode takes roles away", (sandbox) 
   const repo = sandbox.repo();
   assert.match(repo.refuses("INVALID_INPUT", "init --preset huge"), /lean.*startup.*enterprise/);
   assert.ok(!fs.existsSync(join(repo.path, ".sdd")));
-  repo.write({ [CONFIG]: "# ours\nsesion:\n  modo: normal\n" }).fmg("init --preset Enterprise");
+  repo.write({ [CONFIG]: "# ours\nsesion:\n  modo: normal\n" });
+  assert.match(repo.refuses("INVALID_INPUT", "config set sesion.modo rápido"), /"fast" only turns off critic, which/);
+  repo.fmg("init --preset Enterprise");
   const all = active(repo), missing = () => all.filter((name) => !active(repo).includes(name));
   assert.equal(all.length, 14);
   repo.fmg("config set mode rápido");
