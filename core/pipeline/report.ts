@@ -111,7 +111,7 @@ export function hasNewConstitution({ feature: { approvals }, constitution }: Sur
   return !!approvals.spec && approvals.spec.constitution !== constitution?.sha256;
 }
 
-/** What did not stop a feature, and a person should know: failed hooks, tasks that changed nothing, and long code. */
+/** What did not stop a feature, and a person should know: of its hooks, its tasks and its verification. */
 export function remarksOn({ feature, step }: Survey): string[] {
   if (step.kind === "none") return [];
   const fromHooks = Object.values(feature.hook_failures ?? {}).filter((problem) => problem !== undefined);

@@ -39,6 +39,7 @@ scenario(
     assert.match(asked.T001[1].text, /No file was changed/);
     assert.match(asked.T001[2].text, /exit code 1.*the shelf is empty/);
     assert.match(failed.data.failure.tasks.T001, /may not change anything in \.sdd/);
+    assert.match(failed.data.failure.tasks.T001, /\nIts builder said: Done\.$/);
     assert.deepEqual([asked.T001.length, asked.T002], [3, undefined]);
     repo.refuses("INVALID_TRANSITION", `land ${id}`);
     await reach("done", repo, "resume");

@@ -95,6 +95,10 @@ export function workerContract(name, provider, { tools: { shell, write } = OWN_T
     };
     const others = { NPM_TOKEN: "named", TOKENIZERS_PARALLELISM: "off", TLS_KEY: sandbox.path, NODE_ENV: "test" };
     const git = { GIT_CONFIG_COUNT: "1", GIT_CONFIG_KEY_0: "http.extraHeader" };
+    // A client's shell reads the user's profile, which is where such variables are usually set.
+    for (const file of [".bashrc", ".profile"]) {
+      fs.writeFileSync(join(sandbox.env.HOME, file), "export GH_TOKEN=leak-1\n");
+    }
     const script = [shell("printenv; git log --format=subject:%s"), "Done."];
     const { requests, run } = await rig(sandbox, script, { provider, config: { "workers.pass_env": ["NPM_TOKEN"] } });
     assert.equal((await run({}, { ...secrets, ...others, ...git })).text, "Done.");

@@ -12,6 +12,9 @@ export interface NamedCheck {
 
 const TIMEOUT_SECONDS = 900, MOST_CHECKS = 20;
 
+/** As in "None: the registered check runs the new tests". */
+const NONE_BECAUSE = /^\W*(none|ningun[oa]|no (additional|extra|new|other) checks?)\b/i;
+
 /** A command as people type it, as a list of arguments. Anything but plain words is left to the shell. */
 export function commandOf(typed: string): string[] {
   const words = typed.trim().split(/\s+/);
@@ -25,19 +28,16 @@ export function readChecks(lines: Line[]): NamedCheck[] {
   for (const { kind, text, number } of sectionOf(lines, "checks")) {
     const [, name, typed] = /^\**([^\s:*`]+)\**\s*:\**\s*`(\s*[^`\s][^`]*)`[^`]*$/.exec(text) ?? [];
     const isProse = kind !== "item" && !/^\S+: *\S/.test(text);
-    if (kind !== "code" && (isProse || saysNone(text))) continue;
+    const isNone = saysNone(text) || name === undefined && NONE_BECAUSE.test(text);
+    if (kind !== "code" && (isProse || isNone)) continue;
     if (kind === "code" || !v.is(checkName(), name)) {
       throw new InvalidArtifact("a check is written as - name: `command`, on one line", number);
     }
     if (checks.some((check) => check.name === name.toLowerCase())) {
       throw new InvalidArtifact(`the check "${name}" is listed twice`, number);
     }
-    if (
-      checks.push({ name: name.toLowerCase(), command: commandOf(typed!), timeout_seconds: TIMEOUT_SECONDS }) >
-        MOST_CHECKS
-    ) {
-      throw new InvalidArtifact(`there are more than ${MOST_CHECKS} checks`, number);
-    }
+    if (checks.length === MOST_CHECKS) throw new InvalidArtifact(`there are more than ${MOST_CHECKS} checks`, number);
+    checks.push({ name: name.toLowerCase(), command: commandOf(typed!), timeout_seconds: TIMEOUT_SECONDS });
   }
   return checks;
 }

@@ -1,4 +1,5 @@
 import { inEnglish } from "../../config/spanish_aliases.ts";
+import { withoutColours } from "../without_colours.ts";
 
 /** What is wrong with an artifact, in words that serve its human editor and a model alike. */
 export class InvalidArtifact extends Error {
@@ -31,8 +32,12 @@ export interface Line {
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:[ \t]*\n|# .*\n)*\w+:.*\n(?:(?!## ).*\n){0,200}?---[ \t]*(?=\n)/;
 const SPAN_OR_COMMENT = /(?<!`)(?:(`{1,8})(?!`).*?(?<!`)\1(?!`)|<!--.*?(?:-->|$))/gs;
 
+/** Word processors and some models put a look-alike of the hyphen into an id, which no reader can see. */
+const TYPESET_ID = /\b(AC|CA|T|P)[\u2010-\u2013](?=\d)/gi;
+
 /** Reads Markdown as far as artifacts need it: by lines, which people's edits and error messages are about. */
-export function readLines(markdown: string): Line[] {
+export function readLines(given: string): Line[] {
+  const markdown = withoutColours(given).replace(TYPESET_ID, "$1-");
   let fence: string | undefined, inComment = false;
   // A comment in YAML front matter would read as the title.
   const frontMatter = FRONT_MATTER.exec(markdown)?.[0].split("\n").length ?? 0;

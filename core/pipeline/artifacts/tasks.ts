@@ -32,6 +32,8 @@ const FIELDS = new Map([
   ["scope", "scopes"],
   ["acceptance criteria", "criteria"],
 ]);
+/** As in "AC-001 to AC-004" or "T001–T003". */
+const RANGE = /\b([A-Z]{1,2}-?)(\d{1,3})(?: ?(?:[–—-]|\.{2,3}) ?| (?:to|through|a|al) )\1(\d{1,3})\b(?!-)/gi;
 const MOST_SCOPES = 100;
 
 /** How many tasks a feature may have. */
@@ -182,10 +184,22 @@ function readSize(value: string): Task["size"] {
 }
 
 function readIds(value: string, pattern: string, example: string): string[] {
-  const ids = saysNone(value) ? [] : value.replace(/\.$/, "").split(/[\s,;]+/).filter((id) => !/^(and|y|)$/.test(id));
+  // A remark in brackets is skipped, unless it names an id and so may mean to list it.
+  const listed = value.replace(
+    /\s+\([^()]*\)/g,
+    (remark) => new RegExp(`\\b${pattern}`, "i").test(remark) ? remark : "",
+  )
+    .replace(RANGE, spellOut).replace(/\.$/, "");
+  const ids = saysNone(listed) ? [] : listed.split(/[\s,;]+/).filter((id) => !/^(and|y|)$/.test(id));
   const odd = ids.find((id) => !new RegExp(`^${pattern}$`, "i").test(id));
   if (odd) throw new InvalidArtifact(`"${odd}" is not an id such as ${example}. List ids with commas, or write "none"`);
   return [...new Set(ids.map((id) => id.toUpperCase()))];
+}
+
+/** Every id of a {@link RANGE}. One that runs backwards stays as it is, to be refused. */
+function spellOut(range: string, prefix: string, first: string, last: string): string {
+  const numbers = Array.from({ length: Number(last) - Number(first) + 1 }, (_, offset) => Number(first) + offset);
+  return numbers.map((number) => prefix + String(number).padStart(first.length, "0")).join(", ") || range;
 }
 
 function readScopes(value: string): DeclaredScope[] {

@@ -16,7 +16,9 @@ const LONGEST_ARTIFACT = 200_000;
 export function unwrap(reply: string, format: "json" | "markdown"): string {
   const text = reply.replace(/\r\n?/g, "\n").replace(/^\s*<think>[^]*?<\/think>/, "").trim();
   if (format === "json") {
-    const json = /^```json\n([^]*?)\n```/m.exec(text)?.[1] ?? text, start = json.indexOf("{");
+    const json = /^```json\n([^]*?)\n```/m.exec(text)?.[1] ?? text;
+    // The chat before it may have braces too, but seldom at the start of a line.
+    const start = /^\{/m.exec(json)?.index ?? json.indexOf("{");
     return start < 0 ? json : json.slice(start, json.lastIndexOf("}") + 1 || undefined);
   }
   const first = /^(?:#|(`{3,})(?:markdown|md)?\n)/m.exec(text), fence = first?.[1];

@@ -4,7 +4,7 @@ import { changeFeature, reread } from "../features.ts";
 import type { Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
-import { runTask } from "./run_task.ts";
+import { runTask, type TaskOutcome } from "./run_task.ts";
 import { startable } from "./schedule.ts";
 import type { Board } from "./settle.ts";
 import { aboutTask, type TaskRecord } from "./task_records.ts";
@@ -24,14 +24,15 @@ export async function buildTasks(
   const running = new Map<string, Promise<void>>(), failures: Record<string, string> = {}, errors: unknown[] = [];
 
   async function build(task: TaskRecord): Promise<void> {
-    const log = (type: string, problem?: string) =>
-      changeFeature(workspace, run.feature, () => ({}), { type, ...aboutTask(task), problem });
+    const log = (type: string, outcome?: TaskOutcome) =>
+      changeFeature(workspace, run.feature, () => ({}), { type, ...aboutTask(task), ...outcome });
     log("task.started");
     run.say(`code: ${task.id} ${task.intent ? "goes on" : "starts"} (${task.role}): ${task.title}`);
-    const problem = await runTask(run, survey, branch, task);
-    if (problem) failures[task.id] = problem;
+    const { problem, report } = await runTask(run, survey, branch, task);
+    if (report) run.say(`  ${task.id}: ${report}`);
+    if (problem) failures[task.id] = report ? `${problem}\nIts builder said: ${report}` : problem;
     else landed.add(task.id);
-    log(problem ? "task.failed" : "task.completed", problem?.split("\n")[0]);
+    log(problem ? "task.failed" : "task.completed", { problem: problem?.split("\n")[0], report });
     run.say(`code: ${task.id} ${problem ? "failed" : `landed (${landed.size} of ${tasks.length})`}`);
   }
 

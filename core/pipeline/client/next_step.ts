@@ -95,7 +95,8 @@ async function decide(
 
 /** The reply for a caller who has got as far as they asked to go. */
 function reached(survey: Survey, { until, task }: NextInput): StepReply | undefined {
-  const { stage, step, tasks, feature } = survey, stop = "That is as far as you were asked to go. Stop, and say so.";
+  const { stage, step, tasks, feature } = survey,
+    stop = "That is as far as you were asked to go, so take no further step.";
   if (step.kind === "mend" || step.kind === "none") return;
   if (until && (STAGES.indexOf(stage) > STAGES.indexOf(until) || until === "code" && step.kind === "verify")) {
     return reply(survey, "reached", `The stage "${until}" is finished. ${stop}`, { path: survey.folder.path });

@@ -1,3 +1,5 @@
+import { withoutColours } from "../without_colours.ts";
+
 /** The line in which each common tool gives its total. */
 const TOTALS = [
   // Node's runner, Istanbul, c8, Jest, Vitest, Bun and Deno
@@ -12,8 +14,7 @@ const TOTALS = [
 
 /** The total coverage that a check printed, in percent, or null if it printed none. */
 export function readCoverage(output: string): number | null {
-  // deno-lint-ignore no-control-regex
-  const text = output.replace(/\x1b\[[0-9;]*m/g, "");
+  const text = withoutColours(output);
   const numbersOf = (pattern: RegExp) =>
     [...text.matchAll(pattern)].map((match) => Number(match[1])).filter(Number.isFinite);
   const total = TOTALS.map((pattern) => numbersOf(pattern).at(-1)).find((found) => found !== undefined);

@@ -18,7 +18,15 @@ import type { Measurement } from "./measure.ts";
 import { describeOversize } from "./oversize.ts";
 
 const ReviewSchema = v.object({
-  findings: list(v.object({ blocking: v.boolean(), file: v.nullish(text()), problem: text() }), 100),
+  findings: list(
+    v.object({
+      blocking: v.boolean(),
+      file: v.nullish(text()),
+      line: v.fallback(v.optional(v.number()), undefined),
+      problem: text(),
+    }),
+    100,
+  ),
   principles: v.optional(list(
     v.object({
       id: v.pipe(name(), v.trim(), v.toUpperCase()),
@@ -92,14 +100,19 @@ export function submitReview(workspace: Workspace, survey: Survey, role: string,
   changeFeature(workspace, survey.feature, () => ({}), { type: "feature.reviewed", role, commit });
 }
 
+/** One finding of a role's, in words. */
+export function describeFinding(role: string, { file, line, problem }: Review["findings"][number]): string {
+  const place = file ? `, in ${file}${line ? `:${line}` : ""}` : "";
+  return `From the ${role} pass${place}: ${problem}`;
+}
+
 /** What in a review keeps the feature from being verified. */
 export function blockingProblems(
   { exceptions }: Survey,
   { role, findings, principles = [] }: { role: string } & Review,
 ) {
   return [
-    ...findings.filter(({ blocking }) => blocking)
-      .map(({ file, problem }) => `From the ${role} pass${file ? `, in ${file}` : ""}: ${problem}`),
+    ...findings.filter(({ blocking }) => blocking).map((finding) => describeFinding(role, finding)),
     ...principles.filter(({ id, verdict }) => verdict === "broken" && !exceptions.some((granted) => granted.id === id))
       .map(({ id, why }) => `The change breaks ${id} of the constitution: ${why}`),
   ];

@@ -1,13 +1,13 @@
 import { sha256 } from "../../platform/sha256.ts";
 import type { Workspace } from "../../coordination/workspace.ts";
-import { hideKeys } from "../../workers/hide_keys.ts";
+import { hideKeys, safeLine } from "../../workers/hide_keys.ts";
 import { changeFeature, reread } from "../features.ts";
 import { sourceOf, type Survey } from "../survey.ts";
 import { keptMeasurement, type Measurement } from "./measure.ts";
 import { describeOversize } from "./oversize.ts";
-import { blockingProblems, keptReview, type Review, reviewers } from "./reviews.ts";
+import { blockingProblems, describeFinding, keptReview, type Review, reviewers } from "./reviews.ts";
 
-const MOST_REMARKS = 10;
+const MOST_REMARKS = 10, LONGEST_REMARK = 400;
 
 /** verification.json. Its `problems` say why it is rejected. */
 export interface Verification extends Omit<Measurement, "base"> {
@@ -41,7 +41,9 @@ export function concludeVerification(workspace: Workspace, survey: Survey, measu
     ...{ verified_at: new Date().toISOString(), ...measured, reviews, problems },
   };
   const json = hideKeys(`${JSON.stringify(verification, null, 2)}\n`), subject = sourceOf(survey, "verification");
-  const remarks = measured.oversize.slice(0, MOST_REMARKS).map(describeOversize);
+  const findings = reviews.flatMap(({ role, findings }) => findings.map((finding) => describeFinding(role, finding)));
+  const remarks = [findings, measured.oversize.map(describeOversize)]
+    .flatMap((some) => some.slice(0, MOST_REMARKS)).map((remark) => safeLine(remark, LONGEST_REMARK));
   folder.write("verification", json);
   changeFeature(
     workspace,

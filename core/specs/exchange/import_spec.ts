@@ -11,7 +11,7 @@ import { readConstitution } from "../../pipeline/constitution/constitution.ts";
 import { createFeature } from "../../pipeline/create_feature.ts";
 import { changeFeature, type Feature } from "../../pipeline/features.ts";
 import { sourceOf, type Survey, surveyFeature, takeIn } from "../../pipeline/survey.ts";
-import { refuseSymlink } from "../../platform/files.ts";
+import { refuseSymlink, replaceFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { attempt } from "../attempt.ts";
@@ -152,7 +152,7 @@ function store(
   refuseSymlink(copies);
   for (const file of source.files) {
     fs.mkdirSync(dirname(join(copies, file)), { recursive: true });
-    fs.writeFileSync(join(copies, file), fs.readFileSync(join(source.folder, file)));
+    replaceFile(join(copies, file), fs.readFileSync(join(source.folder, file)), 0o644);
   }
   for (const artifact of ["discovery", "plan", "tasks"] as const) {
     if (texts[artifact]) folder.write(artifact, texts[artifact]);

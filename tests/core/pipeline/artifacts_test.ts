@@ -46,6 +46,8 @@ Deno.test("a spec reads alike however people write it", () => {
       SPEC.replace(/- (AC-\d+):/g, "1. **$1**:").replace("- test:", "- **Test:**"),
       SPEC.replace(/- AC(-\d+):/g, "- [ ] ac$1 -"),
       SPEC.replace(/- (AC-\d+): /g, "### $1\n\n"),
+      SPEC.replaceAll("AC-", "AC\u2011"),
+      SPEC.replace(/^.+$/gm, "\x1b[1;32m$&\x1b[0m"),
       SPEC.replace("adds a", "adds\n  a").replace("lists ", "lists\n"),
       SPEC.replace("Acceptance criteria", "Criterios de aceptación"),
       `${SPEC}<!--\n- AC-003: Not yet.\n- lint: \`x\`\n-->\n## Example\n\`\`\`\n- AC-004: Only shown.\n\`\`\`\n`,
@@ -57,6 +59,18 @@ Deno.test("a spec reads alike however people write it", () => {
     "-c",
     "CI=1 npm test",
   ]);
+});
+
+Deno.test("ranges, remarks and a reason for no check read as they are meant", () => {
+  const wide = parseSpec(`${SPEC}\n- AC-003: It counts them.`), ids = ["AC-001", "AC-002", "AC-003"];
+  const covering = (criteria) =>
+    parseTasks(TASKS.replace("Criteria: AC-001", `Criteria: ${criteria}`), wide)[0].criteria;
+  for (const typed of ["AC-001–AC-003", "AC-001 to AC-003", "ac-001..ac-002, AC-003 (the count)"]) {
+    assert.deepEqual(covering(typed), ids, typed);
+  }
+  for (const typed of ["AC-003 to AC-001", "AC-001 (and AC-003)"]) assert.throws(() => covering(typed), /is not an id/);
+  assert.deepEqual(parseTasks(TASKS.replace("on: T001", "on: T001 (for the store)"), spec), tasks);
+  assert.deepEqual(parseSpec(SPEC.replace("test: `npm test`", "None: the registered `test` will do.")).checks, []);
 });
 
 Deno.test("what a spec would silently lose is refused, with its line", () => {
@@ -142,6 +156,7 @@ Deno.test("chat and thinking around an artifact are dropped, and its own code bl
     assert.equal(unwrap(reply, "markdown"), text);
   }
   assert.equal(unwrap('Here it is: {"a": {}} Enjoy.', "json"), '{"a": {}}');
+  assert.equal(unwrap('It starts from `{}`.\n\n{"a": {}}', "json"), '{"a": {}}');
   assert.equal(
     withAssumptions("# A\n## Assumptions\n- One.\n\n## B\n", ["One.", "Two."]),
     "# A\n## Assumptions\n- One.\n- Two.\n\n## B\n",
