@@ -18,7 +18,9 @@ const Judged = {
   sha256: v.optional(name(64)),
 };
 
-const runner = () => import("../pipeline/run_feature.ts"), approval = () => import("../pipeline/approval.ts");
+const runner = () => import("../pipeline/run_feature.ts");
+const approval = () => import("../pipeline/approval.ts");
+const halting = () => import("../pipeline/halt_feature.ts");
 
 async function reported(workspace: Workspace, feature: Feature) {
   return await (await import("../pipeline/report.ts")).reportFeature(workspace, feature);
@@ -89,7 +91,7 @@ export const pauseFeature = defineOperation({
   access: "operator",
   effect: "write",
   input: { feature: FeatureName },
-  run: async (workspace, { feature }) => reported(workspace, await (await runner()).pauseFeature(workspace, feature)),
+  run: async (workspace, { feature }) => reported(workspace, await (await halting()).pauseFeature(workspace, feature)),
 });
 
 /** Cancels a feature. */
@@ -99,7 +101,7 @@ export const cancelFeature = defineOperation({
   access: "operator",
   effect: "destructive",
   input: { feature: FeatureName },
-  run: async (workspace, { feature }) => reported(workspace, await (await runner()).cancelFeature(workspace, feature)),
+  run: async (workspace, { feature }) => reported(workspace, await (await halting()).cancelFeature(workspace, feature)),
 });
 
 /** Reads the logs. */

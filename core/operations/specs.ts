@@ -137,8 +137,13 @@ export const specReport = defineOperation({
   },
   async run(workspace, { report, ...input }) {
     const operation: Operation = {
-      ...{ checklist: gradeSpec, analyze: analyzeSpec, glossary: listTerms, defects: reportDefects },
-      ...{ spend: reportSpend, release: proposeRelease, snapshot: takeSnapshot },
+      checklist: gradeSpec,
+      analyze: analyzeSpec,
+      glossary: listTerms,
+      defects: reportDefects,
+      spend: reportSpend,
+      release: proposeRelease,
+      snapshot: takeSnapshot,
     }[report];
     const odd = Object.keys(input).find((field) => !(field in operation.input));
     if (odd) throw new FmgError("INVALID_INPUT", `The report "${report}" takes no "${odd}". Leave it out.`);

@@ -53,8 +53,16 @@ export async function createFeature(workspace: Workspace, input: IdeaInput, prov
     ];
     const name = nameFor(input.named ?? idea, config.get("pipeline.numbering"), tx.now, taken);
     const feature = features.insert(tx.db, {
-      ...{ id: newId("fea"), name, idea, quick, target, provider, created_at: tx.now },
-      ...{ approvals: {}, rejections: {}, sources: {} },
+      id: newId("fea"),
+      name,
+      idea,
+      quick,
+      target,
+      provider,
+      created_at: tx.now,
+      approvals: {},
+      rejections: {},
+      sources: {},
     });
     record(tx, "feature.created", feature.id, null, { name, idea, quick, target, provider });
     return feature;

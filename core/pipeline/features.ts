@@ -141,6 +141,11 @@ export function changeFeature(
   });
 }
 
+/** Logs something about a feature that leaves its record as it is. */
+export function logFeatureEvent(workspace: Workspace, feature: Feature, event: FeatureEvent): void {
+  changeFeature(workspace, feature, () => ({}), event);
+}
+
 /** Changes a feature that was read in this transaction. A change that has no `event` of its own is logged too. */
 export function updateFeature(
   tx: Transaction,
@@ -159,9 +164,4 @@ export function updateFeature(
 /** The name of the lock that a feature's runner holds. */
 export function runnerLock({ id }: Feature): string {
   return id;
-}
-
-/** The name of the lock that is held while a client's next step is chosen, or its text is taken in. */
-export function stepLock({ id }: Feature): string {
-  return `${id}-step`;
 }

@@ -18,7 +18,7 @@ import { FeatureBranch } from "./build/feature_branch.ts";
 import { emptyRoot, removeCheckouts } from "./checkouts.ts";
 import { requireOperator } from "./choose_feature.ts";
 import { describeFailure } from "./describe_failure.ts";
-import { changeFeature, type Feature, runnerLock } from "./features.ts";
+import { type Feature, logFeatureEvent, runnerLock } from "./features.ts";
 import { forgetKept } from "./kept.ts";
 import { nextStepOf } from "./report.ts";
 import { gatedBy } from "./run.ts";
@@ -54,8 +54,16 @@ export function landFeature(workspace: Workspace, feature: Feature, input: LandI
     const hasLanded = survey.step.kind === "none";
     if (hasLanded && !input.dry_run) await removeCheckouts(workspace, feature);
     return {
-      ...{ ...about, target, from: commit, to: commit, dry_run: input.dry_run ?? false, check_runs: 0 },
-      ...{ landed: [], returned: [], waiting: [], already_landed: hasLanded ? [entry] : [] },
+      ...about,
+      target,
+      from: commit,
+      to: commit,
+      dry_run: input.dry_run ?? false,
+      check_runs: 0,
+      landed: [],
+      returned: [],
+      waiting: [],
+      already_landed: hasLanded ? [entry] : [],
       ...!hasLanded && { order: [{ ...entry, why: "it is verified, and its artifacts go with it" }] },
     };
   });
@@ -162,7 +170,7 @@ function mergeAdvice({ name }: FeatureBranch, target: string): string {
 
 /** Clears up, and gives a project that had no checks those that the operator confirmed. The stub's prove nothing of it. */
 async function conclude(workspace: Workspace, { feature, checks }: Survey): Promise<string[]> {
-  changeFeature(workspace, feature, () => ({}), { type: "feature.landed" });
+  logFeatureEvent(workspace, feature, { type: "feature.landed" });
   await removeCheckouts(workspace, feature);
   forgetKept(workspace, feature);
   const kept = checks.filter(({ name }) => name !== "stub");

@@ -29,8 +29,13 @@ export class Run {
   ): Promise<string> {
     const { config, signal } = this.workspace, { hint } = brief;
     const { text } = await this.worker.run({
-      ...{ ...outfit(config, brief), hint, worktree, signal },
-      ...{ feature: this.feature.name, task: task?.id, agentId: task?.agentId },
+      ...outfit(config, brief),
+      hint,
+      worktree,
+      signal,
+      feature: this.feature.name,
+      task: task?.id,
+      agentId: task?.agentId,
       progress: (text) => this.say(`  ${task?.id ?? hint.job}: ${text}`),
     });
     return text;

@@ -1,8 +1,6 @@
 import { requiredChecks } from "../coordination/check_registry.ts";
-import { intents, LIVE_STATUSES } from "../coordination/intents.ts";
-import { discardWork } from "../coordination/lifecycle.ts";
 import { takeTurn } from "../coordination/take_turn.ts";
-import { transact, type Workspace } from "../coordination/workspace.ts";
+import type { Workspace } from "../coordination/workspace.ts";
 import { FmgError, toFmgError } from "../fmg_error.ts";
 import { requireRepository } from "../git/repository.ts";
 import { announceUse } from "../ledger/users.ts";
@@ -13,18 +11,19 @@ import { writeArtifact } from "./author/write_artifact.ts";
 import { buildTasks } from "./build/build_tasks.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
 import { liveHolds } from "./build/holds.ts";
-import { discardTasks, settle } from "./build/settle.ts";
+import { settle } from "./build/settle.ts";
 import { recordOf } from "./build/task_records.ts";
 import { removeCheckouts } from "./checkouts.ts";
 import { chooseFeature, requireOperator } from "./choose_feature.ts";
 import { createFeature, type IdeaInput } from "./create_feature.ts";
-import { changeFeature, CLIENT, type Feature, reread, runnerLock, stepLock } from "./features.ts";
+import { changeFeature, CLIENT, type Feature, logFeatureEvent, reread, runnerLock } from "./features.ts";
 import { enterStage, leaveStage } from "./hooks/feature_hooks.ts";
-import { forgetKept } from "./kept.ts";
 import { failureOf, hasWork, noteFailure, noteStage } from "./progress.ts";
 import { Run } from "./run.ts";
-import { surveyFeature } from "./survey.ts";
+import { awaitClientStep } from "./step_turn.ts";
+import { type Survey, surveyFeature } from "./survey.ts";
 import { fixFor, keptFix, withFix } from "./verify/fix_task.ts";
+import type { Verification } from "./verify/verification.ts";
 import { verifyFeature } from "./verify/verify_feature.ts";
 
 /** A new idea, or else the feature to go on with. */
@@ -59,11 +58,11 @@ export async function runFeature(workspace: Workspace, input: RunInput): Promise
   announceUse(workspace.ledger.place.path);
   await takeTurn(workspace, runnerLock(feature), `another run of ${feature.name}`, async () => {
     // Clients get no new step from now on. One that is being chosen is waited for.
-    await takeTurn(workspace, stepLock(feature), `a client's step of ${feature.name}`, () => Promise.resolve());
+    await awaitClientStep(workspace, feature);
     // A pause that came while this run waited for its turn holds for it too.
-    const lifted = feature.halt === "paused" ? "paused" : null;
+    const wasPaused = feature.halt === "paused";
     changeFeature(workspace, feature, ({ halt }) => (
-      { jobs: chosenJobs, failure: undefined, halt: halt === lifted ? undefined : halt }
+      { jobs: chosenJobs, failure: undefined, halt: wasPaused && halt === "paused" ? undefined : halt }
     ), { type: "run.started" });
     const stop = new AbortController(), signal = AbortSignal.any([stop.signal, workspace.signal ?? []].flat());
     const watch = setInterval(() => isCancelled(workspace, feature) && stop.abort(), POLL_MS);
@@ -79,41 +78,8 @@ export async function runFeature(workspace: Workspace, input: RunInput): Promise
       clearInterval(watch);
       if (!reread(workspace, feature).branch) await removeCheckouts(workspace, feature);
     }
-  }).finally(() => changeFeature(workspace, feature, () => ({}), { type: "run.ended" }));
+  }).finally(() => logFeatureEvent(workspace, feature, { type: "run.ended" }));
   return feature;
-}
-
-/** Has the feature's runner start nothing more. What it has begun, it finishes. */
-export async function pauseFeature(workspace: Workspace, given: string | undefined): Promise<Feature> {
-  const feature = await haltable(workspace, given, "pause");
-  return changeFeature(workspace, feature, ({ halt }) => ({ halt: halt ?? "paused" }), { type: "feature.paused" });
-}
-
-/** Ends a feature for good: stops its runner, gives up its intents and removes its worktrees. Its branch and artifacts stay. */
-export async function cancelFeature(workspace: Workspace, given: string | undefined): Promise<Feature> {
-  const chosen = await haltable(workspace, given, "cancel"), reason = "its feature was cancelled";
-  changeFeature(workspace, chosen, () => ({ halt: "cancelled", holds: undefined }), { type: "feature.cancelled" });
-  return await takeTurn(workspace, runnerLock(chosen), `the run of ${chosen.name}`, async () => {
-    await takeTurn(workspace, stepLock(chosen), `a client's step of ${chosen.name}`, () => Promise.resolve());
-    const feature = reread(workspace, chosen);
-    await discardTasks(workspace, feature, reason);
-    const whole = feature.intent_id && transact(workspace, ({ db }) => intents.get(db, feature.intent_id!));
-    if (whole && LIVE_STATUSES.includes(whole.status)) {
-      await discardWork({ ...workspace }, { agent_id: whole.agent_id, intent_id: whole.id, reason });
-    }
-    await removeCheckouts(workspace, feature);
-    forgetKept(workspace, feature);
-    return feature;
-  });
-}
-
-async function haltable(workspace: Workspace, given: string | undefined, action: string): Promise<Feature> {
-  requireOperator(workspace, `${action} a feature`);
-  // Cancelling cannot be undone, so among several features it never guesses.
-  const fits = action === "pause" ? [hasWork, () => true] : [() => true];
-  const { feature, step } = await chooseFeature(workspace, given, action, ...fits);
-  if (step.kind !== "none" || action === "cancel" && feature.halt === "cancelled") return feature;
-  throw new FmgError("INVALID_TRANSITION", `Cannot ${action} ${feature.name}: it has ended.`);
 }
 
 function isCancelled(workspace: Workspace, feature: Feature): boolean {
@@ -145,30 +111,37 @@ async function advance(
       await writeArtifact(run, survey, step.artifact);
       continue;
     }
-    const branch = await FeatureBranch.open(workspace, survey), fixing = withFix(workspace, survey);
-    const board = await settle(fixing, branch), landed = board.landed.size;
-    let tasks = await buildTasks(run, fixing, branch, board), problems: string[] = [];
-    const hasFailed = () => Object.keys(tasks).length > 0;
-    const isHeld = Object.keys(board.holds).length > 0;
-    if (isHeld && !hasFailed() && board.landed.size === landed) {
+    const branch = await FeatureBranch.open(workspace, survey), withOpenFix = withFix(workspace, survey);
+    const board = await settle(withOpenFix, branch), landedBefore = board.landed.size;
+    const failures = await buildTasks(run, withOpenFix, branch, board), hasFailed = Object.keys(failures).length > 0;
+    const waitsForClients = Object.keys(board.holds).length > 0 && !hasFailed && board.landed.size === landedBefore;
+    if (waitsForClients) {
       if (Object.keys(liveHolds(workspace, reread(workspace, feature))).length > 0) return;
       continue;
     }
+    let failure = hasFailed ? failureOf(failures) : undefined;
     // A fix that a client left unfinished has had its try, and the next run starts from a fresh verification.
-    if (fixing !== survey) keptFix(workspace, survey).forget();
+    if (withOpenFix !== survey) keptFix(workspace, survey).forget();
     else if (step.kind === "verify") {
       const verification = await verifyFeature(run, survey, branch);
       if (verification.verdict === "verified") continue;
-      problems = verification.problems;
-      if (fixes++ >= workspace.config.get("pipeline.repairs")) {
-        return noteFailure(workspace, survey, failureOf({}, problems));
-      }
-      const withTask = {
-        ...survey,
-        tasks: [recordOf(fixFor(workspace, branch.feature, verification), survey.spec!, [])],
-      };
-      tasks = await buildTasks(run, withTask, branch, await settle(withTask, branch));
+      failure = fixes++ < workspace.config.get("pipeline.repairs")
+        ? await buildFix(run, survey, branch, verification)
+        : failureOf({}, verification.problems);
     }
-    if (hasFailed()) return noteFailure(workspace, survey, failureOf(tasks, problems));
+    if (failure) return noteFailure(workspace, survey, failure);
   }
+}
+
+/** Has the worker fix what verification found. It gives nothing if that landed, and otherwise why the run stops. */
+async function buildFix(
+  run: Run,
+  survey: Survey,
+  branch: FeatureBranch,
+  verification: Verification,
+): Promise<Feature["failure"]> {
+  const fix = recordOf(fixFor(run.workspace, branch.feature, verification), survey.spec!, []);
+  const fixing = { ...survey, tasks: [fix] };
+  const failures = await buildTasks(run, fixing, branch, await settle(fixing, branch));
+  return fix.id in failures ? failureOf(failures, verification.problems) : undefined;
 }

@@ -49,7 +49,12 @@ export function teamOf(config: Config, mode = config.get("mode")): Member[] {
     const setIn = (values: object) => Object.hasOwn(values, name);
     const active = setIn(switches) ? switches[name]! : file?.active ?? usual.active;
     return {
-      ...{ name, job, kind, tier, tools, path: file?.path ?? null },
+      name,
+      job,
+      kind,
+      tier,
+      tools,
+      path: file?.path ?? null,
       prompt: withContext(file?.prompt || ROLE_PROMPTS[name as BuiltInRole], { skills: skillsOf(config, file) }),
       model: setIn(models) ? models[name]! : file?.model ?? usual.model,
       active: active && !LEFT_OUT[mode].includes(name),

@@ -59,7 +59,11 @@ export function commandsOf(config: Config): TeamCommand[] {
     // YAML reads the usual "[file]" as a list.
     const typed = file.fields["argument-hint"], ownHint = Array.isArray(typed) ? `[${typed.join(", ")}]` : typed;
     return {
-      ...{ key, name, file, body: file.body, origin: builtIn ? "overridden" : "custom" },
+      key,
+      name,
+      file,
+      body: file.body,
+      origin: builtIn ? "overridden" : "custom",
       description: !file.fields.description && description || descriptionOf(file),
       hint: typeof ownHint === "string" ? ownHint : undefined,
     };

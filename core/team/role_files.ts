@@ -4,7 +4,7 @@ import { plainName, roleName } from "../config/extension_names.ts";
 import { inEnglish } from "../config/spanish_aliases.ts";
 import { describeIssue } from "../describe_issue.ts";
 import { list, name, text, word } from "../fields.ts";
-import { isBuiltIn, type Role, ROLES, TOOLS_OF_KIND } from "../pipeline/roles.ts";
+import { isBuiltIn, type Role, type RoleKind, ROLES, TOOLS_OF_KIND } from "../pipeline/roles.ts";
 import { TIERS, type Tool, TOOLS } from "../workers/worker.ts";
 import { descriptionOf, type Extension, readExtensions } from "./extensions.ts";
 import { unusable } from "./front_matter.ts";
@@ -68,27 +68,33 @@ export function readRole(file: Extension): RoleFile {
   const fields = parsed.output, builtIn = isBuiltIn(name) ? ROLES[name] : undefined;
   const kind = fields.kind ?? builtIn?.kind ?? (fields.tools?.includes("edit") ? "builder" : "adviser");
   const allowed = builtIn?.tools ?? TOOLS_OF_KIND[kind], tools = fields.tools ?? allowed;
-  const excess = tools.find((tool) => !allowed.includes(tool));
-  // The file is tracked, so it may take rights away but never give them.
-  const problem = builtIn && (excess || kind !== builtIn.kind)
-    ? `a file cannot ${excess ? `give the ${excess} tool to` : "change the kind of"} the built-in role "${name}". ` +
-      "Give your role a name of its own"
-    : !builtIn && kind === "author"
-    ? `"kind" must be one of ${CUSTOM_KINDS.join(", ")}`
-    : excess
-    ? `only a builder may have the ${excess} tool`
-    : kind === "builder" && !tools.includes("edit")
-    ? "a builder needs the edit tool"
-    : !tools.includes("read")
-    ? "a role needs the read tool"
-    : !builtIn && !body && "it has no prompt below its fields";
+  const problem = problemWithRights(name, kind, tools) ?? (!builtIn && !body && "it has no prompt below its fields");
   if (problem) throw unusable(path, problem);
   const modelTier = TIERS.find((tier) => tier === fields.model?.toLowerCase());
   return {
-    ...{ name, path, kind, prompt: body, active: fields.active, skills: fields.skills },
+    name,
+    path,
+    kind,
+    prompt: body,
+    active: fields.active,
+    skills: fields.skills,
     job: builtIn && !fields.description ? builtIn.job : descriptionOf({ fields, body }),
     tier: fields.tier ?? builtIn?.tier ?? modelTier ?? "sonnet",
     model: /^inherit$/i.test(fields.model ?? "") ? fields.tier : modelTier ?? fields.model ?? fields.tier,
     tools: allowed.filter((tool) => tools.includes(tool)),
   };
+}
+
+/** The file is tracked, so it may take rights away but never give them. */
+function problemWithRights(name: string, kind: RoleKind, tools: readonly Tool[]): string | undefined {
+  const builtIn = isBuiltIn(name) ? ROLES[name] : undefined;
+  const excess = tools.find((tool) => !(builtIn?.tools ?? TOOLS_OF_KIND[kind]).includes(tool));
+  if (builtIn && (excess || kind !== builtIn.kind)) {
+    const change = excess ? `give the ${excess} tool to` : "change the kind of";
+    return `a file cannot ${change} the built-in role "${name}". Give your role a name of its own`;
+  }
+  if (!builtIn && kind === "author") return `"kind" must be one of ${CUSTOM_KINDS.join(", ")}`;
+  if (excess) return `only a builder may have the ${excess} tool`;
+  if (kind === "builder" && !tools.includes("edit")) return "a builder needs the edit tool";
+  if (!tools.includes("read")) return "a role needs the read tool";
 }

@@ -48,9 +48,18 @@ export class Charge {
         if (bid.most > 0 && held > 0 && available < bid.most) return undefined;
         const granted = Math.max(0, Math.min(bid.most, available));
         const record: UsageRecord = {
-          ...{ at: now, feature: job.feature, task: job.task ?? null, role: job.role.name, provider: name, model },
-          ...{ ...NO_TOKENS, cost_usd: Math.min(bid.likely, granted), estimated: true },
-          ...{ status: "started", duration_ms: null, pid: process.pid },
+          at: now,
+          feature: job.feature,
+          task: job.task ?? null,
+          role: job.role.name,
+          provider: name,
+          model,
+          ...NO_TOKENS,
+          cost_usd: Math.min(bid.likely, granted),
+          estimated: true,
+          status: "started",
+          duration_ms: null,
+          pid: process.pid,
         };
         const insert = "INSERT INTO model_calls (feature, cost, held, body) VALUES (?, ?, ?, ?)";
         db.run(insert, job.feature, record.cost_usd, granted, JSON.stringify(record));

@@ -38,8 +38,13 @@ export async function examineProvider(workspace: Workspace, evenUnnamed: boolean
   const named = namedProvider(workspace);
   if (!named && !evenUnnamed) return undefined;
   const report: ProviderReport = {
-    ...{ provider: named ?? null, model: null, ready: false },
-    ...{ latency_ms: null, calls_tools: null, warning: null, next_step: null },
+    provider: named ?? null,
+    model: null,
+    ready: false,
+    latency_ms: null,
+    calls_tools: null,
+    warning: null,
+    next_step: null,
   };
   try {
     const connection = connect(workspace), module = await connection.provider.load();

@@ -2,7 +2,7 @@ import type { Workspace } from "../../coordination/workspace.ts";
 import { promptMemory } from "../../memory/prompt_memory.ts";
 import type { Authored } from "../artifacts/folder.ts";
 import { InvalidArtifact } from "../artifacts/markdown.ts";
-import { changeFeature } from "../features.ts";
+import { logFeatureEvent } from "../features.ts";
 import { Kept } from "../kept.ts";
 import { withContext } from "../prompts.ts";
 import type { Brief } from "../outfit.ts";
@@ -35,7 +35,7 @@ async function withMemory(workspace: Workspace, { feature }: Survey, brief: Brie
 export function submitAdvice(workspace: Workspace, survey: Survey, role: string, reply: string): void {
   if (reply.length > LONGEST_ADVICE) throw new InvalidArtifact(`it must have at most ${LONGEST_ADVICE} characters`);
   keptAdvice(workspace, survey, role).write(reply);
-  changeFeature(workspace, survey.feature, () => ({}), { type: "plan.advised", role });
+  logFeatureEvent(workspace, survey.feature, { type: "plan.advised", role });
 }
 
 function keptAdvice(workspace: Workspace, survey: Survey, role: string): Kept<string> {

@@ -51,7 +51,12 @@ export function storeQuickTasks(workspace: Workspace, survey: Survey, artifact: 
   if (artifact !== "tasks" || !feature.quick || texts.tasks !== undefined) return false;
   const language = workspace.config.get("language");
   const text = formatTasks([{
-    ...{ id: "T001", title: spec!.title, role: "backend", size: "M", depends_on: [], scopes: [] },
+    id: "T001",
+    title: spec!.title,
+    role: "backend",
+    size: "M",
+    depends_on: [],
+    scopes: [],
     criteria: spec!.criteria.map(({ id }) => id),
     instructions: WORDING[language].buildAll,
   }], language);

@@ -1,6 +1,6 @@
 import type { Workspace } from "../../coordination/workspace.ts";
 import { readConstitution } from "../constitution/constitution.ts";
-import { changeFeature, reread } from "../features.ts";
+import { logFeatureEvent, reread } from "../features.ts";
 import type { Run } from "../run.ts";
 import type { Survey } from "../survey.ts";
 import type { FeatureBranch } from "./feature_branch.ts";
@@ -25,7 +25,7 @@ export async function buildTasks(
 
   async function build(task: TaskRecord): Promise<void> {
     const log = (type: string, outcome?: TaskOutcome) =>
-      changeFeature(workspace, run.feature, () => ({}), { type, ...aboutTask(task), ...outcome });
+      logFeatureEvent(workspace, run.feature, { type, ...aboutTask(task), ...outcome });
     log("task.started");
     run.say(`code: ${task.id} ${task.intent ? "goes on" : "starts"} (${task.role}): ${task.title}`);
     const { problem, report } = await runTask(run, survey, branch, task);

@@ -61,8 +61,12 @@ export class FeatureBranch {
           : intents.select(db, "WHERE status = 'IN_PROGRESS' AND body ->> 'collects' = ?", name)[0],
     ) ??
       (await beginWork(workspace, {
-        ...{ name: `feature ${feature.name}`, worktree: checkout.path, summary: survey.spec!.title },
-        ...{ target: feature.target, collects: name, metadata: { feature: feature.name } },
+        name: `feature ${feature.name}`,
+        worktree: checkout.path,
+        summary: survey.spec!.title,
+        target: feature.target,
+        collects: name,
+        metadata: { feature: feature.name },
       })).intent;
     return new FeatureBranch(workspace, changeFeature(workspace, feature, () => ({ intent_id: intent.id })), name);
   }

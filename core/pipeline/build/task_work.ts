@@ -4,7 +4,7 @@ import { blocks, isAboutCode, openConflictsOf, otherSide } from "../../coordinat
 import { type Intent, intents } from "../../coordination/intents.ts";
 import { beginWork, finishWork } from "../../coordination/short_path.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
-import { FmgError } from "../../fmg_error.ts";
+import { type ErrorCode, FmgError } from "../../fmg_error.ts";
 import { isAncestor } from "../../git/commits.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import { gitRecords } from "../../git/run_git.ts";
@@ -29,6 +29,8 @@ interface Refusal {
 }
 
 const MOST_CATCH_UPS = 3, LONGEST_REASON = 300;
+
+const GATE_REFUSALS: ErrorCode[] = ["BLOCKING_CONFLICT", "STALE_CHANGESET", "CHECK_FAILED", "UNSATISFIED_DEPENDENCY"];
 
 /** How a builder says that its task is done with no file changed. The group is its reason. */
 const NEEDS_NO_CHANGE = new RegExp(
@@ -73,7 +75,10 @@ export class TaskWork {
           model: `${provider}:${role.model}`,
           worktree: checkout.path,
         },
-        ...{ summary: task.title, task: `${feature.name}/${task.id}`, scopes: task.scopes, target: branch.name },
+        summary: task.title,
+        task: `${feature.name}/${task.id}`,
+        scopes: task.scopes,
+        target: branch.name,
         depends_on: task.depends_on.flatMap((id) => landed.findLast(({ metadata }) => metadata.task === id)?.id ?? []),
         metadata: {
           feature: feature.name,
@@ -89,8 +94,9 @@ export class TaskWork {
   /** Runs the project's hooks before the task. It gives why the task cannot be worked on, if it cannot. */
   async start(): Promise<string | undefined> {
     try {
-      return this.obstacle() ??
-        void await enterTask(this.#workspace, this.branch.feature, this.task, this.checkout.path);
+      const obstacle = this.obstacle();
+      if (obstacle) return obstacle;
+      await enterTask(this.#workspace, this.branch.feature, this.task, this.checkout.path);
     } catch (error) {
       if (error instanceof HookFailed) return error.message;
       throw error;
@@ -139,7 +145,8 @@ export class TaskWork {
         return `Other tasks have landed, and merging them left conflict markers in ${namePaths(conflicted)}. ` +
           "Resolve them, and keep what both sides meant.";
       }
-      if (catchUps === MOST_CATCH_UPS || !hadByproducts && !(refusal.catchUp && isBehind)) return refusal.problem;
+      const mayPassNow = hadByproducts || refusal.catchUp && isBehind;
+      if (!mayPassNow || catchUps === MOST_CATCH_UPS) return refusal.problem;
     }
   }
 
@@ -160,7 +167,12 @@ export class TaskWork {
     const diff = ["diff", "--name-only", "-z", "--no-renames", `refs/heads/${this.branch.name}...HEAD`, "--"];
     const files = await gitRecords(this.checkout.path, diff), own = files.filter((path) => /^\.sdd(\/|$)/i.test(path));
     if (own.length > 0) return { problem: `A task may not change anything in .sdd/. Undo that in ${namePaths(own)}.` };
-    if (files.length > 0) return void this.#noteUnchanged(undefined);
+    if (files.length === 0) return await this.#allowNoChange(lastWord);
+    this.#noteUnchanged(undefined);
+  }
+
+  /** A task may change nothing if its builder says why, and the feature has the tests of its criteria already. */
+  async #allowNoChange(lastWord: string): Promise<Refusal | undefined> {
     const reason = NEEDS_NO_CHANGE.exec(lastWord)?.[1];
     if (!reason) return { problem: NOTHING_CHANGED };
     const untested = await this.#untestedCriteria();
@@ -194,12 +206,7 @@ export class TaskWork {
       const failed = checks.find(({ passed }) => !passed);
       return failed && { problem: describeFailure(failed) };
     } catch (error) {
-      if (
-        !(error instanceof FmgError) ||
-        !/^(BLOCKING_CONFLICT|STALE_CHANGESET|CHECK_FAILED|UNSATISFIED_DEPENDENCY)$/.test(error.code)
-      ) {
-        throw error;
-      }
+      if (!(error instanceof FmgError && GATE_REFUSALS.includes(error.code))) throw error;
       // What it clashes with may be a task that is about to land.
       await this.branch.landAccepted();
       return { problem: error.message, catchUp: true };

@@ -78,7 +78,10 @@ export function splitToFit(text: string, bytes: number): string[] {
   // JSON spends at most six bytes on a character.
   for (const [piece] of text.matchAll(new RegExp(`[^\\n]{1,${Math.floor(bytes / 12)}}\\n?|\\n`, "gu"))) {
     const size = Buffer.byteLength(JSON.stringify(piece)) - 2;
-    if (size > room) room = bytes, parts.push("");
+    if (size > room) {
+      parts.push("");
+      room = bytes;
+    }
     parts[parts.length - 1] += piece;
     room -= size;
   }

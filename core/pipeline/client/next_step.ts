@@ -1,6 +1,6 @@
 import type { SessionWorkspace } from "../../coordination/agents.ts";
 import { requiredChecks } from "../../coordination/check_registry.ts";
-import { isTaken, takeTurn } from "../../coordination/take_turn.ts";
+import { isTaken } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { ARTIFACTS, type Authored } from "../artifacts/folder.ts";
 import { isFixId } from "../artifacts/task_id.ts";
@@ -12,10 +12,11 @@ import { hasLanded } from "../build/task_records.ts";
 import { Checkout, startingPoint } from "../checkouts.ts";
 import { chooseFeature, refuseWorkers } from "../choose_feature.ts";
 import { createFeature, type IdeaInput, leftOut } from "../create_feature.ts";
-import { changeFeature, CLIENT, type Feature, runnerLock, type Stage, STAGES, stepLock } from "../features.ts";
+import { changeFeature, CLIENT, type Feature, runnerLock, type Stage, STAGES } from "../features.ts";
 import { enterStage, leaveStage } from "../hooks/feature_hooks.ts";
 import { hasWork, noteStage } from "../progress.ts";
 import { remarksOn } from "../report.ts";
+import { inStepTurn } from "../step_turn.ts";
 import { type Survey, surveyFeature } from "../survey.ts";
 import { atHome, checkoutForClient, READING } from "./client_folder.ts";
 import { findStep, issueStep, partOf, stepId } from "./issued_step.ts";
@@ -49,9 +50,7 @@ export async function nextStep(given: SessionWorkspace, input: NextInput): Promi
     ? (await chooseFeature(workspace, input.feature, "take a step", hasWork, ({ stage }) => stage !== "done")).feature
     : await createFeature(workspace, { ...input, idea }, CLIENT);
   for (;;) {
-    const outcome = await takeTurn(workspace, stepLock(feature), `another step of ${feature.name}`, () => {
-      return decide(workspace, feature, input);
-    });
+    const outcome = await inStepTurn(workspace, feature, () => decide(workspace, feature, input));
     const answer = typeof outcome === "function" ? await outcome() : outcome;
     if (!answer) continue;
     const warnings = [...answer.warnings ?? [], ...idea === undefined ? [] : await leftOut(workspace, feature)];

@@ -75,7 +75,8 @@ export function standstill(survey: Survey): StepReply | undefined {
   }
   if (step.kind === "land") {
     return reply(survey, "done", `The feature is built and verified on ${feature.branch}. To merge it, ${handOver}`, {
-      ...{ command, path: folder.pathOf("verification") },
+      command,
+      path: folder.pathOf("verification"),
     });
   }
   if (step.kind === "approve") {

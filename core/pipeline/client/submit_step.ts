@@ -1,13 +1,14 @@
 import type { SessionWorkspace } from "../../coordination/agents.ts";
-import { isTaken, takeTurn } from "../../coordination/take_turn.ts";
+import { isTaken } from "../../coordination/take_turn.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { InvalidArtifact } from "../artifacts/markdown.ts";
 import { submitAdvice } from "../author/advice.ts";
 import { readSubmission, storeArtifact } from "../author/submit_artifact.ts";
 import { refuseWorkers } from "../choose_feature.ts";
-import { type Feature, runnerLock, stepLock } from "../features.ts";
+import { type Feature, runnerLock } from "../features.ts";
 import { leaveStage } from "../hooks/feature_hooks.ts";
 import { noteStage } from "../progress.ts";
+import { inStepTurn } from "../step_turn.ts";
 import { surveyFeature } from "../survey.ts";
 import { submitReview } from "../verify/reviews.ts";
 import { atHome } from "./client_folder.ts";
@@ -26,14 +27,12 @@ export interface SubmitInput {
 export async function submitStep(given: SessionWorkspace, { step, text, release = false }: SubmitInput) {
   refuseWorkers("submit a step");
   const workspace = atHome(given), { feature, issued } = findStep(workspace, step);
-  const verdict: Verdict = issued.kind === "task"
-    ? await submitTask(workspace, feature, issued, { text, release })
-    : release
+  const about = { feature: feature.name, step: issued.step };
+  if (issued.kind === "task") return { ...await submitTask(workspace, feature, issued, { text, release }), ...about };
+  const verdict: Verdict = release
     ? { status: "released", next: "Nothing was written. The step is open to anyone." }
-    : await takeTurn(workspace, stepLock(feature), `another step of ${feature.name}`, () => {
-      return submitText(workspace, feature, issued, text);
-    });
-  return { ...verdict, feature: feature.name, step: issued.step };
+    : await inStepTurn(workspace, feature, () => submitText(workspace, feature, issued, text));
+  return { ...verdict, ...about };
 }
 
 async function submitText(

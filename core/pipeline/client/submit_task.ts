@@ -5,10 +5,10 @@ import { FmgError } from "../../fmg_error.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
 import { FeatureBranch } from "../build/feature_branch.ts";
 import { endHold, taskLock } from "../build/holds.ts";
-import { aboutTask, hasLanded } from "../build/task_records.ts";
+import { aboutTask, hasLanded, type TaskRecord } from "../build/task_records.ts";
 import { TaskWork } from "../build/task_work.ts";
 import { changeFeature, CLIENT, type Feature, features, type Hold } from "../features.ts";
-import { surveyFeature } from "../survey.ts";
+import { type Survey, surveyFeature } from "../survey.ts";
 import { withFix } from "../verify/fix_task.ts";
 import { type IssuedStep, keptStep } from "./issued_step.ts";
 import { standstill, type Verdict } from "./step_reply.ts";
@@ -61,43 +61,51 @@ export function submitTask(
         `Cannot submit ${step}: ${id} has been reworded or removed. Ask for the next step.`,
       );
     }
-    const work = hasLanded(task)
-      ? undefined
-      : await TaskWork.open(await FeatureBranch.open(workspace, survey), task, CLIENT);
-    const refusal = await work?.submit(text);
-    if (!work || !refusal) {
-      await work?.close();
-      endHold(workspace, feature, { type: "task.completed", ...aboutTask(task) });
-      kept.forget();
-      return {
-        status: "accepted",
-        next:
-          `${id} has landed on ${survey.feature.branch}, and its worktree is gone: move your shell out of it. Call next_step.`,
-      };
-    }
-    const obstacle = work.obstacle(), problem = obstacle ?? hideKeys(refusal), refusals = hold.refusals + 1;
-    const triesLeft = workspace.config.get("pipeline.attempts") - refusals;
-    if (obstacle || triesLeft <= 0) {
-      giveUpOn(workspace, survey, task, problem);
-      kept.forget();
-      return {
-        status: "failed",
-        next: `Leave ${id}, and tell the person why it failed. Call next_step for other work.`,
-        problem,
-      };
-    }
-    changeFeature(
-      workspace,
-      feature,
-      ({ holds }) => ({ holds: { ...holds, [id]: { ...hold, ...holderOf(workspace), refusals } } }),
-      {
-        ...{ type: "task.refused", ...aboutTask(task), problem: problem.split("\n")[0] },
-      },
-    );
-    return {
-      status: "refused",
-      next: `Fix the problem in ${work.checkout.path}, and submit this step again. Tries left: ${triesLeft}.`,
-      problem,
-    };
+    const refusal = hasLanded(task) ? undefined : await gate(workspace, survey, task, text);
+    if (refusal) return refuse(workspace, survey, task, hold, refusal);
+    endHold(workspace, feature, { type: "task.completed", ...aboutTask(task) });
+    kept.forget();
+    const landed = `${id} has landed on ${survey.feature.branch}, and its worktree is gone: move your shell out of it.`;
+    return { status: "accepted", next: `${landed} Call next_step.` };
   });
+}
+
+/** Why a task's files did not land. With `isFinal`, no change to them could help. */
+interface Refusal {
+  problem: string;
+  isFinal: boolean;
+  worktree: string;
+}
+
+async function gate(
+  workspace: SessionWorkspace,
+  survey: Survey,
+  task: TaskRecord,
+  lastWord?: string,
+): Promise<Refusal | undefined> {
+  const work = await TaskWork.open(await FeatureBranch.open(workspace, survey), task, CLIENT);
+  const problem = await work.submit(lastWord);
+  if (!problem) {
+    await work.close();
+    return;
+  }
+  const obstacle = work.obstacle();
+  return { problem: obstacle ?? hideKeys(problem), isFinal: !!obstacle, worktree: work.checkout.path };
+}
+
+/** Sends the task back to its agent or, if it has no tries left, gives up on it. */
+function refuse(workspace: SessionWorkspace, survey: Survey, task: TaskRecord, hold: Hold, refusal: Refusal): Verdict {
+  const { feature } = survey, { problem, isFinal, worktree } = refusal;
+  const refusals = hold.refusals + 1, triesLeft = workspace.config.get("pipeline.attempts") - refusals;
+  if (isFinal || triesLeft <= 0) {
+    giveUpOn(workspace, survey, task, problem);
+    keptStep(workspace, feature, hold.step).forget();
+    const next = `Leave ${task.id}, and tell the person why it failed. Call next_step for other work.`;
+    return { status: "failed", next, problem };
+  }
+  const renewed = { ...hold, ...holderOf(workspace), refusals };
+  const event = { type: "task.refused", ...aboutTask(task), problem: problem.split("\n")[0] };
+  changeFeature(workspace, feature, ({ holds }) => ({ holds: { ...holds, [task.id]: renewed } }), event);
+  const next = `Fix the problem in ${worktree}, and submit this step again. Tries left: ${triesLeft}.`;
+  return { status: "refused", next, problem };
 }

@@ -45,10 +45,14 @@ export async function verifyStep(
   const verification = concludeVerification(workspace, survey, measurement), { problems } = verification;
   const rounds = new Kept<number>(workspace, feature, "fixes", sourceOf(survey, "verification")),
     done = rounds.read() ?? 0;
-  if (verification.verdict === "verified") return void rounds.forget();
+  if (verification.verdict === "verified") {
+    rounds.forget();
+    return;
+  }
   if (done < workspace.config.get("pipeline.repairs")) {
     rounds.write(done + 1);
-    return void keptFix(workspace, survey).write(fixFor(workspace, feature, verification));
+    keptFix(workspace, survey).write(fixFor(workspace, feature, verification));
+    return;
   }
   rounds.forget();
   noteFailure(workspace, survey, failureOf({}, problems));

@@ -22,9 +22,17 @@ export function rollOut(workspace: Workspace, settings: DeploySettings, release?
   const previous = previousCommit(workspace, release), logs = logFolder(workspace);
   return interruptible(async (signal) => {
     const deployment = saveDeployment(workspace, {
-      ...{ id: newId("dep"), status: "running", commit: release?.commit ?? null, branch: release?.branch ?? null },
-      ...{ checks: release?.checks.map(({ name }) => name!) ?? [], feature: release?.feature, health_url },
-      ...{ deploy: null, rollback: null, started_at: new Date().toISOString(), finished_at: null },
+      id: newId("dep"),
+      status: "running",
+      commit: release?.commit ?? null,
+      branch: release?.branch ?? null,
+      checks: release?.checks.map(({ name }) => name!) ?? [],
+      feature: release?.feature,
+      health_url,
+      deploy: null,
+      rollback: null,
+      started_at: new Date().toISOString(),
+      finished_at: null,
     });
     const env = { FMG_DEPLOY_ID: deployment.id, FMG_COMMIT: release?.commit ?? "", FMG_PREVIOUS_COMMIT: previous };
 

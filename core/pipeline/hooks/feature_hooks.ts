@@ -79,7 +79,8 @@ function runFor(
 ): Promise<string[]> {
   const { name, branch } = feature, artifacts = new ArtifactFolder(workspace, feature).path;
   return runStageHooks(workspace, when, stage, {
-    ...{ cwd: task?.cwd, args: [task?.id ?? name] },
+    cwd: task?.cwd,
+    args: [task?.id ?? name],
     env: { FMG_FEATURE: name, FMG_ARTIFACTS: artifacts, FMG_BRANCH: branch ?? "", FMG_TASK: task?.id ?? "" },
     onEnd(hook, problem) {
       const event = { type: problem ? "hook.failed" : "hook.passed", hook, task: task?.id };

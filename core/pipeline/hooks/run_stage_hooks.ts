@@ -59,7 +59,9 @@ async function runHook(workspace: Workspace, hook: HookFile, context: HookContex
   const { config, signal } = workspace, project = dirname(dirname(config.path)), { cwd = project, args = [] } = context;
   workspace.progress?.(`hook: ${basename(hook.path)}`);
   const { exit_code, stdout, stderr } = await runCommand([...commandFor(workspace, hook), ...args], {
-    ...{ cwd, signal, timeoutSeconds: config.get("hooks.timeout_seconds") },
+    cwd,
+    signal,
+    timeoutSeconds: config.get("hooks.timeout_seconds"),
     // Agents set hooks off, so a hook has no more rights in fmg than they have.
     env: {
       ...serverSecrets(),

@@ -34,6 +34,11 @@ const BROKEN = "exit 1\n)]} \"'fmg broke this file to see whether the checks run
 
 const SKIPPED = /#\s*(skip|todo)\b|\.\.\. (skipped|ignored|expected failure)\b|\b(SKIP(PED)?|XFAIL)\b|^\s*[○↓﹣✎]/;
 
+/** The finding for a criterion that nothing shows to hold. */
+export function unverified({ id, text }: Criterion, problem: string): Finding {
+  return { id, text, status: "unverified", evidence: null, problem };
+}
+
 /** Ties criteria to the checks that have just passed in a checkout. */
 export class EvidenceFinder {
   readonly #noticed = new Map<string, Promise<CheckRun | undefined>>();
@@ -51,7 +56,7 @@ export class EvidenceFinder {
   async judge({ id, text, command }: Criterion): Promise<Finding> {
     const found = command ? await this.#byCommand(command) : await this.#byTest(id);
     return typeof found === "string"
-      ? { id, text, status: "unverified", evidence: null, problem: found }
+      ? unverified({ id, text }, found)
       : { id, text, status: "verified", evidence: found };
   }
 

@@ -1,6 +1,6 @@
 import { requiredChecks } from "../../coordination/check_registry.ts";
 import { captureWork, publishChangeset } from "../../coordination/publish_changeset.ts";
-import { validateChangeset } from "../../coordination/validate_changeset.ts";
+import { type CheckRun, validateChangeset } from "../../coordination/validate_changeset.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { gitText } from "../../git/run_git.ts";
@@ -10,7 +10,7 @@ import { Kept } from "../kept.ts";
 import { gatedBy } from "../run.ts";
 import { sourceOf, type Survey } from "../survey.ts";
 import { readCoverage } from "./coverage.ts";
-import { EvidenceFinder, type Finding } from "./evidence.ts";
+import { EvidenceFinder, type Finding, unverified } from "./evidence.ts";
 import { findOversize, type Oversize } from "./oversize.ts";
 
 /** What fmg's own runs show of a feature's code. */
@@ -52,49 +52,35 @@ export async function measure(survey: Survey, branch: FeatureBranch): Promise<Me
   const capture = await captureWork(workspace, work);
   const changeset = transact(workspace, (tx) => publishChangeset(tx, work, capture));
   const { checks } = await validateChangeset(workspace, { changeset_id: changeset.id });
-  const problems = checks.filter(({ passed }) => !passed).map(describeFailure);
+  const failed = checks.filter(({ passed }) => !passed), problems = failed.map(describeFailure);
 
   const finder = new EvidenceFinder(workspace, checkout, base, changeset.id, checks), criteria: Finding[] = [];
   for (const criterion of survey.spec!.criteria) {
-    const { id, text } = criterion;
-    criteria.push(
-      problems.length > 0
-        ? { id, text, status: "unverified", evidence: null, problem: "A check failed." }
-        : await finder.judge(criterion),
-    );
+    const finding = failed.length > 0 ? unverified(criterion, "A check failed.") : await finder.judge(criterion);
+    criteria.push(finding);
+    if (finding.problem && failed.length === 0) problems.push(`${finding.id} is unverified. ${finding.problem}`);
   }
-  if (problems.length === 0) {
-    problems.push(...criteria.flatMap(({ id, problem }) => problem ? `${id} is unverified. ${problem}` : []));
-  }
-  const totals = checks.flatMap(({ stdout, stderr }) => readCoverage(`${stdout}\n${stderr}`) ?? []);
-  const coverage = {
-    percent: totals.length > 0 ? Math.min(...totals) : null,
-    minimum: workspace.config.get("quality.coverage_minimum"),
-  };
-  if (coverage.percent !== null && coverage.percent < coverage.minimum) {
-    problems.push(
-      `Coverage is ${coverage.percent}%, below the minimum of ${coverage.minimum}% (quality.coverage_minimum).`,
-    );
+  const percent = lowestCoverage(checks), minimum = workspace.config.get("quality.coverage_minimum");
+  if (percent !== null && percent < minimum) {
+    problems.push(`Coverage is ${percent}%, below the minimum of ${minimum}% (quality.coverage_minimum).`);
   }
   workspace.signal?.throwIfAborted();
-  const runs = checks.map(({ name, command, passed, exit_code, id }) => ({
-    name,
-    command,
-    passed,
-    exit_code,
-    run: id,
-  }));
   const measurement = {
     commit,
     base,
-    checks: runs,
+    checks: checks.map(({ name, command, passed, exit_code, id }) => ({ name, command, passed, exit_code, run: id })),
     criteria,
-    coverage,
+    coverage: { percent, minimum },
     oversize: await findOversize(workspace, base, commit),
     problems,
   };
   if (problems.length === 0) kept.write(measurement);
   return measurement;
+}
+
+function lowestCoverage(checks: CheckRun[]): number | null {
+  const totals = checks.flatMap(({ stdout, stderr }) => readCoverage(`${stdout}\n${stderr}`) ?? []);
+  return totals.length > 0 ? Math.min(...totals) : null;
 }
 
 /** Where the feature's own work begins. That moves on if someone merges the target into the branch. */

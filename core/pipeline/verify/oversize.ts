@@ -50,9 +50,10 @@ export async function findOversize(
   }
 
   try {
-    for (let at = 0; at < records.length; at++) {
-      const [, , before, after, status] = records[at]!.split(" "),
-        file = records[at += status!.startsWith("R") ? 2 : 1]!;
+    while (records.length > 0) {
+      const [, , before, after, status] = records.shift()!.split(" ");
+      // A renamed file's old path comes before its new one.
+      const file = records.splice(0, status!.startsWith("R") ? 2 : 1).at(-1)!;
       const now = languageOf(file) ? await aboveLimits(file, after!) : [];
       const earlier = now.length > 0 && status !== "A" ? await aboveLimits(file, before!) : [];
       found.push(...now.filter((it) => !earlier.some((old) => old.function === it.function && old.lines >= it.lines)));

@@ -6,7 +6,7 @@ import { parseJson } from "../artifacts/documents.ts";
 import { InvalidArtifact } from "../artifacts/markdown.ts";
 import { unwrap } from "../author/submit_artifact.ts";
 import { listPrinciples } from "../constitution/constitution.ts";
-import { changeFeature } from "../features.ts";
+import { logFeatureEvent } from "../features.ts";
 import { Kept } from "../kept.ts";
 import { JOB_PROMPTS, withContext } from "../prompts.ts";
 import judgePrinciples from "../prompts/constitution_review.md" with { type: "text" };
@@ -97,7 +97,7 @@ export function submitReview(workspace: Workspace, survey: Survey, role: string,
     throw new InvalidArtifact(`its "principles" must have one entry for each of ${due.join(", ")}, and no other`);
   }
   keptReview(workspace, survey, role, commit).write(due ? { findings, principles } : { findings });
-  changeFeature(workspace, survey.feature, () => ({}), { type: "feature.reviewed", role, commit });
+  logFeatureEvent(workspace, survey.feature, { type: "feature.reviewed", role, commit });
 }
 
 /** One finding of a role's, in words. */

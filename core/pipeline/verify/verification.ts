@@ -34,11 +34,16 @@ export function concludeVerification(workspace: Workspace, survey: Survey, measu
   const passed = problems.length === 0;
   const verification: Verification = {
     verdict: passed ? "verified" : "rejected",
-    ...{ feature: feature.name, provider: reread(workspace, feature).provider, spec_sha256: sha256(texts.spec!) },
+    feature: feature.name,
+    provider: reread(workspace, feature).provider,
+    spec_sha256: sha256(texts.spec!),
     constitution: constitution
       ? { version: constitution.version, sha256: constitution.sha256, exceptions: exceptions.map(({ id }) => id) }
       : null,
-    ...{ verified_at: new Date().toISOString(), ...measured, reviews, problems },
+    verified_at: new Date().toISOString(),
+    ...measured,
+    reviews,
+    problems,
   };
   const json = hideKeys(`${JSON.stringify(verification, null, 2)}\n`), subject = sourceOf(survey, "verification");
   const findings = reviews.flatMap(({ role, findings }) => findings.map((finding) => describeFinding(role, finding)));

@@ -24,7 +24,9 @@ export function exportSpec(workspace: Workspace, { format, out, force, ...input 
   const spec = requireValid(document, parseSpec, "export");
   const intents = feature ? transact(workspace, (tx) => taskIntents(tx, feature)) : [];
   const files = (format === "speckit" ? writeSpecKit : writeOpenSpec)({
-    ...{ name, plan: plan?.text, created: (feature?.created_at ?? new Date().toISOString()).slice(0, 10) },
+    name,
+    plan: plan?.text,
+    created: (feature?.created_at ?? new Date().toISOString()).slice(0, 10),
     ...outlineSpec(document.text, spec),
     tasks: inOrder(tasks ? requireValid(tasks, listTasks, "export") : [])
       .map((task) => ({ ...task, isDone: feature ? hasLanded(recordOf(task, spec, intents)) : !!isVerified })),

@@ -25,7 +25,9 @@ export function readForge(source: Source): Converted {
       : fromTables(original) ?? numberScenarios(original, new Ids(original)).text,
     plan: source.read("plan.md"),
     tasks: tareas === undefined ? source.read("tasks.md") : readTareas(tareas) ?? tareas,
-    ...{ research: [], contracts: [], warnings: [] },
+    research: [],
+    contracts: [],
+    warnings: [],
   };
 }
 
@@ -69,7 +71,9 @@ function readTask(heading: Line, body: Line[]): Task | undefined {
   if (/complet|omitid|✅/i.test(field("estado")) || /^B\b|tests? primero/i.test(field("fase"))) return undefined;
   const instructions = others.join("\n").trim().replace(/\n-{3,}$/, "").trimEnd();
   return {
-    ...{ id: id!.toUpperCase(), title: title!, instructions },
+    id: id!.toUpperCase(),
+    title: title!,
+    instructions,
     role: BUILDERS.find((name) => name === label(field("role"))) ?? "backend",
     size: (/^[SML]\b(?!\/)/.exec(field("tiempo estimado") || field("size"))?.[0] ?? "M") as Task["size"],
     depends_on: tasksIn(field("depends on")),

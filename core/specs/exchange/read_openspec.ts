@@ -42,7 +42,11 @@ export function readOpenSpec(source: Source): Converted {
   ];
   return {
     spec: `${parts.filter(Boolean).join("\n\n")}\n`,
-    ...{ plan: source.read("design.md"), tasks: source.read("tasks.md"), research: [], contracts: [], warnings },
+    plan: source.read("design.md"),
+    tasks: source.read("tasks.md"),
+    research: [],
+    contracts: [],
+    warnings,
   };
 }
 

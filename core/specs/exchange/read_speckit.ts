@@ -10,7 +10,10 @@ export function readSpecKit(source: Source): Converted {
     ? scenarios
     : numberScenarios(original, ids, ({ kind, text }) => kind === "item" && /^\W*(FR|RF)-\d/i.test(text));
   return {
-    ...{ spec: text, stories, plan: source.read("plan.md"), tasks: source.read("tasks.md") },
+    spec: text,
+    stories,
+    plan: source.read("plan.md"),
+    tasks: source.read("tasks.md"),
     research: source.files.filter((file) => /^research\.md$/i.test(file)),
     contracts: source.files.filter((file) =>
       /^data-model\.md$|^contracts\/.*\.(md|ya?ml|json|graphql|proto|sql|ts)$/i.test(file)

@@ -79,7 +79,10 @@ export class Source {
       const path = join(folder, name), file = relative(this.folder, path), stat = fs.lstatSync(path);
       if (stat.isSymbolicLink()) this.links.push(file);
       if (stat.isDirectory()) this.#list(path, total);
-      if (!stat.isFile() || this.files.push(file) <= MOST_FILES && (total.bytes += stat.size) <= MOST_BYTES) continue;
+      if (!stat.isFile()) continue;
+      this.files.push(file);
+      total.bytes += stat.size;
+      if (this.files.length <= MOST_FILES && total.bytes <= MOST_BYTES) continue;
       throw new FmgError(
         "RESOURCE_LIMIT",
         `Cannot import "${this.folder}": it has over ${MOST_FILES} files or 20 MiB. Give the folder of one feature.`,

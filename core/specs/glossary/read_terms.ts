@@ -49,7 +49,9 @@ function entryOf(form: Entry["form"], term: string, texts: string[], lines: Line
     definition: oneLine(definition!),
     avoid: avoided.join("\n").replace(/\([^()]*\)|[~*`"]/g, "").split(/[,;\n]/)
       .map((word) => oneLine(word).replace(/\.$/, "")).filter((word) => /[\p{L}\p{N}]/u.test(word)),
-    ...{ form, line: lines[0]!.number, last_line: lines.at(-1)!.number },
+    form,
+    line: lines[0]!.number,
+    last_line: lines.at(-1)!.number,
   };
 }
 

@@ -50,9 +50,13 @@ export function reportDefects(workspace: Workspace, { days, feature }: { days?: 
     const defects = group.flatMap(defectsOf), escaped = defects.filter(({ escaped }) => escaped).length;
     const reworked = group.filter((work) => defectsOf(work).length > 0).length;
     return {
-      ...{ work: group.length, landed: group.filter(({ landed }) => landed).length },
-      ...{ caught: defects.length - escaped, escaped, escape_rate: shareOf(escaped, defects.length) },
-      ...{ reworked, rework_rate: shareOf(reworked, group.length) },
+      work: group.length,
+      landed: group.filter(({ landed }) => landed).length,
+      caught: defects.length - escaped,
+      escaped,
+      escape_rate: shareOf(escaped, defects.length),
+      reworked,
+      rework_rate: shareOf(reworked, group.length),
       revisions: group.reduce((total, { versions }) => total + versions - 1, 0),
     };
   }

@@ -44,7 +44,8 @@ export async function proposeRelease(workspace: Workspace, input: ReleaseInput) 
   const { changes, warnings } = await landedChanges(workspace, branch.commit, start);
   const told = changes.filter(({ kind }) => kind !== "internal"), { bump, next } = nextVersion(latest, told);
   const version = input.version?.replace(/^v/i, "") ?? next;
-  if (latest && version && RELEASED.test(version) && byVersion(version, next ?? latest) < Number(!next)) {
+  const isTooLow = (given: string) => next ? byVersion(given, next) < 0 : byVersion(given, latest!) <= 0;
+  if (latest && version && RELEASED.test(version) && isTooLow(version)) {
     warnings.push(`${version} is less than these changes call for after ${latest}${next ? `, which is ${next}` : ""}.`);
   }
   if (await gitText(repository.root, ["rev-parse", "--is-shallow-repository"]) === "true" && !since) {
@@ -58,9 +59,14 @@ export async function proposeRelease(workspace: Workspace, input: ReleaseInput) 
     );
   }
   return {
-    ...{ branch: branch.name, commit: branch.commit, since: since ?? null, bump, version },
+    branch: branch.name,
+    commit: branch.commit,
+    since: since ?? null,
+    bump,
+    version,
     tag: version && (latest === undefined || /^v/i.test(latest) ? "v" : "") + version,
-    ...{ changes, notes },
+    changes,
+    notes,
     written: input.write
       ? writeNotes(ProjectFile.shared(workspace, CHANGELOG), version!, notes, TITLES[language])
       : null,

@@ -28,7 +28,11 @@ export async function takeSnapshot(workspace: Workspace, write = false) {
   const branch = await findCommit(repository, "HEAD") && await landingBranch(repository, config.get("landing.branch"));
   const { specs, warnings } = branch ? await landedSpecs(repository, branch.commit) : { specs: [], warnings: [] };
   const features = specs.map(({ name, title, file, verified_at, sections, criteria }) => ({
-    ...{ feature: name, title, file, verified_at, goal: goalOf(sections) },
+    feature: name,
+    title,
+    file,
+    verified_at,
+    goal: goalOf(sections),
     criteria: criteria.map(({ id, text }) => ({ id, text })),
     out_of_scope: statementsOn(sections, "exclusions").filter(({ depth }) => depth === 0).map(({ text }) => text),
   }));
@@ -61,7 +65,11 @@ export async function takeSnapshot(workspace: Workspace, write = false) {
     file.write(`${blocks.filter(Boolean).join("\n\n")}\n`);
   }
   return {
-    ...{ product: basename(file.root), branch: branch ? branch.name : null, features, in_progress: open, terms },
+    product: basename(file.root),
+    branch: branch ? branch.name : null,
+    features,
+    in_progress: open,
+    terms,
     written: write ? file.path : null,
     ...warnings.length > 0 && { warnings },
   };

@@ -17,7 +17,10 @@ export async function reportSpend(workspace: Workspace, input: { feature?: strin
   const slices = transact(workspace, (tx) => readSlices(tx, feature, since ?? ""));
   const forecast = await forecastSpend(workspace, feature, now);
   return {
-    ...{ since, bucket, budget_usd: budgetOf(workspace), total: totalOf(slices) },
+    since,
+    bucket,
+    budget_usd: budgetOf(workspace),
+    total: totalOf(slices),
     by_feature: groupBy(slices, "feature"),
     by_role: groupBy(slices, "role"),
     by_model: groupBy(slices, "model"),

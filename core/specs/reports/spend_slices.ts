@@ -32,7 +32,10 @@ export function readSlices({ db }: Transaction, feature: string | undefined, sin
     since,
   );
   return rows.map(([feature, role, model, hour, ...sums]) => ({
-    ...{ feature, role, model, hour: `${hour}:00:00Z` },
+    feature,
+    role,
+    model,
+    hour: `${hour}:00:00Z`,
     ...Object.fromEntries(KEYS.map((key, index) => [key, sums[index]])) as Sums,
   }));
 }

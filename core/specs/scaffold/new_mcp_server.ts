@@ -39,7 +39,11 @@ export function newMcpServer(workspace: Workspace, { name, feature, out, force }
     "    roles: [backend]",
   ];
   const manifest = {
-    ...{ name, version: "0.1.0", private: true, type: "module", engines: { node: ">=20" } },
+    name,
+    version: "0.1.0",
+    private: true,
+    type: "module",
+    engines: { node: ">=20" },
     scripts: { start: "node server.js", test: "node --test" },
     dependencies: { "@modelcontextprotocol/server": SDK_VERSION, "zod": ZOD_VERSION },
     devDependencies: { "@modelcontextprotocol/client": SDK_VERSION },

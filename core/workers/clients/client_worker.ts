@@ -69,7 +69,10 @@ async function runJob(clientJob: ClientJob): Promise<JobResult> {
   for (let tries = 1;; tries++) {
     const breaker = passBreaker(workspace, name);
     const { ending, text, model } = await runOnce(clientJob, usage);
-    if (ending === "done") return (closeBreaker(workspace, name), { text: hideKeys(text), model, usage });
+    if (ending === "done") {
+      closeBreaker(workspace, name);
+      return { text: hideKeys(text), model, usage };
+    }
     const failure = (why: string) => new JobFailed(`${name} did not finish the ${job.role.name}'s job: ${why}.`);
     if (ending === "out-of-steps") throw failure("it ran out of steps or time. Split the work, or raise llm.max_steps");
 

@@ -40,7 +40,10 @@ export class ModelCaller {
     const { workspace, name } = this.connection, { progress, signal } = this.job;
     for (let tries = 1;; tries++) {
       const breaker = passBreaker(workspace, name), result = await this.#attempt(prompt, tools);
-      if ("parts" in result) return (closeBreaker(workspace, name), result);
+      if ("parts" in result) {
+        closeBreaker(workspace, name);
+        return result;
+      }
       if (result.kind === "overflow") return "overflow";
       if (result.kind === "filtered") throw new JobFailed(`${name} refused the prompt: ${result.message}`);
       if (result.kind === "lasting") throw giveUp(this.connection, this.modelId, result, tries);

@@ -76,8 +76,11 @@ function transportTo({ path }: Config, server: OutsideServer, onStderr: (text: s
   }
   // In the main checkout, since in a task's worktree a model could have rewritten the server's own code.
   const transport = new StdioClientTransport({
-    ...{ command: command![0]!, args: command!.slice(1), cwd: dirname(dirname(path)) },
-    ...{ env: { ...secrets, [WORKER_VARIABLE]: "1" }, stderr: "pipe" },
+    command: command![0]!,
+    args: command!.slice(1),
+    cwd: dirname(dirname(path)),
+    env: { ...secrets, [WORKER_VARIABLE]: "1" },
+    stderr: "pipe",
   });
   transport.stderr?.on("data", (chunk) => onStderr(String(chunk)));
   return transport;
