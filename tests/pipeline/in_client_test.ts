@@ -80,6 +80,13 @@ scenario("a task is gated as the runner's is, and fails when its tries are used 
   assert.deepEqual(repo.fmg("status").tasks.map(({ id, state }) => `${id} ${state}`), ["T001 done", "F001 done"]);
 });
 
+scenario("a client's task may change nothing, if it says why", async (sandbox) => {
+  const { repo, agent } = await midBuild(sandbox), { step } = await agent.next({ task: "T003" });
+  assert.equal((await agent.submit({ step, text: "Done." })).status, "refused");
+  assert.equal((await agent.submit({ step, text: "No changes: it only runs the tests." })).status, "accepted");
+  assert.deepEqual(states(repo), ["done", "pending", "done", "pending"]);
+});
+
 scenario("a fix that cannot land, and fixes that do not help, both come to an end", async (sandbox) => {
   const { repo, agent } = await approvedInClient(sandbox, { T001: built("T001") });
   configure(repo, { "pipeline.attempts": 1, "pipeline.repairs": 1 });

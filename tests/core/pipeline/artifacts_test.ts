@@ -111,7 +111,7 @@ Deno.test("tasks that could not be run, or would leave a criterion out, are refu
       ["on: none", "on: T002", /cycle: T001 -> T002 -> T001/],
       ["on: T001", "on: T002", /cycle: T002 -> T002/],
       ["on: T001", "on: T009", /T009, which is no task/],
-      ["on: T001", "on: T001-T003", /not an id/],
+      ["on: T001", "on: T001/T003", /not an id/],
       ["AC-002", "none", /no task covers AC-002/],
       ["AC-002", "AC-002, AC-003", /AC-003, which the spec does not have/],
       ["tester", "architect", /not a role that builds/],
