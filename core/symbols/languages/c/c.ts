@@ -1,7 +1,7 @@
-import { FactsBuilder } from "../../facts_builder.ts";
 import { SPACE, TOP_LEVEL } from "../../facts.ts";
 import type { Language } from "../../language.ts";
 import { isTestPath } from "../../paths.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { hideMacros } from "./hide_macros.ts";
@@ -9,8 +9,9 @@ import { hideMarkers } from "./hide_markers.ts";
 import { clashThroughInclude } from "./clash_through_include.ts";
 import { findInclude } from "./includes.ts";
 import { PREPROCESSOR } from "./preprocessor.ts";
+import { localFaults, STATEMENTS } from "./statements.ts";
 
-const HANDLERS = { ...EXPRESSIONS, ...DECLARATIONS, ...PREPROCESSOR };
+const HANDLERS = { ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS, ...PREPROCESSOR };
 
 /** Files of which a build takes one for each platform. */
 const PLATFORM_PATH =
@@ -30,13 +31,9 @@ export const c: Language = {
   bareMembers: "none",
   findModule: findInclude,
   repair: (source) => hideMacros(hideMarkers(source)),
+  localFaults,
   clashes: clashThroughInclude,
-
-  extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    return out.facts;
-  },
+  extract: (tree) => factsOf(tree, HANDLERS),
 
   sharedScope({ file: { path }, definition: { space, parent, name } }) {
     if (!(space & SPACE.method) || parent !== TOP_LEVEL || /^(main|[A-Z_]+)$/.test(name) || PLATFORM_PATH.test(path)) {

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, type Parameter, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { ignored } from "../shared/handlers.ts";
 import { LINKED } from "./includes.ts";
 import { underConditions } from "./preprocessor.ts";
 
@@ -24,7 +25,7 @@ export const DECLARATIONS: Handlers = {
   primitive_type: (node, out) => void (/_t$|^bool$/.test(node.text) && out.useName(node, SPACE.value)),
   type_descriptor: (node, out) => out.visit(node.field("type")),
   macro_type_specifier: (node, out) => out.markOpaque(node),
-  attribute_specifier: () => {},
+  attribute_specifier: ignored,
   struct_specifier: visitTagged,
   union_specifier: visitTagged,
   enum_specifier: visitTagged,

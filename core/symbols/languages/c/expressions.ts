@@ -3,17 +3,14 @@ import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 
 const name: Handler = (node, out) => out.useName(node, SPACE.value);
-const block: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
 const first: Handler = (node, out) => node.children.map((part) => out.visit(part))[0];
 
-/** Handlers for expressions and statements. Each expression gives its value. */
+/** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
   identifier: name,
   null: name,
   true: name,
   false: name,
-  compound_statement: block,
-  for_statement: block,
   parenthesized_expression: first,
   pointer_expression: first,
   subscript_expression: first,
@@ -22,7 +19,6 @@ export const EXPRESSIONS: Handlers = {
   offsetof_expression: (node, out) => void out.useMember(out.visit(node.field("type")), node.field("member")),
   binary_expression: (node, out) => node.children.map((operand) => out.operand(operand))[0],
   initializer_list: visitInitializers,
-  switch_statement: visitSwitch,
 
   assignment_expression(node, out) {
     out.operand(node.field("right"));
@@ -39,12 +35,6 @@ export const EXPRESSIONS: Handlers = {
     const callee = node.field("function")!;
     const given = node.field("arguments")?.children.map((node) => ({ node })) ?? [];
     return out.useCall(callee.field("field") ?? callee, out.visit(callee), given);
-  },
-
-  expression_statement(node, out) {
-    // Outside a function, this is a macro that defines something.
-    if (!out.isInFunction() && node.parent?.type !== "compound_statement") out.markOpaque(node);
-    else out.visitChildren(node);
   },
 };
 
@@ -63,15 +53,4 @@ function visitInitializers(list: SyntaxNode, out: FactsBuilder, expected: TermId
       item.type === "initializer_pair" || array.op === "tuple" ? designated : UNKNOWN,
     );
   }
-}
-
-function visitSwitch(node: SyntaxNode, out: FactsBuilder): void {
-  out.visitChildren(node);
-  const labels = node.field("body")?.all("case_statement").map((clause) => clause.field("value")) ?? [];
-  if (labels.length === 0 || labels.some((label) => label?.type !== "identifier")) return;
-  // A missed case is only a warning, unless the function then ends without the value that it owes.
-  const owner = node.parent?.children.at(-1) === node ? node.parent.parent : undefined;
-  const lenient = owner?.type !== "function_definition" || out.current?.typeText === "void";
-  const covered = labels.map((label) => label!.text);
-  out.refer(node, out.nameIn(out.scope, covered[0]!, SPACE.value), { use: "match", covered, lenient });
 }

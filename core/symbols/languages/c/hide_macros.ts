@@ -1,3 +1,5 @@
+import { blank } from "../shared/reparse.ts";
+
 /** The common uses of the preprocessor that upset the grammar. What a pattern's first group matches is kept. */
 const IDIOMS = [
   // The braces of `extern "C"`, which open and close in different conditionals.
@@ -19,7 +21,6 @@ const LOOP = /^([ \t]+\w*for_?each\w*[ \t]*\(.*\))(?: (?=\{)|(\r?\n)[ \t])/gim;
 
 /** Blanks out uses of macros that the grammar cannot read, keeping every offset. */
 export function hideMacros(source: string): string {
-  const blank = (text: string) => text.replace(/[^\n]/g, " ");
   return IDIOMS.reduce((text, idiom) =>
     text.replace(idiom, (whole, kept: string) => {
       const at = whole.lastIndexOf(kept);

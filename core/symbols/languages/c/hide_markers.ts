@@ -1,3 +1,5 @@
+import { blank } from "../shared/reparse.ts";
+
 const MACRO = String.raw`[A-Z][A-Z\d_]+\b`;
 const QUALIFIER = String.raw`(?:const|volatile|static|extern|inline)\b`;
 /** A word with a small letter, and so no macro by convention. A compiler's own keywords start with "_". */
@@ -24,7 +26,6 @@ const AFTER_PARAMETERS = new RegExp(
 
 /** Blanks out the macros that mark a C declaration, whatever they are called, keeping every offset. */
 export function hideMarkers(source: string): string {
-  const blank = (text: string) => " ".repeat(text.length);
   return source.replace(BEFORE_NAME, blank).replace(AFTER_PARAMETERS, blank)
     .replace(BEFORE_TYPE, (_, qualifiers: string, macros: string) => {
       // What such a macro marks is not for the linker, so another file may have the same name.

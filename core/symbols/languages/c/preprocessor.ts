@@ -2,8 +2,9 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Parameter, SPACE, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 
-/** Every branch is read, and a name in a condition need not exist. */
+/** Every branch but `#if 0` is read, and a name in a condition need not exist. */
 const branch: Handler = (node, out) => {
+  if (node.field("condition")?.text === "0") return void out.visit(node.field("alternative"));
   for (const child of node.children) if (child.role !== "condition" && child.role !== "name") out.visit(child);
 };
 
@@ -19,12 +20,9 @@ export const PREPROCESSOR: Handlers = {
   preproc_include(node, out) {
     const path = node.field("path")!;
     const isSpelledOut = path.type === "string_literal" || path.type === "system_lib_string";
-    if (!isSpelledOut) out.facts.open = true;
-    else {out.wildcard(
-        node,
-        isConditional(node) ? out.module(path.text.trim()) : out.useModule(path, path.text.trim()),
-        "both",
-      );}
+    if (!isSpelledOut) return void (out.facts.open = true);
+    const specifier = path.text.trim();
+    out.wildcard(node, isConditional(node) ? out.module(specifier) : out.useModule(path, specifier), "both");
   },
 };
 

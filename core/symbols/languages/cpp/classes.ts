@@ -145,13 +145,9 @@ function visitEnum(node: SyntaxNode, out: FactsBuilder): TermId {
   });
   // The names of a plain enum are also those of the scope around it, in the one space where no type is sought.
   for (const [name, at] of node.has("class") || node.has("struct") ? [] : enumerators) {
-    if (out.isInFunction()) out.bind(name.text, out.definition(at));
-    else {out.define(name, name, {
-        kind: "export",
-        space: SPACE.method,
-        value: out.definition(at),
-        ...overloadAt(node, out),
-      });}
+    const value = out.definition(at);
+    if (out.isInFunction()) out.bind(name.text, value);
+    else out.define(name, name, { kind: "export", space: SPACE.method, value, ...overloadAt(node, out) });
   }
   return out.instance(out.definition(index));
 }

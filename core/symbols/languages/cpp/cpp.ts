@@ -1,9 +1,10 @@
 import { enclosingSymbols, membersOf, ownerOf } from "../../code_symbols.ts";
 import { isType } from "../../facts.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { c } from "../c/c.ts";
 import { PREPROCESSOR } from "../c/preprocessor.ts";
+import { localFaults, STATEMENTS } from "../c/statements.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { isInsideOwner, markNamesakes } from "../shared/namespaces.ts";
 import { reparse } from "../shared/reparse.ts";
 import { CLASSES } from "./classes.ts";
@@ -15,7 +16,7 @@ import { repairMacros, withoutClassMacros } from "./macros.ts";
 import { NAMES } from "./names.ts";
 import { enclosingNamespaces, findModule } from "./visible_files.ts";
 
-const HANDLERS = { ...PREPROCESSOR, ...NAMES, ...EXPRESSIONS, ...DECLARATIONS, ...CLASSES };
+const HANDLERS = { ...PREPROCESSOR, ...NAMES, ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS, ...CLASSES };
 
 /** C++. A file sees the namespaces of what it includes, and a pointer or a reference is as good as what it holds. */
 export const cpp: Language = {
@@ -29,15 +30,15 @@ export const cpp: Language = {
   bareMembers: "all",
   overloads: true,
   repair: repairMacros,
+  localFaults,
   findModule,
   enclosingModules: enclosingNamespaces,
   sharedScope: c.sharedScope,
 
   extract(written) {
-    const out = new FactsBuilder(reparse(written, withoutClassMacros(written.source)), HANDLERS);
-    out.visitChildren(out.tree.root);
-    markNamesakes(out.facts);
-    return out.facts;
+    const facts = factsOf(reparse(written, withoutClassMacros(written.source)), HANDLERS);
+    markNamesakes(facts);
+    return facts;
   },
 
   canAccess(symbol, from) {

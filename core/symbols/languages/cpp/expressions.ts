@@ -1,37 +1,24 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
-import { PREPROCESSOR } from "../c/preprocessor.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { typeOf } from "../shared/calls.ts";
+import { literal } from "../shared/handlers.ts";
 import { declared, visitParameters } from "./declarators.ts";
 import { NAMED, nameOf, namespaceNamed, partsOf, templateArguments, usePath, visitType } from "./names.ts";
 import { CALLABLE, MACROS } from "./visible_files.ts";
 
-const block: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
-const scalar: Handler = (_, out) => out.builtIn("scalar");
-
-/** Handlers for expressions and statements. Each expression gives its value. */
+/** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
-  compound_statement: block,
-  for_statement: block,
-  if_statement: block,
-  while_statement: block,
-  number_literal: scalar,
-  string_literal: scalar,
-  char_literal: scalar,
-  true: scalar,
-  false: scalar,
+  number_literal: literal("scalar"),
+  string_literal: literal("scalar"),
+  char_literal: literal("scalar"),
+  true: literal("scalar"),
+  false: literal("scalar"),
   this: (_, out) => out.local("this"),
   parenthesized_expression: (node, out) => node.children.map((part) => out.visit(part))[0],
   cast_expression: (node, out) => (out.visit(node.field("value")), out.visit(node.field("type"))),
   initializer_pair: (node, out) => void out.visit(node.field("value")),
   call_expression: visitCall,
-  switch_statement: (node, out) => out.inBlock(() => visitSwitch(node, out)),
-
-  preproc_if: (node, out, expected) =>
-    node.field("condition")?.text === "0"
-      ? void out.visit(node.field("alternative"))
-      : PREPROCESSOR.preproc_if!(node, out, expected),
 
   pointer_expression(node, out) {
     const value = out.visit(node.field("argument"));
@@ -92,12 +79,6 @@ export const EXPRESSIONS: Handlers = {
       else if (name) out.bind(name.text, type?.type === "placeholder_type_specifier" ? element : visitType(type, out));
       out.visit(node.field("body"));
     }),
-
-  expression_statement(node, out) {
-    // Outside a function, this is a macro that defines something.
-    if (!out.isInFunction() && node.parent?.type !== "compound_statement") out.markOpaque(node);
-    else out.visitChildren(node);
-  },
 };
 
 /** Records the making of an object, which needs a constructor that fits and no pure virtual method. */
@@ -161,16 +142,4 @@ function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
     mayQuote && one.node.type === "identifier" ? { node: undefined } : one
   );
   return out.useCall(target.field("field") ?? name, callee, passed);
-}
-
-function visitSwitch(node: SyntaxNode, out: FactsBuilder): void {
-  out.visit(node.field("condition"));
-  out.visit(node.field("body"));
-  const labels = node.field("body")?.all("case_statement").map((clause) => clause.field("value")) ?? [];
-  if (labels.length === 0 || labels.some((label) => !label?.type.endsWith("identifier"))) return;
-  // A missed case is only a warning, unless the function then ends without the value that it owes.
-  const isLast = node.parent?.children.at(-1) === node && node.parent.parent?.type === "function_definition";
-  const covered = labels.map((label) => partsOf(label!).at(-1)!.text);
-  const lenient = !isLast || (out.current?.typeText ?? "void") === "void";
-  out.refer(node, out.visit(labels[0]), { use: "match", covered, lenient });
 }

@@ -2,20 +2,19 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { memo } from "../../memo.ts";
+import { ignored, literal } from "../shared/handlers.ts";
 import { inNamespace, joinNamespace } from "../shared/namespaces.ts";
 import { GUARDED_NAMES, HOLDERS } from "./library.ts";
 
 /** A name may be a type's or a value's, and a C header keeps its typedefs among the values. */
 export const NAMED = SPACE.type | SPACE.value;
 
-const ignored: Handler = () => {};
 const value: Handler = (node, out) => usePath(node, out);
-const scalar: Handler = (_, out) => out.builtIn("scalar");
 
 /** Handlers for namespaces, names and types. Each type gives a value of that type. */
 export const NAMES: Handlers = {
-  primitive_type: scalar,
-  sized_type_specifier: scalar,
+  primitive_type: literal("scalar"),
+  sized_type_specifier: literal("scalar"),
   type_identifier: visitType,
   template_type: visitType,
   type_descriptor: (node, out) => visitType(node.field("type"), out),
@@ -80,8 +79,8 @@ export function namespaceNamed(qualifier: string, at: SyntaxNode, out: FactsBuil
 }
 
 /** What tells a definition from others of its name. */
-export function overloadAt(node: SyntaxNode, out: FactsBuilder, key = ""): Pick<Definition, "overload"> {
-  return { overload: inNamespace(out.scope === TOP_LEVEL ? namespaceAt(node) : "", key) };
+export function overloadAt(node: SyntaxNode, out: FactsBuilder): Pick<Definition, "overload"> {
+  return { overload: inNamespace(out.scope === TOP_LEVEL ? namespaceAt(node) : "") };
 }
 
 /** The parts of a qualified name, with their template arguments. */

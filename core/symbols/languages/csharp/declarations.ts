@@ -1,9 +1,19 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type Definition, type Parameter, SPACE, TOP_LEVEL, UNKNOWN, type Visibility } from "../../facts.ts";
+import {
+  type Definition,
+  type Parameter,
+  SPACE,
+  type TermId,
+  TOP_LEVEL,
+  UNKNOWN,
+  type Visibility,
+} from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { inCallOrder, superOf, typeOf } from "../shared/calls.ts";
+import { ignored } from "../shared/handlers.ts";
 import { inNamespace, joinNamespace } from "../shared/namespaces.ts";
 import { defineSetter } from "../shared/setters.ts";
+import { ownInstance, visitSupertypes } from "../shared/type_declarations.ts";
 import { DESCRIBED_TYPES } from "./library.ts";
 import { bindTypeParameters, namespaceText, useTypeName, visitType } from "./types.ts";
 
@@ -29,7 +39,7 @@ const unnamed: Handler = (node, out) =>
 export const DECLARATIONS: Handlers = {
   preproc_if: branch,
   preproc_elif: branch,
-  preproc_pragma: () => {},
+  preproc_pragma: ignored,
   class_declaration: (node, out) => declareType(node, "class", out),
   record_declaration: (node, out) => declareType(node, "class", out),
   struct_declaration: (node, out) => declareType(node, "struct", out),
@@ -116,7 +126,7 @@ export function visitParameters(list: SyntaxNode | undefined, out: FactsBuilder)
 }
 
 /** Visits the code of a method, a property or a function. An async one returns the result of its type. */
-export function visitBody(node: SyntaxNode, result: number, out: FactsBuilder): void {
+export function visitBody(node: SyntaxNode, result: TermId, out: FactsBuilder): void {
   out.inFunction(modifiersOf(node).includes("async") ? UNKNOWN : result, () => {
     const code = node.field("body") ?? node.field("value");
     if (code?.type === "block") out.visit(code);
@@ -183,15 +193,11 @@ function declareType(node: SyntaxNode, kind: "class" | "struct" | "interface" | 
     definition.typeParameters = bindTypeParameters(node, out);
     const list = kind === "enum" ? undefined : node.child("base_list");
     const bases = list?.children.filter(({ type }) => type !== "argument_list") ?? [];
-    // A supertype's name is looked up outside the type, or finding it would need the supertypes.
-    out.scope = definition.parent;
-    definition.supertypes = bases.map((base) => visitType(base, out));
-    out.scope = index;
+    definition.supertypes = visitSupertypes(bases, (base) => visitType(base, out), out);
     definition.superclasses = kind === "class" && bases[0] && !/^([\w.]+\.)?I[A-Z]/.test(bases[0].text) ? 1 : 0;
     definition.wrappers = partial && generatorsOf(node);
     definition.convertible = body?.children.some((member) => member.has("implicit")) || undefined;
-    const variables = definition.typeParameters?.map((one) => out.local(one, SPACE.type)!);
-    out.bind("this", out.instance(out.definition(index), variables));
+    out.bind("this", ownInstance(out));
 
     const primary = node.child("parameter_list");
     if (primary) declarePrimaryConstructor(node, primary, out);

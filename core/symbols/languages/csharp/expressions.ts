@@ -2,14 +2,13 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { superOf, typeOf } from "../shared/calls.ts";
+import { lastChild, literal } from "../shared/handlers.ts";
 import { useSetter } from "../shared/setters.ts";
 import { argumentsOf, visitParameters } from "./declarations.ts";
 import { LINQ_METHODS } from "./library.ts";
 import { EXTENSIONS } from "./namespaces.ts";
 import { identifierOf, namespaceText, typeArguments, typeSpaceOf, useTypeName, visitType } from "./types.ts";
 
-const literal = (type: string): Handler => (node, out) => (out.visitChildren(node), out.builtIn(type));
-const inner: Handler = (node, out, expected) => out.visit(node.children.at(-1), expected);
 const named: Handler = (node, out) => useExpression(node, SPACE.any, out);
 
 const closure: Handler = (node, out, expected) =>
@@ -36,8 +35,8 @@ export const EXPRESSIONS: Handlers = {
   interpolated_string_expression: literal("text"),
   boolean_literal: literal("boolean"),
   argument: (node, out) => valueOf(node.children.at(-1), node, out),
-  parenthesized_expression: inner,
-  postfix_unary_expression: inner,
+  parenthesized_expression: lastChild,
+  postfix_unary_expression: lastChild,
   lambda_expression: closure,
   anonymous_method_expression: closure,
   default_expression: (node, out) => visitType(node.field("type"), out),

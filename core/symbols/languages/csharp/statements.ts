@@ -1,10 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored, scoped } from "../shared/handlers.ts";
 import { visitBody, visitParameters } from "./declarations.ts";
 import { bindTypeParameters, visitType } from "./types.ts";
-
-const scoped: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
 
 /** A pattern or a `catch`, which may name a type, test members of it and declare a variable. */
 const pattern: Handler = (node, out) => {
@@ -28,7 +27,7 @@ export const STATEMENTS: Handlers = {
   var_pattern: pattern,
   type_pattern: pattern,
   list_pattern: pattern,
-  goto_statement: () => {},
+  goto_statement: ignored,
   subpattern: (node, out) => void out.visit(node.children.at(-1)),
   labeled_statement: (node, out) => void out.visit(node.children[1]),
   return_statement: (node, out) => out.result(node.children[0]),

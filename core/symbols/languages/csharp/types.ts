@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored } from "../shared/handlers.ts";
 import { DESCRIBED_TYPES } from "./library.ts";
 
 const PRIMITIVES: Record<string, string> = { string: "text", bool: "boolean", void: "nothing" };
@@ -16,7 +17,7 @@ export const TYPES: Handlers = {
   tuple_type: named,
   type_argument_list: (node, out) => void typeArguments(node.parent!, out),
   typeof_expression: (node, out) => void visitType(node.field("type"), out),
-  type_parameter_constraints_clause: () => {},
+  type_parameter_constraints_clause: ignored,
 
   attribute(node, out) {
     const name = node.field("name")!;

@@ -1,9 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { firstChild, literal } from "../shared/handlers.ts";
 
-const number: Handler = (_, out) => out.builtIn("number");
-const string: Handler = (_, out) => out.builtIn("string");
 const converted: Handler = (node, out) => {
   out.visit(node.field("operand"));
   return out.visit(node.field("type"));
@@ -12,12 +11,12 @@ const converted: Handler = (node, out) => {
 /** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => out.useName(node),
-  int_literal: number,
-  float_literal: number,
-  interpreted_string_literal: string,
-  raw_string_literal: string,
-  parenthesized_expression: (node, out) => out.visit(node.children[0]),
-  literal_element: (node, out, expected) => out.visit(node.children[0], expected),
+  int_literal: literal("number"),
+  float_literal: literal("number"),
+  interpreted_string_literal: literal("string"),
+  raw_string_literal: literal("string"),
+  parenthesized_expression: firstChild,
+  literal_element: firstChild,
   selector_expression: (node, out) => out.useMember(out.visit(node.field("operand")), node.field("field")),
   composite_literal: (node, out) => visitLiteral(node.field("body")!, out, out.visit(node.field("type"))),
   literal_value: visitLiteral,

@@ -1,7 +1,7 @@
 import { TOP_LEVEL } from "../../facts.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import { type Language, type Library, type SourceFile, words } from "../../language.ts";
 import { folderOf } from "../../paths.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { findModule, packageFiles, packageOf } from "./packages.ts";
@@ -60,15 +60,14 @@ export const go: Language = {
   canAccess: ({ file }, from) => folderOf(file.path) === folderOf(from.file.path),
 
   extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
+    const facts = factsOf(tree, HANDLERS);
     // Files with different build constraints may each define a name.
     const constraint = tree.comments.find(({ text }) => /^\/\/(go:build| \+build) /.test(text))?.text.trim();
-    for (const definition of constraint ? out.facts.definitions : []) {
+    for (const definition of constraint ? facts.definitions : []) {
       definition.overload = constraint;
       definition.conditional = definition.parent === TOP_LEVEL;
     }
-    return out.facts;
+    return facts;
   },
 
   sharedScope: ({ file, definition }) => definition.kind === "import" ? undefined : buildOf(file),

@@ -1,8 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
-
-const block: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
+import { scoped } from "../shared/handlers.ts";
 
 const declaration: Handler = (node, out) => {
   const names = node.field("left")?.children ?? [];
@@ -13,12 +12,12 @@ const declaration: Handler = (node, out) => {
 
 /** Handlers for statements. */
 export const STATEMENTS: Handlers = {
-  block,
-  for_statement: block,
-  expression_switch_statement: block,
-  expression_case: block,
-  default_case: block,
-  communication_case: block,
+  block: scoped,
+  for_statement: scoped,
+  expression_switch_statement: scoped,
+  expression_case: scoped,
+  default_case: scoped,
+  communication_case: scoped,
   short_var_declaration: declaration,
   receive_statement: declaration,
 

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { firstChild } from "../shared/handlers.ts";
 
-const inner: Handler = (node, out) => out.visit(node.children[0]);
 const list: Handler = (node, out) => {
   out.visit(node.field("length"));
   return out.builtIn("slice", out.visit(node.field("element")));
@@ -16,10 +16,10 @@ const anonymous: Handler = (node, out) => {
 export const TYPES: Handlers = {
   type_identifier: (node, out) => out.instance(typeName(node, out)),
   qualified_type: (node, out) => out.instance(typeName(node, out)),
-  pointer_type: inner,
-  parenthesized_type: inner,
+  pointer_type: firstChild,
+  parenthesized_type: firstChild,
   type_elem: (node, out) => out.union(node.children.map((option) => out.visit(option))),
-  type_constraint: inner,
+  type_constraint: firstChild,
   slice_type: list,
   array_type: list,
   implicit_length_array_type: list,

@@ -1,6 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { superOf } from "../shared/calls.ts";
+import { ignored } from "../shared/handlers.ts";
+import { ownInstance, visitSupertypes } from "../shared/type_declarations.ts";
 import { bindTypeParameters, dottedName, withDimensions } from "./types.ts";
 
 /** Lombok annotations, which add members. */
@@ -12,7 +15,7 @@ export const ELEMENTWISE = /^((comparing|summing|averaging)(Int|Long|Double)?|gr
 
 /** Handlers for imports, types and members. */
 export const DECLARATIONS: Handlers = {
-  module_declaration: () => {},
+  module_declaration: ignored,
   class_declaration: (node, out) => declareType(node, "class", out),
   record_declaration: (node, out) => declareType(node, "class", out),
   enum_declaration: (node, out) => declareType(node, "enum", out),
@@ -109,14 +112,11 @@ function declareType(node: SyntaxNode, kind: "class" | "enum" | "interface", out
     visibility: visibilityOf(node, out),
     abstract: kind === "interface" || hasModifier(node, "abstract"),
     ...isLocal ? { space: SPACE.none } : { space: SPACE.type, redefinition: "fails" },
-  }, (definition, index) => {
+  }, (definition) => {
     definition.typeParameters = bindTypeParameters(node, out);
     const superclass = node.field("superclass")?.children ?? [];
     const interfaces = (node.field("interfaces") ?? node.child("extends_interfaces"))?.children[0]?.children ?? [];
-    // A supertype's name is looked up outside the class, or finding it would need the supertypes.
-    out.scope = definition.parent;
-    definition.supertypes = [...superclass, ...interfaces].map((type) => out.visit(type));
-    out.scope = index;
+    definition.supertypes = visitSupertypes([...superclass, ...interfaces], (type) => out.visit(type), out);
     definition.superclasses = superclass.length;
     const body = node.field("body")!;
     const members = (body.child("enum_body_declarations") ?? body).children;
@@ -124,11 +124,7 @@ function declareType(node: SyntaxNode, kind: "class" | "enum" | "interface", out
     definition.wrappers = annotated.flatMap((one) => one.child("modifiers")?.text.match(GENERATORS) ?? []).join(" ") ||
       undefined;
 
-    const self = out.instance(
-      out.definition(index),
-      definition.typeParameters?.map((one) => out.local(one, SPACE.type)!),
-    );
-    out.bind("this", self);
+    out.bind("this", ownInstance(out));
     out.visit(node.field("permits"));
     out.visitChildren(body);
     if (node.type === "record_declaration") defineComponents(node, out);
@@ -186,7 +182,7 @@ function declareMethod(node: SyntaxNode, out: FactsBuilder): void {
   const [name, body] = [node.field("name"), node.field("body")];
   const isConstructor = node.type === "constructor_declaration";
   const overrides = node.child("modifiers")?.children.some(({ text }) => text === "@Override") || undefined;
-  if (overrides) out.useMember(out.term({ op: "super", of: out.local("this") ?? UNKNOWN }), name, SPACE.method);
+  if (overrides) out.useMember(superOf(out), name, SPACE.method);
   const superclasses = out.current?.superclasses;
   out.define(node, name, {
     kind: isConstructor ? "constructor" : "method",
@@ -212,6 +208,6 @@ function declareMethod(node: SyntaxNode, out: FactsBuilder): void {
 /** A constructor that calls no other calls the superclass's with no arguments. */
 function callSuperclass(node: SyntaxNode, out: FactsBuilder): void {
   if (out.isInFunction() || out.current?.superclasses) {
-    out.useCall(node, out.term({ op: "super", of: out.local("this")! }), []);
+    out.useCall(node, superOf(out), []);
   }
 }

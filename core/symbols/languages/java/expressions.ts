@@ -1,23 +1,22 @@
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import { superOf, typeOf } from "../shared/calls.ts";
+import { firstChild, literal } from "../shared/handlers.ts";
 import { anonymousClass, argumentsOf, ELEMENTWISE, visitParameters } from "./declarations.ts";
 import { dottedName, withDimensions } from "./types.ts";
-
-const literal = (type: string): Handler => (_, out) => out.builtIn(type);
-const inherited = (of: TermId | undefined, out: FactsBuilder) => out.term({ op: "super", of: of ?? UNKNOWN });
 
 /** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => out.useName(node, SPACE.value),
   this: (_, out) => out.local("this"),
-  super: (_, out) => inherited(out.local("this"), out),
+  super: (_, out) => superOf(out),
   decimal_integer_literal: ({ text }, out) => out.builtIn(/l$/i.test(text) ? "Long" : "Integer"),
   decimal_floating_point_literal: ({ text }, out) => out.builtIn(/f$/i.test(text) ? "Float" : "Double"),
   string_literal: literal("String"),
   true: literal("Boolean"),
   false: literal("Boolean"),
-  parenthesized_expression: (node, out, expected) => out.visit(node.children[0], expected),
+  parenthesized_expression: firstChild,
 
   field_access(node, out) {
     if (/^(com|org|net|io|javax?)(\.[a-z]\w*)+\.[A-Z]\w*$/.test(node.text)) return dottedName(node, out);
@@ -48,17 +47,15 @@ export const EXPRESSIONS: Handlers = {
   object_creation_expression(node, out) {
     if (node.children[0]?.role === null) out.visit(node.children[0]);
     const instance = out.visit(node.field("type"));
-    const term = out.termAt(instance);
-    out.useCall(node, term.op === "instance" ? term.of : UNKNOWN, argumentsOf(node));
+    out.useCall(node, typeOf(instance, out), argumentsOf(node));
     const body = node.child("class_body");
     if (body) anonymousClass(body, instance, out);
     return instance;
   },
 
   explicit_constructor_invocation(node, out) {
-    const self = out.termAt(out.local("this") ?? UNKNOWN);
-    const isOwn = node.field("constructor")?.type === "this" && self.op === "instance";
-    out.useCall(node, isOwn ? self.of : inherited(out.local("this"), out), argumentsOf(node));
+    const isOwn = node.field("constructor")?.type === "this";
+    out.useCall(node, isOwn ? typeOf(out.local("this"), out) : superOf(out), argumentsOf(node));
   },
 
   array_creation_expression(node, out) {

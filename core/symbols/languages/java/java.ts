@@ -1,6 +1,6 @@
 import { SPACE, TOP_LEVEL } from "../../facts.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { LIBRARY } from "./library.ts";
@@ -22,12 +22,7 @@ export const java: Language = {
   findModule: findPackage,
   enclosingModules: (file, project) => [ownPackage(file, project)],
   mayProvide: (wildcard, name) => name.slice(0, name.lastIndexOf(".")) === wildcard,
-
-  extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    return out.facts;
-  },
+  extract: (tree) => factsOf(tree, HANDLERS),
 
   sharedScope({ file: { path, facts }, definition: { kind, parent } }) {
     const sourceRoot = /^(.*\/)?(java|src)\//.exec(path)?.[0];

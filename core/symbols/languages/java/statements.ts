@@ -1,13 +1,11 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored, scoped } from "../shared/handlers.ts";
 import { withDimensions } from "./types.ts";
 
 const STATEMENT_PLACES =
   /^(block|constructor_body|switch_block_statement_group|(if|for|enhanced_for|while|labeled|expression)_statement)$/;
-
-const block: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
-const jump: Handler = () => {};
 
 /** A type followed by the name of a new local. */
 const typedName: Handler = ({ children }, out) => {
@@ -19,17 +17,17 @@ const typedName: Handler = ({ children }, out) => {
 
 /** Handlers for statements and patterns. */
 export const STATEMENTS: Handlers = {
-  block,
-  constructor_body: block,
-  for_statement: block,
-  catch_clause: block,
-  try_with_resources_statement: block,
+  block: scoped,
+  constructor_body: scoped,
+  for_statement: scoped,
+  catch_clause: scoped,
+  try_with_resources_statement: scoped,
   if_statement(node, out) {
     out.flow(node.field("condition"), out.builtIn("Boolean"));
     for (const branch of node.children.slice(1)) out.visit(branch);
   },
-  break_statement: jump,
-  continue_statement: jump,
+  break_statement: ignored,
+  continue_statement: ignored,
   labeled_statement: (node, out) => void out.visit(node.children[1]),
   return_statement: (node, out) => out.result(node.children[0]),
   catch_type: (node, out) => out.union(node.children.map((type) => out.visit(type))),

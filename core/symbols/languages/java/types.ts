@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { bindTypeVariables } from "../shared/type_declarations.ts";
 
 const BOXES: Record<string, string> = { int: "Integer", char: "Character", void: "NoResult" };
 
@@ -42,14 +43,10 @@ export function withDimensions(type: TermId, node: SyntaxNode, out: FactsBuilder
 
 /** Declares the type parameters of a class or a method. */
 export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | undefined {
+  const visitBound = (parameter: SyntaxNode) =>
+    out.union(parameter.child("type_bound")?.children.map((bound) => out.visit(bound)) ?? []);
   const declared = node.field("type_parameters")?.children;
-  const nameOf = (parameter: SyntaxNode) => parameter.child("type_identifier")?.text ?? "";
-  // A bound may name any of them.
-  for (const parameter of declared ?? []) out.bindTypeVariable(nameOf(parameter));
-  return declared?.map((parameter) => {
-    const bounds = parameter.child("type_bound")?.children.map((bound) => out.visit(bound)) ?? [];
-    return out.bindTypeVariable(nameOf(parameter), out.union(bounds));
-  });
+  return bindTypeVariables(declared, (one) => one.child("type_identifier"), visitBound, out);
 }
 
 /** Records the uses in a dotted name. By convention, its package is what comes before the first capital. */

@@ -3,6 +3,7 @@ import { type Definition, isType, type Parameter, SPACE, type TermId, UNKNOWN, t
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { inCallOrder, superOf, typeOf } from "../shared/calls.ts";
 import { defineSetter } from "../shared/setters.ts";
+import { ownInstance, visitSupertypes } from "../shared/type_declarations.ts";
 import { bindTypeParameters, isTypeNode, typeIn, withReceiver } from "./types.ts";
 
 /** Types that a lambda can be passed for: function types, and by their names aliases and one-method interfaces. */
@@ -194,20 +195,16 @@ function declareType(node: SyntaxNode, out: FactsBuilder): TermId {
     abstract: kind === "interface" || modifiers.some((word) => /^(abstract|sealed|expect)$/.test(word)),
     open: modifiers.includes("expect") || undefined,
     ...isNamed ? { space: SPACE.type, redefinition: redefinitionOf(node) } : { space: SPACE.none },
-  }, (definition, index) => {
+  }, (definition) => {
     definition.typeParameters = bindTypeParameters(node, out);
     const specifiers = node.child("delegation_specifiers")?.children.map(({ children }) => children.at(-1)!) ?? [];
     const superclass = specifiers.find(({ type }) => type === "constructor_invocation");
     const ordered = superclass ? [superclass, ...specifiers.filter((one) => one !== superclass)] : specifiers;
-    // A supertype's name is looked up outside the class, or finding it would need the supertypes.
-    out.scope = definition.parent;
-    definition.supertypes = ordered.map((one) => out.visit(isTypeNode(one) ? one : typeIn(one)));
-    out.scope = index;
+    definition.supertypes = visitSupertypes(ordered, (one) => out.visit(isTypeNode(one) ? one : typeIn(one)), out);
     const body = node.child("class_body") ?? node.child("enum_class_body");
     const hasSecondary = !!body?.child("secondary_constructor");
     definition.superclasses = superclass ? 1 : hasSecondary ? ordered.length : 0;
-    const variables = definition.typeParameters?.map((one) => out.local(one, SPACE.type)!);
-    out.bind("this", out.instance(out.definition(index), variables));
+    out.bind("this", ownInstance(out));
 
     const primary = node.child("primary_constructor");
     if (primary) declarePrimaryConstructor(primary, name, out);

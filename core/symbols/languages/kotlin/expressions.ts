@@ -1,7 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { superOf, typeOf } from "../shared/calls.ts";
+import { firstChild, literal } from "../shared/handlers.ts";
 import { argumentsOf, bindVariables, visitBody, visitParameters } from "./declarations.ts";
 import { LIST_MAKERS, PLAIN_LAMBDAS } from "./library.ts";
 import { EXTENSIONS, FUNCTIONS } from "./packages.ts";
@@ -11,18 +12,16 @@ const VALUE = SPACE.value | SPACE.type;
 const CALLED = SPACE.method | SPACE.type;
 const KEYWORD = /^(null|true|false|break|continue|it|_)$/;
 
-const inner: Handler = (node, out, expected) => out.visit(node.children[0], expected);
-
 /** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => KEYWORD.test(node.text) ? out.local(node.text) : out.useName(node, VALUE),
-  number_literal: (_, out) => out.builtIn("Integer"),
-  float_literal: (_, out) => out.builtIn("Double"),
+  number_literal: literal("Integer"),
+  float_literal: literal("Double"),
   string_literal: visitString,
   multiline_string_literal: visitString,
   this_expression: (node, out) => node.text === "this" ? out.local("this") : UNKNOWN,
   super_expression: (node, out) => node.text === "super" ? superOf(out) : UNKNOWN,
-  parenthesized_expression: inner,
+  parenthesized_expression: firstChild,
   constructor_invocation(node, out) {
     out.useCall(node, typeOf(out.visit(typeIn(node)), out), argumentsOf(node));
   },

@@ -1,13 +1,14 @@
 import { SPACE } from "../../facts.ts";
 import type { Handlers } from "../../facts_builder.ts";
 import { dottedName } from "../java/types.ts";
+import { ignored } from "../shared/handlers.ts";
 
 /** The packages that every file imports. */
 const DEFAULT_PACKAGE = /^(kotlin(\.(annotation|collections|comparisons|io|ranges|sequences|text|jvm))?|java\.lang)$/;
 
 /** Handlers for the lines at the top of a file. */
 export const IMPORTS: Handlers = {
-  file_annotation: () => {},
+  file_annotation: ignored,
 
   package_header(node, out) {
     out.facts.namespace = node.child("qualified_identifier")?.text.replaceAll("`", "");

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { scoped } from "../shared/handlers.ts";
 import { useSetter } from "../shared/setters.ts";
 import { bindVariables } from "./declarations.ts";
 import { narrow } from "./expressions.ts";
@@ -8,7 +9,7 @@ import { typeIn, withReceiver } from "./types.ts";
 
 /** Handlers for statements and the expressions that branch. */
 export const STATEMENTS: Handlers = {
-  block: (node, out) => out.inBlock(() => out.visitChildren(node)),
+  block: scoped,
   // The condition sees the body's variables.
   do_while_statement: (node, out) =>
     out.inBlock(() =>

@@ -1,6 +1,8 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored } from "../shared/handlers.ts";
+import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { BUILT_IN_TYPES } from "./library.ts";
 
 /** The member of a function type that is its lambda's `this`. */
@@ -14,7 +16,7 @@ export const TYPES: Handlers = {
   non_nullable_type: inner,
   parenthesized_type: inner,
   type_projection: inner,
-  type_constraints: () => {},
+  type_constraints: ignored,
 
   user_type(node, out) {
     const given = node.all("type_arguments").map(({ children }) => children.map((one) => out.visit(one))).at(-1) ?? [];
@@ -60,10 +62,7 @@ export function useQualified(names: SyntaxNode[], lastSpace: number, out: FactsB
 /** Declares the type parameters of a class, a function or a property. */
 export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | undefined {
   const declared = node.child("type_parameters")?.children;
-  const nameOf = (parameter: SyntaxNode) => parameter.child("identifier")?.text ?? "";
-  // A bound may name any of them.
-  for (const parameter of declared ?? []) out.bindTypeVariable(nameOf(parameter));
-  return declared?.map((parameter) => out.bindTypeVariable(nameOf(parameter), out.visit(typeIn(parameter))));
+  return bindTypeVariables(declared, (one) => one.child("identifier"), (one) => out.visit(typeIn(one)), out);
 }
 
 /** Visits code in which bare names may also be members of `receiver`, as if it were in a subclass without a name. */

@@ -2,16 +2,14 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
-import { memo } from "../../memo.ts";
+import { docComments } from "../shared/doc_comments.ts";
 
 const DOC_TYPE = String
   .raw`\??(?:(?<many>[A-Z]\w*)\[\]|(?:array|list|iterable)<(?:\w+, ?)?(?<held>[A-Z]\w*)>|(?<one>[A-Z]\w*))(?:\|null)?`;
 
-const commentsByFile = new WeakMap<FactsBuilder, Map<number, string>>();
-
 /** The type that the doc comment of a declaration gives after a tag, such as `@var`, or `@param` with a name. */
 export function documentedType(declaration: SyntaxNode, tag: string, out: FactsBuilder, variable?: string): TermId {
-  const comment = memo(commentsByFile, out, () => commentsByNextOffset(out)).get(declaration.start);
+  const comment = docComments(out.tree).get(declaration.start);
   if (!comment?.includes(tag)) return UNKNOWN;
   const pattern = new RegExp(String.raw`${tag}\s+${DOC_TYPE}\s${variable ? String.raw`\s*\$${variable}\b` : ""}`);
   const { many, held, one } = pattern.exec(comment)?.groups ?? {};
@@ -23,9 +21,4 @@ export function documentedType(declaration: SyntaxNode, tag: string, out: FactsB
 /** What an array holds. */
 export function elementOf(array: TermId, out: FactsBuilder): TermId {
   return out.part(array, 0);
-}
-
-function commentsByNextOffset({ tree: { comments, source } }: FactsBuilder): Map<number, string> {
-  const gapAfter = (end: number) => /^\s*/.exec(source.slice(end, end + 200))![0].length;
-  return new Map(comments.map(({ end, text }) => [end + gapAfter(end), text]));
 }

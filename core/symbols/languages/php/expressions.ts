@@ -1,14 +1,13 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { firstChild, ignored, lastChild } from "../shared/handlers.ts";
 import { inNamespace } from "../shared/namespaces.ts";
 import { assignVariable, variableKey } from "../shared/variables.ts";
 import { visitParameters } from "./declarations.ts";
 import { elementOf } from "./doc_types.ts";
 import { isName, useClass, useGlobal } from "./names.ts";
 
-const ignored: Handler = () => {};
-const inner: Handler = (node, out) => out.visit(node.children[0]);
 const constant: Handler = (node, out) => node.text.startsWith("__") ? UNKNOWN : useGlobal(node, SPACE.value, out);
 const property: Handler = (node, out) => useNamed(out.visit(node.field("object")), node, SPACE.value, out);
 const method: Handler = (node, out) =>
@@ -35,8 +34,8 @@ export const EXPRESSIONS: Handlers = {
   goto_statement: ignored,
   named_label_statement: ignored,
   declare_directive: ignored,
-  parenthesized_expression: inner,
-  clone_expression: inner,
+  parenthesized_expression: firstChild,
+  clone_expression: firstChild,
   member_access_expression: property,
   nullsafe_member_access_expression: property,
   member_call_expression: method,
@@ -47,7 +46,7 @@ export const EXPRESSIONS: Handlers = {
   require_once_expression: include,
   return_statement: (node, out) => out.result(node.children[0]),
   attribute: (node, out) => void [useClass(node.children[0], out), out.visit(node.field("parameters"))],
-  argument: (node, out) => out.visit(node.children.at(-1)),
+  argument: lastChild,
   variable_name: ({ text }, out) => out.local(text === "$this" ? "this" : variableKey(text.slice(1), out)),
 
   scoped_call_expression: (node, out) =>

@@ -1,9 +1,9 @@
 import { ownerOf } from "../../code_symbols.ts";
 import { isCallable, isType, TOP_LEVEL } from "../../facts.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { isTestPath } from "../../paths.ts";
 import { withoutGuardedUses } from "../shared/guarded_uses.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { isInsideOwner, markNamesakes, namespaceOf } from "../shared/namespaces.ts";
 import { enclosingNamespaces, findModule, packageOf } from "./autoload.ts";
 import { DECLARATIONS } from "./declarations.ts";
@@ -27,10 +27,9 @@ export const php: Language = {
   findGlobal: (name) => BUILT_IN_FUNCTION.test(name) ? { kind: "external", name } : undefined,
 
   extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    markNamesakes(out.facts);
-    return withoutGuardedUses(out.facts, testedNames(tree.source));
+    const facts = factsOf(tree, HANDLERS);
+    markNamesakes(facts);
+    return withoutGuardedUses(facts, testedNames(tree.source));
   },
 
   sharedScope({ file, definition }, project) {

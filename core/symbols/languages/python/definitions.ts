@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type Parameter, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { visitSupertypes } from "../shared/type_declarations.ts";
 import { annotated, lastName } from "./annotations.ts";
 import { CONFTEST } from "./find_module.ts";
 import { bindLocals, isConditional } from "./targets.ts";
@@ -136,10 +137,7 @@ function visitClass(node: SyntaxNode, out: FactsBuilder): void {
   out.define(node, node.field("name"), { kind, ...place(node, out) }, (definition, index) => {
     const generic = bases.find((base) => /^(Generic|Protocol)$/.test(lastName(base)));
     definition.typeParameters = bindTypeParameters(node, out) ?? generic?.fields("subscript").map(({ text }) => text);
-    // Bases are evaluated outside the class, whose own members may have the same names.
-    out.scope = definition.parent;
-    const supertypes = given.map((base) => annotated(base, out));
-    out.scope = index;
+    const supertypes = visitSupertypes(given, (base) => annotated(base, out), out);
     definition.supertypes = supertypes.filter((_, at) => !MARKER_BASES.test(baseNames[at] ?? "object"));
     definition.superclasses = definition.supertypes.length;
     definition.wrappers ??= /\bsetattr\(self\b|\bself\.__dict__\b/.exec(body?.text ?? "")?.[0];

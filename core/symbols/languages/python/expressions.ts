@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { firstChild, literal } from "../shared/handlers.ts";
 import { annotated } from "./annotations.ts";
 import { assignTo, bindTargets, elementOf } from "./targets.ts";
 
@@ -15,11 +16,11 @@ const operands: Handler = (node, out) => node.children.forEach((operand) => out.
 export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => out.useName(node),
   attribute: (node, out) => out.useMember(out.visit(node.field("object")), node.field("attribute")),
-  parenthesized_expression: (node, out, expected) => out.visit(node.children[0], expected),
+  parenthesized_expression: firstChild,
   await: (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result),
   type: (node, out) => annotated(node, out),
-  integer: (_, out) => out.builtIn("int"),
-  float: (_, out) => out.builtIn("float"),
+  integer: literal("int"),
+  float: literal("float"),
   keyword_argument: (node, out) => out.visit(node.field("value")),
   interpolation: (node, out) => void [out.operand(node.field("expression")), out.visit(node.field("format_specifier"))],
   binary_operator: operands,

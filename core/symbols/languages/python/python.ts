@@ -1,5 +1,5 @@
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { DEFINITIONS } from "./definitions.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { findModule } from "./find_module.ts";
@@ -16,12 +16,7 @@ export const python: Language = {
   library: LIBRARY,
   bareMembers: "body",
   findModule,
-
-  extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    return out.facts;
-  },
+  extract: (tree) => factsOf(tree, HANDLERS),
 
   // Only `import *` from a package is likely to bring what was imported from elsewhere in it.
   mayProvide: (wildcard, name) => wildcard.split(".")[0] === name.split(".")[0],

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { ignored } from "../shared/handlers.ts";
 import { annotated } from "./annotations.ts";
 import { assignTo, declare, elementOf } from "./targets.ts";
 
@@ -11,8 +12,8 @@ const PLAIN_TYPES = ["int", "float", "str"];
 
 /** Handlers for statements other than `def` and `class`. */
 export const STATEMENTS: Handlers = {
-  future_import_statement: () => {},
-  nonlocal_statement: () => {},
+  future_import_statement: ignored,
+  nonlocal_statement: ignored,
   global_statement: (node, out) => out.markOpaque(node),
   match_statement: visitMatch,
 

@@ -2,6 +2,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { memo } from "../../memo.ts";
+import { ignored } from "../shared/handlers.ts";
 import { assignVariable } from "../shared/variables.ts";
 import { useMethod } from "./calls.ts";
 import { defineRecord } from "./class_macros.ts";
@@ -37,7 +38,7 @@ export const EXPRESSIONS: Handlers = {
   in_clause: withPattern,
   match_pattern: withPattern,
   test_pattern: withPattern,
-  undef: () => {},
+  undef: ignored,
   self: (_, out) => out.local("this"),
   constant: (node, out) => out.useName(node, SPACE.type),
   exception_variable: (node, out) => assignTo(node.children[0]!, UNKNOWN, out),

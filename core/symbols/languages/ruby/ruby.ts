@@ -1,7 +1,7 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import { type Language, words } from "../../language.ts";
 import { withoutGuardedUses } from "../shared/guarded_uses.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { isInsideOwner, markNamesakes, namespaceOf } from "../shared/namespaces.ts";
 import { CALLS } from "./calls.ts";
 import { DEFINITIONS } from "./definitions.ts";
@@ -40,10 +40,9 @@ export const ruby: Language = {
   extensionFiles: reopeningFiles,
 
   extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    markNamesakes(out.facts);
-    return withoutGuardedUses(out.facts, tree.source.matchAll(EXISTENCE_TEST).map(([, name]) => name!));
+    const facts = factsOf(tree, HANDLERS);
+    markNamesakes(facts);
+    return withoutGuardedUses(facts, tree.source.matchAll(EXISTENCE_TEST).map(([, name]) => name!));
   },
 
   canAccess(symbol, from, inherits) {

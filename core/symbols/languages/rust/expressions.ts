@@ -1,16 +1,14 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored, lastChild, literal, scoped } from "../shared/handlers.ts";
 import { visitMacro } from "./macros.ts";
 import { CALLABLE_OR_VALUE, lastName, visitPath } from "./paths.ts";
 import { bindPattern, Coverage } from "./patterns.ts";
 import { POINTERS } from "./types.ts";
 
-const last: Handler = (node, out, expected) => out.visit(node.children.at(-1), expected);
 const path: Handler = (node, out) => visitPath(node, node.type === "identifier" ? SPACE.value : CALLABLE_OR_VALUE, out);
 const unwrapped: Handler = (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result);
-const scoped: Handler = (node, out) => out.inBlock(() => out.visitChildren(node));
-const number: Handler = (_, out) => out.builtIn("number");
 
 /** Handlers for expressions and statements. Each expression gives its value. */
 export const EXPRESSIONS: Handlers = {
@@ -18,15 +16,15 @@ export const EXPRESSIONS: Handlers = {
   scoped_identifier: path,
   generic_function: path,
   self: (_, out) => out.local("self"),
-  label: () => {},
-  integer_literal: number,
-  float_literal: number,
+  label: ignored,
+  integer_literal: literal("number"),
+  float_literal: literal("number"),
   string_literal: ({ text }, out) => text.startsWith('"') ? out.builtIn("String") : UNKNOWN,
-  boolean_literal: (_, out) => out.builtIn("bool"),
-  parenthesized_expression: last,
-  reference_expression: last,
-  unsafe_block: last,
-  else_clause: last,
+  boolean_literal: literal("bool"),
+  parenthesized_expression: lastChild,
+  reference_expression: lastChild,
+  unsafe_block: lastChild,
+  else_clause: lastChild,
   unary_expression: (node, out) => node.has("*") ? out.visit(node.children[0]) : void out.operand(node.children[0]),
   try_expression: unwrapped,
   await_expression: unwrapped,

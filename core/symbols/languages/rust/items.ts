@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, type Parameter, SPACE, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { ignored } from "../shared/handlers.ts";
 import { lastName } from "./paths.ts";
 import { bindPattern } from "./patterns.ts";
 import { bindTypeParameters } from "./types.ts";
@@ -11,9 +12,9 @@ const PLAIN_TRAIT =
 
 /** Handlers for items other than modules and imports. */
 export const ITEMS: Handlers = {
-  attribute_item: () => {},
-  inner_attribute_item: () => {},
-  visibility_modifier: () => {},
+  attribute_item: ignored,
+  inner_attribute_item: ignored,
+  visibility_modifier: ignored,
   function_item: defineFunction,
   function_signature_item: defineFunction,
   struct_item: (node, out) => defineType(node, "struct", out),

@@ -1,7 +1,7 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { CodeSymbol, Language, Place, Project } from "../../language.ts";
 import { folderOf, joinPath } from "../../paths.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { clashWithUse } from "./clash_with_use.ts";
 import { crateRoot, findCrate, findModule, moduleFolder } from "./crates.ts";
 import { EXPRESSIONS } from "./expressions.ts";
@@ -28,12 +28,7 @@ export const rust: Language = {
   // A crate's prelude may bring anything but the standard library's names.
   mayProvide: (wildcard, name) =>
     name.startsWith("std.") ? name.startsWith(`${wildcard.replace(/\.prelude$/, "")}.`) : !wildcard.startsWith("std."),
-
-  extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    return out.facts;
-  },
+  extract: (tree) => factsOf(tree, HANDLERS),
 
   canAccess({ file, definition: { visibility, parent } }, from, _, project) {
     const roots = [file, from.file].map(({ path }) => crateRoot(path, project));

@@ -1,13 +1,14 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import { SPACE, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { ignored, lastChild, literal } from "../shared/handlers.ts";
+import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { lastName, visitPath } from "./paths.ts";
 
 /** Types whose values are used as the value inside them. */
 export const POINTERS = /^(Box|Rc|Arc|Cow|Pin|Ref|RefMut|MutexGuard)$/;
 const MARKERS = /^('\w+|\?Sized|Sized|Send|Sync|Copy|Clone|Debug|Default|Unpin)$/;
 
-const last: Handler = (node, out) => out.visit(node.children.at(-1));
 const named: Handler = (node, out) => node.text === "_" ? UNKNOWN : out.instance(visitPath(node, SPACE.type, out));
 const bounds: Handler = (node, out) => {
   const all = node.children.map((bound) => out.visit(bound));
@@ -19,15 +20,15 @@ export const TYPES: Handlers = {
   type_identifier: named,
   scoped_type_identifier: named,
   primitive_type: ({ text }, out) => out.builtIn(text === "str" ? "String" : text),
-  reference_type: last,
-  pointer_type: last,
-  abstract_type: last,
-  dynamic_type: last,
-  type_binding: last,
+  reference_type: lastChild,
+  pointer_type: lastChild,
+  abstract_type: lastChild,
+  dynamic_type: lastChild,
+  type_binding: lastChild,
   bounded_type: bounds,
   trait_bounds: bounds,
-  lifetime: () => {},
-  unit_type: (_, out) => out.builtIn("Nothing"),
+  lifetime: ignored,
+  unit_type: literal("Nothing"),
   tuple_type: (node, out) => out.tuple(node.children.map((item) => out.visit(item))),
 
   array_type(node, out) {
@@ -57,12 +58,9 @@ export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[
     for (const space of [SPACE.type, SPACE.value]) out.bind(constant.field("name")!.text, UNKNOWN, space);
   }
   const types = declared?.filter(({ type }) => type === "type_parameter");
-  // A bound may name any of them.
-  for (const parameter of types ?? []) out.bindTypeVariable(parameter.field("name")!.text);
-  return types?.map((parameter) => {
-    const name = parameter.field("name")!.text;
-    const lists = [parameter, ...predicates.filter((one) => one.field("left")?.text === name)];
-    const terms: TermId[] = lists.flatMap((one) => one.field("bounds") ? out.visit(one.field("bounds")) : []);
-    return out.bindTypeVariable(name, out.union(terms));
-  });
+  const visitBound = (parameter: SyntaxNode) => {
+    const lists = [parameter, ...predicates.filter((one) => one.field("left")?.text === parameter.field("name")!.text)];
+    return out.union(lists.flatMap((one) => one.fields("bounds")).map((list) => out.visit(list)));
+  };
+  return bindTypeVariables(types, (one) => one.field("name"), visitBound, out);
 }

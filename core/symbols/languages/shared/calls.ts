@@ -25,3 +25,20 @@ export function useOverridden(name: SyntaxNode, inherited: TermId, parameters: P
   const given = parameters.map(({ need }) => ({ node: undefined, spread: need === "rest" }));
   out.useCall(name, out.member(inherited, name.text, SPACE.method), given);
 }
+
+/** Gives a collection that began as an empty `type` the types of what a call of one of its methods puts into it. */
+export function fillByCall(collection: SyntaxNode, type: string, call: TermId, out: FactsBuilder): void {
+  const made = out.termAt(call);
+  const method = made.op === "call" && out.termAt(made.of);
+  if (!method || method.op !== "member") return;
+  const empty = out.builtIn(type, ...made.arguments.map(() => UNKNOWN));
+  out.fill(collection, method.of, empty, out.builtIn(type, ...made.arguments));
+}
+
+/** The same value, known to be held through a pointer or a reference, or known not to be. */
+export function heldAs(pointer: boolean, value: TermId, out: FactsBuilder): TermId {
+  const term = out.termAt(value);
+  return value && out.term(
+    term.op === "instance" ? { ...term, pointer } : { op: "instance", of: value, arguments: [], pointer },
+  );
+}

@@ -4,6 +4,7 @@ import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_buil
 import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { functionValue } from "./functions.ts";
 import { memo } from "../../memo.ts";
+import { firstChild, ignored, literal } from "../shared/handlers.ts";
 import { defineObject } from "./declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { isFunction, isTyped, propertyName, requiredSpecifier, unquoted } from "./syntax.ts";
@@ -16,28 +17,27 @@ const EQUALITY = /^[!=]==?$/;
 /** The calls whose results a variable held when it was used. */
 const usedResults = new WeakMap<FactsBuilder, Set<TermId>>();
 
-const boolean: Handler = (_, out) => out.builtIn("Boolean");
 const anonymousFunction: Handler = (node, out, expected) => functionValue(node, out, expected);
 
 /** Handlers for expressions. Each gives the expression's value. */
 export const EXPRESSIONS: Handlers = {
   this: (_, out) => out.local("this"),
   super: (_, out) => out.local("this") && out.term({ op: "super", of: out.local("this")! }),
-  number: (_, out) => out.builtIn("Number"),
-  true: boolean,
-  false: boolean,
+  number: literal("Number"),
+  true: literal("Boolean"),
+  false: literal("Boolean"),
   arrow_function: anonymousFunction,
   function_expression: anonymousFunction,
   generator_function: anonymousFunction,
-  parenthesized_expression: (node, out, expected) => out.visit(node.children[0], expected),
+  parenthesized_expression: firstChild,
   // Wrapping the value hides that it came straight from a call.
   non_null_expression: (node, out) => out.part(out.tuple([out.visit(node.children[0])]), 0),
-  jsx_expression: (node, out, expected) => out.visit(node.children[0], expected),
+  jsx_expression: firstChild,
   await_expression: (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result),
   satisfies_expression: ({ children: [value, type] }, out) => out.flow(value, out.visit(type)),
   jsx_opening_element: visitElement,
   jsx_self_closing_element: visitElement,
-  jsx_closing_element: () => {},
+  jsx_closing_element: ignored,
   object: visitObject,
 
   identifier(node, out) {

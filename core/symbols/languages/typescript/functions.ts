@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, OPERATOR, type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
+import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { needOf } from "./parameter_needs.ts";
 import { destructure, namesIn } from "./patterns.ts";
@@ -39,16 +40,11 @@ export function functionValue(node: SyntaxNode, out: FactsBuilder, expected: Ter
 
 /** Declares the type parameters of a function or a type. */
 export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | undefined {
-  const declared = node.field("type_parameters")?.children;
-  // A bound may name any of them.
-  for (const parameter of declared ?? []) out.bindTypeVariable(parameter.field("name")?.text ?? "");
-  return declared?.map((parameter) => {
+  const visitBound = (parameter: SyntaxNode) => {
     out.visit(parameter.field("value"));
-    return out.bindTypeVariable(
-      parameter.field("name")?.text ?? "",
-      out.visit(parameter.field("constraint")?.children[0]),
-    );
-  });
+    return out.visit(parameter.field("constraint")?.children[0]);
+  };
+  return bindTypeVariables(node.field("type_parameters")?.children, (one) => one.field("name"), visitBound, out);
 }
 
 function accessorOf({ parameters: [written], value, typeText }: Shape): Partial<Definition> {

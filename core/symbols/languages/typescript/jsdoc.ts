@@ -3,16 +3,10 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
 import { memo } from "../../memo.ts";
+import { docComments } from "../shared/doc_comments.ts";
 import { isTyped } from "./syntax.ts";
 
-interface Comments {
-  /** By the offset of the code that follows each. */
-  docs: Map<number, string>;
-  /** The types that `@typedef` and `@import` give short names. */
-  aliases: Map<string, string>;
-}
-
-const commentsByFile = new WeakMap<FactsBuilder, Comments>();
+const aliasesByFile = new WeakMap<FactsBuilder, Map<string, string>>();
 
 /** What the doc comment of a declaration says after a tag such as `returns`, `type` or `param`. */
 export function documented(
@@ -22,7 +16,8 @@ export function documented(
   name?: string,
 ): { type: TermId; optional: boolean } | undefined {
   if (isTyped(out)) return undefined;
-  const { docs } = commentsOf(out);
+  const docs = docComments(out.tree);
+  if (docs.size === 0) return undefined;
   let doc: string | undefined;
   for (
     let around: SyntaxNode | undefined = node;
@@ -37,24 +32,20 @@ export function documented(
   }
 }
 
-function commentsOf(out: FactsBuilder): Comments {
-  return memo(commentsByFile, out, () => {
-    const comments: Comments = { docs: new Map(), aliases: new Map() };
-    for (const { text, end } of out.tree.comments.filter(({ text }) => text.startsWith("/**"))) {
-      comments.docs.set(end + out.tree.source.slice(end, end + 200).search(/\S/), text);
-      for (const [, type, name] of text.matchAll(/@typedef\s+\{(import\([^{}]+)\}\s+(\w+)/g)) {
-        comments.aliases.set(name!, type!);
-      }
+/** The imported types that `@typedef` and `@import` give short names. */
+function aliasesOf(out: FactsBuilder): Map<string, string> {
+  return memo(aliasesByFile, out, () => {
+    const aliases = new Map<string, string>();
+    for (const { text } of out.tree.comments) {
+      for (const [, type, name] of text.matchAll(/@typedef\s+\{(import\([^{}]+)\}\s+(\w+)/g)) aliases.set(name!, type!);
       for (const [, clause, from] of text.matchAll(/@import\s+([^@]*?)\s+from\s+("[^"]+"|'[^']+')/g)) {
+        const named = /\{[^]*/.exec(clause!)?.[0] ?? "";
         for (const [name] of clause!.matchAll(/\w+/g)) {
-          comments.aliases.set(
-            name,
-            `import(${from}).${/\{[^]*/.exec(clause!)?.[0].includes(name) ? name : "default"}`,
-          );
+          aliases.set(name, `import(${from}).${named.includes(name) ? name : "default"}`);
         }
       }
     }
-    return comments;
+    return aliases;
   });
 }
 
@@ -62,8 +53,7 @@ function typeIn(written: string, out: FactsBuilder): TermId {
   const text = written.replace(/\s*\|\s*(null|undefined)\b|^[?!(]+|[=)]*=$/g, "").trim();
   if (text.endsWith("[]")) return out.builtIn("Array", typeIn(text.slice(0, -2), out));
   const [, name, given] = /^(\w+)(?:\.?<(.*)>)?$/.exec(text) ?? [];
-  const [, specifier, member] =
-    /^import\(["'](.*)["']\)(?:\.(\w+))?$/.exec(commentsOf(out).aliases.get(name!) ?? text) ?? [];
+  const [, specifier, member] = /^import\(["'](.*)["']\)(?:\.(\w+))?$/.exec(aliasesOf(out).get(name!) ?? text) ?? [];
   if (specifier) return out.instance(member ? out.member(out.module(specifier), member) : out.module(specifier));
   return name
     ? out.instance(out.nameIn(out.scope, name), given?.split(",").map((argument) => typeIn(argument, out)))

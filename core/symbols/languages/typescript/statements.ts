@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { scoped } from "../shared/handlers.ts";
 import { destructure, namesIn } from "./patterns.ts";
 import { isTyped, unquoted } from "./syntax.ts";
 
@@ -10,7 +11,7 @@ const ASSERTS_NEVER = /(:|satisfies)\s*never\b|\b\w*([nN]ever|[uU]nreachable|[eE
 /** Handlers for statements. */
 export const STATEMENTS: Handlers = {
   statement_block: (node, out) => out.inBlock(() => visitBlock(node, out)),
-  for_statement: (node, out) => out.inBlock(() => out.visitChildren(node)),
+  for_statement: scoped,
 
   return_statement({ children: [value] }, out) {
     if (value?.type !== "null" && value?.type !== "undefined") out.result(value);

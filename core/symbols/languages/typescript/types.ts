@@ -1,19 +1,18 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { DefinitionDetails, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { firstChild, ignored, scoped } from "../shared/handlers.ts";
 import { defineFunction, functionValue } from "./functions.ts";
 import { propertyName, typeText, unquoted } from "./syntax.ts";
 
 const PREDEFINED: Record<string, string> = { string: "String", number: "Number", boolean: "Boolean", void: "Void" };
 
-const inner: Handler = (node, out) => out.visit(node.children[0]);
-
 /** Handlers for type annotations. Each gives a value of the type. */
 export const TYPES: Handlers = {
-  type_annotation: inner,
-  parenthesized_type: inner,
-  readonly_type: inner,
-  type_query: inner,
+  type_annotation: firstChild,
+  parenthesized_type: firstChild,
+  readonly_type: firstChild,
+  type_query: firstChild,
   type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_identifier: (node, out) => out.useMember(out.visit(node.children[0]), node.children[1]),
@@ -28,11 +27,11 @@ export const TYPES: Handlers = {
   call_signature: (node, out) => void defineFunction(node, OPERATOR.call, node, { kind: "method" }, out),
   construct_signature: (node, out) => void functionValue(node, out, UNKNOWN),
   type_predicate: (node, out) => void out.visit(node.field("type")),
-  asserts: () => {},
+  asserts: ignored,
   required_parameter: (node, out) => out.visit(node.field("type")),
   optional_parameter: (node, out) => void out.visit(node.field("type")),
   infer_type: (node, out) => void out.bindTypeVariable(node.children[0]!.text),
-  conditional_type: (node, out) => out.inBlock(() => out.visitChildren(node)),
+  conditional_type: scoped,
 
   literal_type({ children: [literal] }, out) {
     return literal?.type === "string" ? out.term({ op: "constant", name: unquoted(literal) }) : UNKNOWN;

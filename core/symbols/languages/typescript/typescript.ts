@@ -1,8 +1,8 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
 import { TOP_LEVEL } from "../../facts.ts";
 import { foldersAbove, joinPath } from "../../paths.ts";
-import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
+import { factsOf } from "../shared/handlers.ts";
 import { CLASSES } from "./classes.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
@@ -37,12 +37,7 @@ export const typescript: Language = {
     source.replace(/\bexport type(?= \*)/g, "export     ")
       // The grammar takes the `<` that starts a call signature as continuing the line before.
       .replace(/(?<=[\w>)\]}/])(\r?\n(?:\r?\n)?[ \t]*)[ \t](?=<\s*[A-Z])/g, "$1;"),
-
-  extract(tree) {
-    const out = new FactsBuilder(tree, HANDLERS);
-    out.visitChildren(tree.root);
-    return out.facts;
-  },
+  extract: (tree) => factsOf(tree, HANDLERS),
 
   // The compiler refuses an index file that passes on one name from two modules.
   sharedScope({ file, definition: { name, parent, visibility, kind } }, project) {
