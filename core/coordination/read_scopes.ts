@@ -1,4 +1,5 @@
 import { inferOperation } from "../conflicts/infer_operation.ts";
+import { plainKey } from "../conflicts/plain_key.ts";
 import {
   type DeclaredScope,
   formatScope,
@@ -22,8 +23,8 @@ export function readDeclarations(tx: Transaction, given: (string | DeclaredScope
       throw new FmgError("INVALID_INPUT", `The scope "${formatScope(named)}" needs an operation, such as "modify".`);
     }
     const scope: DeclaredScope = operation
-      ? { ...withRelativePath(named), operation }
-      : { ...withRelativePath(named), operation: inferOperation(summary), inferred: true };
+      ? { ...asCompared(named), operation }
+      : { ...asCompared(named), operation: inferOperation(summary), inferred: true };
     const { full } = formsOf(scope), earlier = byForm.get(full);
     if (earlier && earlier.operation !== scope.operation) {
       throw new FmgError(
@@ -40,7 +41,7 @@ export function readDeclarations(tx: Transaction, given: (string | DeclaredScope
 export function readScopes(tx: Transaction, given: (string | Scope)[]): Scope[] {
   const byForm = new Map<string, Scope>();
   for (const item of given) {
-    const scope = withRelativePath(typeof item === "string" ? parseScope(item) : item);
+    const scope = asCompared(typeof item === "string" ? parseScope(item) : item);
     const { rest, operation } = splitOperation(scope.key);
     if (operation && !isDeclared(tx.db, scope)) {
       throw new FmgError(
@@ -53,8 +54,9 @@ export function readScopes(tx: Transaction, given: (string | Scope)[]): Scope[] 
   return [...byForm.values()];
 }
 
-/** Agents often hold absolute paths, which would differ between worktrees for one file. */
-function withRelativePath({ kind, key }: Scope): Scope {
+/** A scope as it is stored and compared. An absolute path would differ between worktrees for one file. */
+function asCompared(scope: Scope): Scope {
+  const { kind } = scope, key = plainKey(scope);
   if (kind !== "file" || !key.startsWith("/")) return { kind, key };
   return { kind, key: pathInWorktree(key) ?? key };
 }

@@ -3,7 +3,9 @@ import * as fc from "fast-check";
 import picomatch from "picomatch";
 import { compareIntents } from "../../../core/conflicts/compare_intents.ts";
 import { inferOperation } from "../../../core/conflicts/infer_operation.ts";
+import { matchDeclarations, scopeTerms } from "../../../core/conflicts/match_scopes.ts";
 import { parsePathPattern, pathOverlap } from "../../../core/conflicts/path_pattern.ts";
+import { plainKey } from "../../../core/conflicts/plain_key.ts";
 import { parseDeclaration, parseScope } from "../../../core/conflicts/scope.ts";
 import { formsOf } from "../../../core/conflicts/scope_forms.ts";
 
@@ -13,8 +15,13 @@ const plan = (agentName, scope, summary = `${agentName}${agentName}`) => (
 const verdicts = (one, other) =>
   compareIntents(one, other).findings.map(({ evidence, severity, score }) => `${evidence.rule} ${severity} ${score}`);
 
+function meetInIndex(filed, sought) {
+  const { lookUp, lookBelow } = scopeTerms(sought);
+  return scopeTerms(filed).filedUnder.some((term) => lookUp.includes(term) || term.startsWith(lookBelow));
+}
+
 Deno.test("two declarations meet in the right rule, severity and score, from either side", () => {
-  const HIGH = "FM-C001 HIGH 0.97", NEAR = "FM-C001 MEDIUM 0.873";
+  const HIGH = "FM-C001 HIGH 0.97", NEAR = "FM-C001 MEDIUM 0.873", HELD = "FM-C001 MEDIUM 0.728";
   for (
     const [one, other, expected] of [
       ["symbol:PaymentService=replace", "symbol:paymentservice=extend", HIGH],
@@ -27,7 +34,7 @@ Deno.test("two declarations meet in the right rule, severity and score, from eit
       ["symbol:Billing\\Report=remove", "symbol:Admin\\Report=modify", NEAR],
       ["symbol:App.Billing.Report=remove", "symbol:Report=modify", NEAR],
       ["symbol:Cart.total=remove", "symbol:Invoice.total=modify", null],
-      ["symbol:Report=replace", "symbol:Report::render=modify", "FM-C001 MEDIUM 0.728"],
+      ["symbol:Report=replace", "symbol:Report::render=modify", HELD],
       ["symbol:Report=extend", "symbol:Report::render=modify", null],
       ["symbol:PaymentService=replace", "api:PaymentService=extend", NEAR],
       ["symbol:PaymentService=replace", "symbol:PaymentServiceImpl=add", "FM-C001 MEDIUM 0.76"],
@@ -48,12 +55,75 @@ Deno.test("two declarations meet in the right rule, severity and score, from eit
       ["file:src/legacy=remove", "file:src/legacy2/a.ts=modify", null],
       ["file:src/billing/user/index.ts=remove", "file:src/user/billing/index.ts=modify", null],
       ["file:payment_service.ts=remove", "symbol:PaymentService=modify", null],
+      ["api:GET /users/:id=remove", "api:get  /users/{userId}/=modify", HIGH],
+      ["api:GET /users/<int:id>?full=1=remove", "api:GET:/users/[id]=modify", HIGH],
+      ["api:GET /users/:id=remove", "api:GET /users/me=modify", null],
+      ["api:GET /api/v1/users/:id=remove", "api:GET /api/v1/orders/:id=modify", null],
+      ["api:GET /api/v1/users/:id=remove", "api:PUT /api/v1/users/:id=modify", null],
+      ["api:/users=remove", "api:POST /users=add", HELD],
+      ["api:/v1/*=remove", "api:GET /v1/users/{id}=extend", HELD],
+      ["schema:users=remove", "schema:users.email=add", HELD],
+      ["schema:users=extend", "schema:users.email=remove", null],
+      ["config:database=replace", "config:database.pool.size=add", HELD],
+      ["config:users=replace", "schema:users.email=add", null],
+      ["symbol:src/queue.ts:Queue=replace", "symbol:Queue=add", NEAR],
+      ["symbol:src/a.ts:load=remove", "symbol:lib/b.ts#load=modify", null],
+      ["file:src/tax.ts=remove", "symbol:src/tax.ts::vat=add", HELD],
     ]
   ) {
     for (const [a, b] of [[one, other], [other, one]]) {
       assert.deepEqual(verdicts(plan("ana", a), plan("ben", b)), expected ? [expected] : [], `${a} against ${b}`);
+      if (expected === HIGH || expected === HELD) {
+        assert.ok(meetInIndex(parseDeclaration(a), parseDeclaration(b)), `${a}, ${b}`);
+      }
     }
   }
+});
+
+Deno.test("what the code says of two symbols outweighs how they are spelled", () => {
+  const defined = (text, name, file) => ({ ...parseDeclaration(text), resolved: { name, file } });
+  const cart = defined("symbol:src/shop/cart.ts:Cart=replace", "Cart", "src/shop/cart.ts");
+  const newMember = parseDeclaration("symbol:Cart.discount=add");
+  assert.equal(matchDeclarations(cart, newMember).how, "a symbol and what holds it");
+  assert.ok(meetInIndex(cart, newMember) && meetInIndex(newMember, cart));
+  assert.equal(
+    matchDeclarations(cart, defined("symbol:src/shop/cart.ts:cart=modify", "cart", "src/shop/cart.ts")),
+    null,
+  );
+  const [open, close] = ["open", "close"].map((name) =>
+    defined(`symbol:src/shop/cart.ts:${name}=remove`, name, "a.ts")
+  );
+  assert.equal(matchDeclarations(open, close), null);
+});
+
+Deno.test("a key loses what is written around its name, and nothing else", () => {
+  for (
+    const [typed, plain] of [
+      ["symbol:`Cart`", "Cart"],
+      ["symbol:class Cart", "Cart"],
+      ["symbol:async def total(items)", "total"],
+      ["symbol:pkg.(*Service).Cancel", "pkg.Service.Cancel"],
+      ["symbol:func (s *Service) Cancel", "Service.Cancel"],
+      ["symbol:Cart.prototype.total", "Cart.total"],
+      ["symbol:Mailer->send", "Mailer.send"],
+      ["symbol:Cart -> Basket", "Cart"],
+      ["file:src/a.ts → src/b.ts", "src/a.ts"],
+      ["file:src/a.ts:12-30", "src/a.ts"],
+      ["file:src/a.ts#L4", "src/a.ts"],
+      ["file:src/a.ts, lib/b.ts", "{src/a.ts,lib/b.ts}"],
+      ["file:src/{a.ts,b.ts}", "src/{a.ts,b.ts}"],
+      ["env:$PORT", "PORT"],
+      ["schema:public.users", "users"],
+      ["component:<Checkout />", "Checkout"],
+      ["symbol:type", "type"],
+      ["symbol:Cart::operator()", "Cart::operator()"],
+      ["symbol:Cart::operator->", "Cart::operator->"],
+      ["symbol:app/(shop)/page.tsx:Page", "app/(shop)/page.tsx:Page"],
+      ["file:app/(shop)/page.tsx", "app/(shop)/page.tsx"],
+      ["infra:redis:6379", "redis:6379"],
+      ["domain:→", "→"],
+    ]
+  ) assert.equal(plainKey(parseScope(typed)), plain, typed);
 });
 
 Deno.test("a finding names both agents and advises by kind of scope", () => {
@@ -93,6 +163,15 @@ Deno.test("an operation is guessed from the summary's verbs", () => {
       "Add retries and drop the feature flag": "add",
       "Replace the loop in PaymentService": "modify",
       "Extend the parser": "extend",
+      "Add a remove button to Cart": "add",
+      "Add DELETE /users/:id": "add",
+      "Implement bulk rename": "add",
+      "Add PayPal, replacing Stripe": "replace",
+      "refactor: remove the old gateway": "remove",
+      "Speed up totals without removing the cache": "modify",
+      "Don't rename Cart, only document it": "modify",
+      "Fix drag and drop": "modify",
+      "Fix crash when deleting a user": "modify",
       "Faster removal of items": "modify",
     })
   ) assert.equal(inferOperation(summary), operation, summary);
