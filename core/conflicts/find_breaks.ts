@@ -9,15 +9,10 @@ import { TreeProject } from "../symbols/tree_project.ts";
 import type { Break, Pair, Spot } from "./code_rules/code_rule.ts";
 import { PAIR_RULES, USE_RULES } from "./code_rules/index.ts";
 import type { Finding } from "./conflict.ts";
+import { shownSource, type SideEvidence } from "./merge_rules/line_evidence.ts";
 import { counterpart, mayBeAffected } from "./new_uses.ts";
 
-/** What a finding shows of one side. */
-export interface SideEvidence {
-  side: string;
-  file: string;
-  line: number;
-  source: string;
-}
+export type { SideEvidence };
 
 /** A finding about code. `should_change` is the name of a side. */
 export interface CodeFinding extends Finding {
@@ -36,7 +31,6 @@ interface RuleBreak extends Break {
 }
 
 const SCORES = { HIGH: 1, MEDIUM: 0.5, LOW: 0.2 };
-const SOURCE_LENGTH = 200;
 
 /** Finds what is wrong in a merge and on neither side alone, and says what could not be analysed. */
 export async function findBreaks(
@@ -57,7 +51,9 @@ export async function findBreaks(
     const own = new Resolver(new TreeProject(user.side.tree, facts, changed, user.untrusted));
     breaks.push(await checkNewUses(user, other, own, (await pair.merged()).resolver, gaps));
   }
-  for (const rule of PAIR_RULES) breaks.push((await rule.check(pair)).map((found) => ({ ...found, rule })));
+  for (const rule of PAIR_RULES) {
+    for (const check of rule.checks) breaks.push((await check(pair)).map((found) => ({ ...found, rule })));
+  }
   return { findings: await settleEach(distinct(breaks.flat()), (found) => toFinding(found, left)), gaps };
 }
 
@@ -91,16 +87,17 @@ async function checkNewUses(
     if (!merged) return undefined;
     const use = { own: { ...placed, resolver }, merged, user, other };
     for (const rule of USE_RULES) {
-      const found = rule.check(use);
-      if (found) return { ...found, rule };
+      for (const check of rule.checks) {
+        const found = check(use);
+        if (found) return { ...found, rule };
+      }
     }
     const { file, reference } = placed;
     const suspect = reference.use === "name" && removedByName.get(reference.name);
     if (!suspect || suspect.file.language !== file.language) return undefined;
     if (inMerge.resolve(merged.file, merged.reference.term).status !== "unknown") return undefined;
-    const detail = `line ${reference.line}: \`${reference.name}\` may be \`${
-      nameOf(suspect)
-    }\`, which ${other.name} removes or renames`;
+    const detail = `line ${reference.line}: \`${reference.name}\` may be \`${nameOf(suspect)}\`, ` +
+      `which ${other.name} removes or renames`;
     return { path: file.path, side: user.name, reason: "unresolved", detail };
   });
   for (const result of results) if (result && "reason" in result) gaps.push(result);
@@ -135,6 +132,5 @@ function toFinding(
 }
 
 function toEvidence({ side, project, path, line }: Spot): SideEvidence {
-  const source = project.text(path)?.split("\n", line)[line - 1] ?? "";
-  return { side: side.name, file: path, line, source: source.trim().slice(0, SOURCE_LENGTH) };
+  return { side: side.name, file: path, line, source: shownSource(project.text(path)?.split("\n", line)[line - 1]) };
 }

@@ -44,8 +44,11 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
       (given === "number" || given === "text");
     if (isNamedPlain) return library.converts?.(describe(actual), describe(expected)) === false;
     if (typing !== "structural") return isConcrete(expected);
-    return requiredMembers(evaluator, expected).some(({ symbol }) => !/^(length|then)$/.test(symbol.definition.name)) &&
-      given !== "map" && given !== "list" && given !== "text" && given !== "opaque";
+    const mayHave = (name: string) =>
+      name === "then" || library.universalMembers.has(name) ||
+      library.allMembers?.[given === "text" ? "String" : describe(actual)]?.has(name);
+    return given !== "map" && given !== "list" &&
+      requiredMembers(evaluator, expected).some(({ symbol }) => !mayHave(symbol.definition.name));
   }
   if (actual.kind === "record") return !!wanted && wanted !== "map";
   if (actual.kind !== "instance" || actual.symbol.file.builtIn) return false;

@@ -205,7 +205,7 @@ function constructorsOf(evaluator: Evaluator, instance: Instance): Overload[] {
 }
 
 /** A function value's types. An interface with one required method stands for that method. */
-export function signatureOf(evaluator: Evaluator, value: Value): { parameters: Value[]; returns: Value } | undefined {
+function signatureOf(evaluator: Evaluator, value: Value): { parameters: Value[]; returns: Value } | undefined {
   if (value.kind === "signature") return value;
   if (value.kind === "typeVariable") return signatureOf(evaluator, value.bound);
   const typesOf = ({ file, definition }: CodeSymbol, bindings: Bindings) => {

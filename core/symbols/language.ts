@@ -135,7 +135,7 @@ export interface Language {
   repair?(source: string): string;
   extract(tree: SyntaxTree): FileFacts;
   /** What is wrong among a node's own children. Facts leave locals out, so a file is parsed again for this. */
-  localFaults?(node: SyntaxNode): LocalFault[];
+  localFaults?(node: SyntaxNode, grammar: Grammar): LocalFault[];
   /** What an import names. Undefined means that it names a part of the project which is not there. */
   findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined;
   /** The modules whose names the file sees without an import, innermost first. */

@@ -1,8 +1,9 @@
 import { mayHide, ownerOf } from "../../symbols/code_symbols.ts";
+import { resultShapeOf } from "../../symbols/diff_symbols.ts";
 import { isCallable, type TermId } from "../../symbols/facts.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import { familyOf } from "../../symbols/values.ts";
-import type { Site, UseRule } from "./code_rule.ts";
+import type { Site, UseCheck } from "./code_rule.ts";
 import { breakAt, quoted, resolve, scopeOf, spotOf, termOf } from "./sites.ts";
 
 /** The definitions that a member use leads to, and how it reaches them. */
@@ -15,20 +16,18 @@ interface Access {
 }
 
 /** One side makes a member static or not, or a method a property, and the other adds a use in the old form. */
-export const changedForm: Pick<UseRule, "check"> = {
-  check(use) {
-    const [before, after] = [accessAt(use.own), accessAt(use.merged)];
-    const changed = before?.targets.map((target) => use.other.diffOf(target)).find((diff) => diff?.after)?.after;
-    const became = before && after && changed && before.through === after.through && newForm(before, after);
-    if (!became) return undefined;
-    return breakAt(use, {
-      scope: scopeOf(changed),
-      change: spotOf(use.other, changed),
-      did: `makes ${quoted(changed)} ${became}`,
-      uses: "adds a use in the old form",
-      fix: `adapt that line to \`${changed.definition.header}\``,
-    });
-  },
+export const changedForm: UseCheck = (use) => {
+  const [before, after] = [accessAt(use.own), accessAt(use.merged)];
+  const changed = before?.targets.map((target) => use.other.diffOf(target)).find((diff) => diff?.after)?.after;
+  const became = before && after && changed && before.through === after.through && newForm(before, after);
+  if (!became) return undefined;
+  return breakAt(use, {
+    scope: scopeOf(changed),
+    change: spotOf(use.other, changed),
+    did: `makes ${quoted(changed)} ${became}`,
+    uses: "adds a use in the old form",
+    fix: `adapt that line to \`${changed.definition.header}\``,
+  });
 };
 
 function accessAt(site: Site): Access | undefined {
@@ -68,5 +67,10 @@ function newForm(before: Access, after: Access): string | undefined {
   const needsType = typing === "structural" && after.through === "instance" && standsAlone;
   if (needsType && all(before, isNotStatic) && all(after, isStatic)) return "static";
   const isProperty = all(after, ({ definition }) => definition.kind === "field" && !definition.parameters);
-  return after.isCalled && after.isPlain && isProperty && all(before, isMethod) ? "a property" : undefined;
+  // A getter that gives what the method gave cannot be what the old call is meant to call.
+  const [old, now] = [before.targets[0]!, after.targets[0]!];
+  const isGetter = /\b(def|get) /.test(now.definition.header) && resultShapeOf(old) === resultShapeOf(now);
+  return after.isCalled && (after.isPlain || isGetter) && isProperty && all(before, isMethod)
+    ? "a property"
+    : undefined;
 }

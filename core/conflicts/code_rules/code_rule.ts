@@ -48,17 +48,15 @@ export interface Break {
   newName?: string;
 }
 
-interface Rule {
-  id: string;
-  kind: string;
-}
-
 /** Judges one new use. It runs under `settle`, and reports only what is right on the use's own side. */
-export interface UseRule extends Rule {
-  check(use: NewUse): Break | undefined;
-}
+export type UseCheck = (use: NewUse) => Break | undefined;
 
 /** Judges two sides as a whole. */
-export interface PairRule extends Rule {
-  check(pair: Pair): Promise<Break[]>;
+export type PairCheck = (pair: Pair) => Promise<Break[]>;
+
+/** A rule as findings name it, with the checks that find its breaks. */
+export interface Rule<Check> {
+  id: string;
+  kind: string;
+  checks: Check[];
 }

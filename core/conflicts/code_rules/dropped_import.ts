@@ -2,7 +2,7 @@ import { membersOf } from "../../symbols/code_symbols.ts";
 import { SPACE } from "../../symbols/facts.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import { termHash } from "../../symbols/term_hashes.ts";
-import type { NewUse, Spot, UseRule } from "./code_rule.ts";
+import type { NewUse, Spot, UseCheck } from "./code_rule.ts";
 import { lostName } from "./lost_names.ts";
 import { breakAt, changeSpot, resolve, termOf } from "./sites.ts";
 
@@ -14,23 +14,19 @@ interface Dropped {
 }
 
 /** One side drops an import that it no longer needs, and the other adds a use of what it brought. */
-export const droppedImport: UseRule = {
-  id: "FM-S004",
-  kind: "dropped_import",
-  check(use) {
-    const { own, other } = use;
-    if (own.reference.use !== "name") return undefined;
-    const { name, change, proved } =
-      (termOf(own).op === "name" ? droppedName(use) ?? narrowedWildcard(use) : droppedInterface(use)) ?? {};
-    return change && breakAt(use, {
-      scope: { kind: "symbol", key: name! },
-      change,
-      did: `drops the import that brings \`${name}\` into ${own.file.path}`,
-      uses: name === own.reference.name ? "adds a use of it" : `adds a use of its \`${own.reference.name}\``,
-      fix: `import \`${name}\` again once the two are merged, or ask ${other.name} to keep the import`,
-      proved,
-    });
-  },
+export const droppedImport: UseCheck = (use) => {
+  const { own, other } = use;
+  if (own.reference.use !== "name") return undefined;
+  const { name, change, proved } =
+    (termOf(own).op === "name" ? droppedName(use) ?? narrowedWildcard(use) : droppedInterface(use)) ?? {};
+  return change && breakAt(use, {
+    scope: { kind: "symbol", key: name! },
+    change,
+    did: `drops the import that brings \`${name}\` into ${own.file.path}`,
+    uses: name === own.reference.name ? "adds a use of it" : `adds a use of its \`${own.reference.name}\``,
+    fix: `import \`${name}\` again once the two are merged, or ask ${other.name} to keep the import`,
+    proved,
+  });
 };
 
 function droppedName(use: NewUse): Dropped | undefined {

@@ -5,23 +5,19 @@ import type { CodeSymbol, Project } from "../../symbols/language.ts";
 import type { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
-import type { Break, Pair, PairRule } from "./code_rule.ts";
+import type { Break, Pair, PairCheck } from "./code_rule.ts";
 import { quoted, scopeOf, spotOf } from "./sites.ts";
 
 /** The left side's definition of a name, and the right side's. */
 type Rivals = [CodeSymbol, CodeSymbol];
 
 /** Both sides define one name in one scope. */
-export const duplicateDefinition: PairRule = {
-  id: "FM-S009",
-  kind: "duplicate_definition",
-  async check(pair) {
-    const candidates = rivalsIn(pair).filter(mayClash);
-    if (candidates.length === 0) return [];
-    const { resolver } = await pair.merged();
-    const verdicts = await settleEach(candidates, (rivals) => clashInMerge(rivals, pair, resolver));
-    return candidates.filter((_, at) => verdicts[at]).map((rivals) => toBreak(rivals, pair));
-  },
+export const duplicateDefinition: PairCheck = async (pair) => {
+  const candidates = rivalsIn(pair).filter(mayClash);
+  if (candidates.length === 0) return [];
+  const { resolver } = await pair.merged();
+  const verdicts = await settleEach(candidates, (rivals) => clashInMerge(rivals, pair, resolver));
+  return candidates.filter((_, at) => verdicts[at]).map((rivals) => toBreak(rivals, pair));
 };
 
 /** Every two symbols that the sides introduce under one name, wherever they are. */

@@ -2,34 +2,32 @@ import { symbolsNamed } from "../../symbols/code_symbols.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
-import type { Break, PairRule } from "./code_rule.ts";
+import type { Break, PairCheck } from "./code_rule.ts";
 import { rivalsIn, scopedName } from "./duplicate_definition.ts";
 import { quoted, scopeOf, spotOf } from "./sites.ts";
 
 /** One side brings a name into a scope by an import or through a header, and the other gives it a second meaning. */
-export const importedDuplicate: Pick<PairRule, "check"> = {
-  async check(pair) {
-    const { left, right } = pair;
-    const candidates = rivalsIn(pair).filter(([{ file: { language } }, other]) =>
-      language.clashes && language === other.file.language
-    );
-    if (candidates.length === 0) return [];
-    const { resolver } = await pair.merged();
-    const alone = [left, right].map(({ project }) => new Resolver(project));
-    const breaks = await settleEach(candidates, ([one, other]): Break[] => {
-      if (!clashIn(resolver, one, other) || alone.some((side) => clashIn(side, one, other))) return [];
-      const does = ({ file, definition }: CodeSymbol) =>
-        `${definition.kind === "import" ? "imports" : "declares"} ${quoted(one)} in ${file.path}`;
-      return [{
-        severity: "HIGH",
-        scope: scopeOf(one),
-        spots: [spotOf(right, other), spotOf(left, one)],
-        explanation: `${left.name} ${does(one)} and ${right.name} ${does(other)}, which together are an error.`,
-        suggestion: `${right.name} should use the ${quoted(one)} of ${left.name}, or give its own another name.`,
-      }];
-    });
-    return breaks.flat();
-  },
+export const importedDuplicate: PairCheck = async (pair) => {
+  const { left, right } = pair;
+  const candidates = rivalsIn(pair).filter(([{ file: { language } }, other]) =>
+    language.clashes && language === other.file.language
+  );
+  if (candidates.length === 0) return [];
+  const { resolver } = await pair.merged();
+  const alone = [left, right].map(({ project }) => new Resolver(project));
+  const breaks = await settleEach(candidates, ([one, other]): Break[] => {
+    if (!clashIn(resolver, one, other) || alone.some((side) => clashIn(side, one, other))) return [];
+    const does = ({ file, definition }: CodeSymbol) =>
+      `${definition.kind === "import" ? "imports" : "declares"} ${quoted(one)} in ${file.path}`;
+    return [{
+      severity: "HIGH",
+      scope: scopeOf(one),
+      spots: [spotOf(right, other), spotOf(left, one)],
+      explanation: `${left.name} ${does(one)} and ${right.name} ${does(other)}, which together are an error.`,
+      suggestion: `${right.name} should use the ${quoted(one)} of ${left.name}, or give its own another name.`,
+    }];
+  });
+  return breaks.flat();
 };
 
 /** Whether one version of the project has clashing symbols where these two are. */

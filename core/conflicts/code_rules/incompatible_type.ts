@@ -1,9 +1,9 @@
 import { isRefused } from "../../symbols/assignability.ts";
 import { resultShapeOf } from "../../symbols/diff_symbols.ts";
-import type { TermId } from "../../symbols/facts.ts";
+import { isCallable, OPERATOR } from "../../symbols/facts.ts";
 import type { CodeSymbol, Language } from "../../symbols/language.ts";
 import { describe, familyOf, type Value } from "../../symbols/values.ts";
-import type { NewUse, Site, UseRule } from "./code_rule.ts";
+import type { NewUse, Site, UseCheck } from "./code_rule.ts";
 import {
   breakAt,
   changeBehind,
@@ -15,29 +15,26 @@ import {
   scopeOf,
   spotOf,
   termOf,
+  typedTerms,
 } from "./sites.ts";
 
 /** One side changes a type, a result count or sync to async, and the other adds a use that cannot take the new one. */
-export const incompatibleType: UseRule = {
-  id: "FM-S010",
-  kind: "incompatible_type",
-  check(use) {
-    // What was no member of the old type either is a library's extension, which may serve the new type too.
-    if (mayBeExtension(use.own) && resolve(use.own).status !== "found") return undefined;
-    const refusal = refusalAt(use.merged);
-    if (!refusal || refusalAt(use.own) || !isAboutType(use)) return undefined;
-    const change = changeBehind(use, typedTerms(use.own), isRetyped) ?? changedUnion(use);
-    if (!change) return undefined;
-    const { before, after } = change;
-    const becameAsync = after.definition.async && !before.definition.async;
-    return breakAt(use, {
-      scope: scopeOf(after),
-      change: spotOf(use.other, after),
-      did: becameAsync ? `makes ${quoted(after)} async` : `changes the type of ${quoted(after)}`,
-      uses: refusal,
-      fix: becameAsync ? `await ${quoted(after)} there` : `adapt that line to \`${after.definition.header}\``,
-    });
-  },
+export const incompatibleType: UseCheck = (use) => {
+  // What was no member of the old type either is a library's extension, which may serve the new type too.
+  if (mayBeExtension(use.own) && resolve(use.own).status !== "found") return undefined;
+  const refusal = refusalAt(use.merged);
+  if (!refusal || refusalAt(use.own) || !isAboutType(use)) return undefined;
+  const change = changeBehind(use, typedTerms(use.own), isRetyped) ?? changedUnion(use);
+  if (!change) return undefined;
+  const { before, after } = change;
+  const becameAsync = after.definition.async && !before.definition.async;
+  return breakAt(use, {
+    scope: scopeOf(after),
+    change: spotOf(use.other, after),
+    did: becameAsync ? `makes ${quoted(after)} async` : `changes the type of ${quoted(after)}`,
+    uses: refusal,
+    fix: becameAsync ? `await ${quoted(after)} there` : `adapt that line to \`${after.definition.header}\``,
+  });
 };
 
 /** Whether what a symbol takes, holds or returns has another type now. */
@@ -61,21 +58,20 @@ function refusalAt(site: Site): string | undefined {
   switch (reference.use) {
     case "name": {
       const { status, doubts } = resolve(site);
-      const isAbsent = term.op === "member" && status === "missing" && doubts.length === 0;
-      return isAbsent ? `takes \`${term.name}\` from what is now \`${ownerAt(site)}\`` : undefined;
+      const isAbsent = term.op === "member" && status === "missing" &&
+        doubts.every(({ source }) => source === "interface");
+      if (!isAbsent) return undefined;
+      return `${term.name === "__await__" ? "awaits" : `takes \`${term.name}\` from`} what is now \`${ownerAt(site)}\``;
     }
-    case "unchecked": {
-      const callees = term.op === "call" ? resolve(site, term.of).targets : [];
-      const mayBeAbsent = callees.length > 0 && callees.every(({ definition }) => definition.nullable);
-      return mayBeAbsent ? "uses the result with no check that there is one" : undefined;
-    }
+    case "unchecked":
+      return mayBeAbsent(site) ? "uses its value with no check that there is one" : undefined;
     case "unpack":
     case "operand": {
       const { value } = resolve(site);
-      const [verb, count] = reference.use === "unpack"
-        ? [`unpacks ${reference.count} from`, reference.count]
-        : ["computes with"];
-      return isUnusable(value, count, file.language) ? `${verb} what is now \`${describe(value)}\`` : undefined;
+      const count = reference.use === "unpack" ? reference.count : undefined;
+      if (!isUnusable(value, count, file.language)) return undefined;
+      if (familyOf(value) === "pending") return "adds a use that does not await it";
+      return `${count ? `unpacks ${count} from` : "computes with"} what is now \`${describe(value)}\``;
     }
     default: {
       const refused = flowsAt(site).find(({ actual, expected }) =>
@@ -84,6 +80,18 @@ function refusalAt(site: Site): string | undefined {
       return refused && `gives \`${describe(refused.actual)}\` where \`${describe(refused.expected[0]!)}\` belongs`;
     }
   }
+}
+
+/** Whether a site's value comes from a function or a field that is declared to give nothing at times. */
+function mayBeAbsent(site: Site): boolean {
+  let term = termOf(site);
+  if (term.op === "member" && term.name === OPERATOR.result) term = site.file.facts.terms[term.of]!;
+  // A promise of nothing is still a promise, and a union may have been narrowed to another of its types.
+  const isField = term.op === "member" && resolve(site, term.of).value.kind === "instance";
+  if (familyOf(resolve(site).value) === "pending" || (term.op !== "call" && !isField)) return false;
+  const { targets } = term.op === "call" ? resolve(site, term.of) : resolve(site);
+  return targets.length > 0 &&
+    targets.every(({ definition }) => definition.nullable && isCallable(definition) === (term.op === "call"));
 }
 
 /** Whether a value cannot be computed with or, given a count, taken apart into that many. */
@@ -105,18 +113,6 @@ function isAboutType({ own, merged }: NewUse): boolean {
 function ownerAt(site: Site): string | undefined {
   const term = termOf(site);
   return term.op === "member" ? describe(resolve(site, term.of).value) : undefined;
-}
-
-/** The terms whose types decide whether a site is right. */
-function typedTerms(site: Site): TermId[] {
-  const { reference } = site;
-  const term = termOf(site);
-  if (reference.use === "name") return term.op === "member" ? [term.of] : [];
-  return [
-    reference.term,
-    ...flowsAt(site).map((flow) => flow.term),
-    ...reference.use === "flow" ? [reference.expected] : [],
-  ];
 }
 
 /** A string that a union no longer lists is refused although nothing that the use names has changed. */

@@ -28,7 +28,19 @@ export function lostName(use: NewUse): LostName | undefined {
   if (sources.some((doubt) => doubt.source === "wildcard" || doubt.source === "global" || isNewlyUnknown(doubt))) {
     return undefined;
   }
-  return { was, proved: sources.length === 0 && !otherSideDoesWithout(use, was) && !mayBePatchedIn(use, was) };
+  return {
+    was,
+    proved: sources.length === 0 && !otherSideDoesWithout(use, was) && !mayBePatchedIn(use, was) &&
+      !mayComeFromBlanket(use),
+  };
+}
+
+/** An extension of a type variable gives its interface's methods to types that it never names. */
+function mayComeFromBlanket({ own, other }: NewUse): boolean {
+  return other.diffs.some(({ after }) =>
+    after?.definition.kind === "extension" && symbolsNamed(after.file, own.reference.name).length > 0 &&
+    /^[A-Z]$/.test(after.definition.name)
+  );
 }
 
 /** What the other side adds to a file that the using side left half-typed is out of view in both versions. */

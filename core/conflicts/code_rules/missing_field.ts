@@ -3,35 +3,46 @@ import { requiredMembers } from "../../symbols/contracts.ts";
 import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import type { Value } from "../../symbols/values.ts";
-import type { Site, UseRule } from "./code_rule.ts";
+import type { Site, UseCheck } from "./code_rule.ts";
 import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf } from "./sites.ts";
 
 /** One side adds a field that every value must set, and the other adds a literal without it. */
-export const missingField: UseRule = {
-  id: "FM-S007",
-  kind: "missing_field",
-  check(use) {
-    const absent = absentAt(use.merged);
-    if (absent.length === 0 || absentAt(use.own).length > 0) return undefined;
-    const names = absent.map(quoted).join(", ");
-    return breakAt(use, {
-      scope: scopeOf(absent[0]!),
-      change: changeSpot(use, absent[0]!),
-      did: `makes ${names} required`,
-      uses: "adds a literal without it",
-      fix: `set ${names} there`,
-    });
-  },
+export const missingField: UseCheck = (use) => {
+  const absent = absentAt(use.merged);
+  if (absent.length === 0 || absentAt(use.own).length > 0) return undefined;
+  const names = absent.map(quoted).join(", ");
+  return breakAt(use, {
+    scope: scopeOf(absent[0]!),
+    change: changeSpot(use, absent[0]!),
+    did: `makes ${names} required`,
+    uses: "adds a literal without it",
+    fix: `set ${names} there`,
+  });
 };
 
 function absentAt(site: Site): CodeSymbol[] {
   const { reference } = site;
-  if (reference.use === "literal") return absentFrom(site, resolve(site).value, reference.fields, reference.positional);
+  if (reference.use === "literal") {
+    const { value } = resolve(site);
+    // Which type of a union is meant shows only in the literal's values, and so where it flows.
+    return value.kind === "union" ? [] : absentFrom(site, value, reference.fields, reference.positional);
+  }
   return flowsAt(site).flatMap(({ actual, expected }) =>
     actual.kind === "record" && !actual.fields.includes("")
-      ? absentFrom(site, { kind: "union", items: expected }, actual.fields)
+      ? absentFrom(site, { kind: "union", items: optionsFor(site, actual, expected) }, actual.fields)
       : []
   );
+}
+
+/** The types that a literal may be meant as: those in which none of its strings, such as `kind`, must be another. */
+function optionsFor({ resolver }: Site, literal: Value & { kind: "record" }, expected: Value[]): Value[] {
+  const rulesOut = ({ file, definition }: CodeSymbol) => {
+    const given = literal.items[literal.fields.indexOf(definition.name)];
+    const tag = given?.kind === "constant" && resolver.evaluate(file, definition.value);
+    return tag && tag.kind === "constant" && !tag.widens && tag.name !== given.name;
+  };
+  return expected.flatMap((type) => type.kind === "union" ? type.items : [type])
+    .filter((type) => type.kind !== "instance" || !membersOf(type.symbol).some(rulesOut));
 }
 
 function absentFrom(site: Site, type: Value, fields: string[], positional?: number): CodeSymbol[] {

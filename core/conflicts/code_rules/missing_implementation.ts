@@ -2,40 +2,36 @@ import { requiredMembers, type Unmet, unmetInterface, unmetSupertypes } from "..
 import { isCallable } from "../../symbols/facts.ts";
 import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { Value } from "../../symbols/values.ts";
-import type { Site, UseRule } from "./code_rule.ts";
+import type { Site, UseCheck } from "./code_rule.ts";
 import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf } from "./sites.ts";
 
 /** One side adds or changes a member that implementers must have, and the other adds an implementer. */
-export const missingImplementation: UseRule = {
-  id: "FM-S006",
-  kind: "missing_implementation",
-  check(use) {
-    const unmet = unmetAt(use.merged);
-    if (unmet.length === 0) return undefined;
-    const already = unmetAt(use.own);
-    // A value that already lacks something is not what it was taken for, so nothing follows from it.
-    if (already.length > 0 && (use.own.reference.use !== "implement" || !use.own.file.language.typing)) {
-      return undefined;
-    }
-    const excused = new Set(already.map(({ requirement }) => requirement.definition.name));
-    const fresh = unmet.filter(({ requirement }) => !excused.has(requirement.definition.name));
-    const first = fresh.find(({ proved }) => proved) ?? fresh[0];
-    if (!first) return undefined;
-    const names = [...new Set(fresh.map(({ requirement }) => quoted(requirement)))].join(", ");
-    const { requirement, attempt } = first;
-    const isCalled = (name: string) => use.other.newReferences.some(({ reference }) => reference.name === name);
-    return breakAt(use, {
-      scope: scopeOf(requirement),
-      change: changeSpot(use, requirement),
-      did: attempt
-        ? `changes the signature required for ${names}`
-        : `changes the code so that implementers need ${names}`,
-      uses: attempt ? `adds ${quoted(attempt)} with the old one` : "adds an implementer without it",
-      fix: `implement \`${requirement.definition.header}\` there`,
-      // Leaving a stub as it is does no harm until something calls it.
-      proved: first.proved && (!requirement.definition.stub || isCalled(requirement.definition.name)),
-    });
-  },
+export const missingImplementation: UseCheck = (use) => {
+  const unmet = unmetAt(use.merged);
+  if (unmet.length === 0) return undefined;
+  const already = unmetAt(use.own);
+  // A value that already lacks something is not what it was taken for, so nothing follows from it.
+  if (already.length > 0 && (use.own.reference.use !== "implement" || !use.own.file.language.typing)) {
+    return undefined;
+  }
+  const excused = new Set(already.map(({ requirement }) => requirement.definition.name));
+  const fresh = unmet.filter(({ requirement }) => !excused.has(requirement.definition.name));
+  const first = fresh.find(({ proved }) => proved) ?? fresh[0];
+  if (!first) return undefined;
+  const names = [...new Set(fresh.map(({ requirement }) => quoted(requirement)))].join(", ");
+  const { requirement, attempt } = first;
+  const isCalled = (name: string) => use.other.newReferences.some(({ reference }) => reference.name === name);
+  return breakAt(use, {
+    scope: scopeOf(requirement),
+    change: changeSpot(use, requirement),
+    did: attempt
+      ? `changes the signature required for ${names}`
+      : `changes the code so that implementers need ${names}`,
+    uses: attempt ? `adds ${quoted(attempt)} with the old one` : "adds an implementer without it",
+    fix: `implement \`${requirement.definition.header}\` there`,
+    // Leaving a stub as it is does no harm until something calls it.
+    proved: first.proved && (!requirement.definition.stub || isCalled(requirement.definition.name)),
+  });
 };
 
 function unmetAt(site: Site): Unmet[] {

@@ -4,18 +4,14 @@ import type { SourceFile } from "../../symbols/language.ts";
 import type { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
-import type { Break, Pair, PairRule } from "./code_rule.ts";
+import type { Break, Pair, PairCheck } from "./code_rule.ts";
 
 /** One side renames or removes a local variable or a parameter, and the other adds a line that uses it. */
-export const missingLocal: PairRule = {
-  id: "FM-S014",
-  kind: "missing_local",
-  async check(pair) {
-    const paths = pair.left.sharedWith(pair.right).map(([{ path }]) => path);
-    if (paths.length === 0) return [];
-    const { resolver } = await pair.merged();
-    return (await settleEach(paths, (path) => lostLocals(pair, resolver, path))).flat();
-  },
+export const missingLocal: PairCheck = async (pair) => {
+  const paths = pair.left.sharedWith(pair.right).map(([{ path }]) => path);
+  if (paths.length === 0) return [];
+  const { resolver } = await pair.merged();
+  return (await settleEach(paths, (path) => lostLocals(pair, resolver, path))).flat();
 };
 
 /** Facts leave locals out, so a lost one shows as a name that is free in the merge and on neither side. */
@@ -46,10 +42,8 @@ function lostLocals({ left, right }: Pair, resolver: Resolver, path: string): Br
         { side: user, project: user.project, path, line: lineOn(user) },
         { side: other, project: other.project, path, line: changed?.line ?? 1 },
       ],
-      explanation:
-        `${other.name} renames or removes the local \`${name}\`, and ${user.name} adds a use of it at ${path}:${
-          lineOn(user)
-        }.`,
+      explanation: `${other.name} renames or removes the local \`${name}\`, ` +
+        `and ${user.name} adds a use of it at ${path}:${lineOn(user)}.`,
       suggestion: `${user.name} should use what ${other.name} put in place of \`${name}\`.`,
     }];
   });

@@ -1,8 +1,8 @@
 // Questions that several rules ask about a use, and the words they answer in.
-import { misfit, overloadsOf, parameterAt, placeOfArgument } from "../../symbols/calls.ts";
+import { misfit, type Overload, overloadsOf, parameterAt, placeOfArgument } from "../../symbols/calls.ts";
 import { nameOf } from "../../symbols/code_symbols.ts";
 import type { SymbolDiff } from "../../symbols/diff_symbols.ts";
-import { partsOfTerm, type Term, type TermId } from "../../symbols/facts.ts";
+import { partsOfTerm, type Term, type TermId, UNKNOWN } from "../../symbols/facts.ts";
 import { instanceOf } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import type { PlacedReference, SideAnalysis } from "../../symbols/side_analysis.ts";
@@ -38,6 +38,13 @@ export function resolve(site: Site, term = site.reference.term): Resolution {
   return site.resolver.resolve(site.file, term);
 }
 
+/** The overloads and constructors that a site's call fits by the number and names of its arguments. */
+export function fittingOverloads(site: Site): Overload[] {
+  const call = termOf(site);
+  if (site.reference.use !== "call" || call.op !== "call") return [];
+  return overloadsOf(site.resolver, resolve(site, call.of).value).filter(({ parameters }) => !misfit(call, parameters));
+}
+
 /** The values that a site assigns, returns or passes. */
 export function flowsAt(site: Site): Flow[] {
   const { resolver, file, reference } = site;
@@ -56,7 +63,7 @@ export function flowsAt(site: Site): Flow[] {
       expected: [instanceOf(callee.symbol)],
     }));
   }
-  const overloads = overloadsOf(resolver, callee).filter(({ parameters }) => !misfit(call, parameters));
+  const overloads = fittingOverloads(site);
   return overloads.length === 0 ? [] : call.arguments.map((term, at) => ({
     term,
     actual: resolve(site, term).value,
@@ -67,6 +74,18 @@ export function flowsAt(site: Site): Flow[] {
       return substitute(resolver.evaluate(parameter?.file ?? file, isExact ? parameter.type : undefined), bindings);
     }),
   }));
+}
+
+/** The terms whose types decide whether a site is right. */
+export function typedTerms(site: Site): TermId[] {
+  const { reference } = site;
+  const term = termOf(site);
+  if (reference.use === "name") return term.op === "member" ? [term.of] : [];
+  return [
+    reference.term,
+    ...flowsAt(site).map((flow) => flow.term),
+    ...reference.use === "flow" ? [reference.expected] : [],
+  ];
 }
 
 /** The first change by the other side, among the symbols that the terms are reached through, that `matters`. */
@@ -94,9 +113,14 @@ export function changeBehind(
   }
 }
 
-/** Whether a symbol's declared type lists a string. */
-export function listsConstant({ definition }: CodeSymbol, text: string): boolean {
-  return !!definition.typeText?.replaceAll("'", '"').includes(`"${text}"`);
+/** Whether a symbol's declared type lists a string, or it is a constant list that holds it. */
+export function listsConstant({ file: { facts: { terms } }, definition }: CodeSymbol, text: string): boolean {
+  const holds = (id: TermId): boolean => {
+    const term = terms[id]!;
+    if (term.op === "constant") return term.name === text && !term.widens;
+    return (term.op === "instance" || term.op === "union") && partsOfTerm(term).some(holds);
+  };
+  return definition.typeText?.replaceAll("'", '"').includes(`"${text}"`) ?? holds(definition.value ?? UNKNOWN);
 }
 
 /** The scope of a symbol. */

@@ -4,15 +4,13 @@ import type { CodeSymbol } from "../../symbols/language.ts";
 import { Resolver } from "../../symbols/resolver.ts";
 import { settleEach } from "../../symbols/settle.ts";
 import type { SideAnalysis } from "../../symbols/side_analysis.ts";
-import type { Break, PairRule } from "./code_rule.ts";
+import type { Break, PairCheck } from "./code_rule.ts";
 import { quoted, scopeOf, spotOf, useSpot } from "./sites.ts";
 
 /** One side adds a stand-in with a type's full name, and the other adds and uses a member that the stand-in lacks. */
-export const staleCopy: PairRule = {
-  id: "FM-S015",
-  kind: "stale_copy",
-  check: async ({ left, right }) => [...await staleCopies(left, right), ...await staleCopies(right, left)],
-};
+export const staleCopy: PairCheck = async (
+  { left, right },
+) => [...await staleCopies(left, right), ...await staleCopies(right, left)];
 
 async function staleCopies(copier: SideAnalysis, builder: SideAnalysis): Promise<Break[]> {
   const copies = Map.groupBy(

@@ -8,22 +8,18 @@ import { Resolver } from "../../symbols/resolver.ts";
 import { settle, settleEach } from "../../symbols/settle.ts";
 import type { PlacedReference, SideAnalysis } from "../../symbols/side_analysis.ts";
 import { entryPoints, mayHaveCallers, usesIn } from "./callers.ts";
-import type { Break, Pair, PairRule } from "./code_rule.ts";
+import type { Break, Pair, PairCheck } from "./code_rule.ts";
 import { quoted, scopeOf, spotOf, useSpot } from "./sites.ts";
 
 const extendedBySide = new WeakMap<SideAnalysis, Promise<[CodeSymbol, CodeSymbol[]][]>>();
 const droppedByFile = new WeakMap<object, Reference[]>(), namesByFile = new WeakMap<object, Set<string>>();
 
 /** One side moves every caller off a type, while the other adds members to it that nothing will reach. */
-export const strandedWork: PairRule = {
-  id: "FM-S011",
-  kind: "stranded_work",
-  async check(pair) {
-    const { left, right } = pair;
-    // A half-typed file may be about to call it.
-    if ([...left.gaps, ...right.gaps].some(({ reason }) => reason === "syntax error")) return [];
-    return [...await stranded(pair, left, right), ...await stranded(pair, right, left)];
-  },
+export const strandedWork: PairCheck = async (pair) => {
+  const { left, right } = pair;
+  // A half-typed file may be about to call it.
+  if ([...left.gaps, ...right.gaps].some(({ reason }) => reason === "syntax error")) return [];
+  return [...await stranded(pair, left, right), ...await stranded(pair, right, left)];
 };
 
 async function stranded(pair: Pair, builder: SideAnalysis, mover: SideAnalysis): Promise<Break[]> {

@@ -1,7 +1,14 @@
 import type { MergeSide, SourceTree } from "../../symbols/source_tree.ts";
-import type { SideEvidence } from "../find_breaks.ts";
 
 const SOURCE_LENGTH = 200;
+
+/** What a finding shows of one side. */
+export interface SideEvidence {
+  side: string;
+  file: string;
+  line: number;
+  source: string;
+}
 
 /** A text file's lines; none if it is absent, binary or too large. */
 export async function linesOf(tree: SourceTree, path: string): Promise<string[]> {

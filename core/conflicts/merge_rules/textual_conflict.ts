@@ -1,6 +1,6 @@
 import type { Merge, MergeSide } from "../../symbols/source_tree.ts";
-import type { CodeFinding, SideEvidence } from "../find_breaks.ts";
-import { lineEvidence, linesOf, shownSource } from "./line_evidence.ts";
+import type { CodeFinding } from "../find_breaks.ts";
+import { lineEvidence, linesOf, shownSource, type SideEvidence } from "./line_evidence.ts";
 
 /** Something that would stop `git merge`. */
 export interface TextConflict {

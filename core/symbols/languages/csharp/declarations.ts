@@ -188,7 +188,13 @@ function declareType(node: SyntaxNode, kind: "class" | "struct" | "interface" | 
   const [name, body, modifiers] = [node.field("name")!, node.field("body"), modifiersOf(node)];
   const partial = modifiers.includes("partial") || undefined;
   const abstract = kind === "interface" || modifiers.includes("abstract");
-  out.define(node, name, { kind, partial, abstract, ...typeDetails(node, out) }, (definition, index) => {
+  out.define(node, name, {
+    kind,
+    partial,
+    abstract,
+    final: modifiers.includes("sealed") || undefined,
+    ...typeDetails(node, out),
+  }, (definition, index) => {
     for (const attributes of node.all("attribute_list")) out.visit(attributes);
     definition.typeParameters = bindTypeParameters(node, out);
     const list = kind === "enum" ? undefined : node.child("base_list");

@@ -141,6 +141,7 @@ function mayBeNamespace({ start, end }: SyntaxNode, out: FactsBuilder): boolean 
 
 function construct(node: SyntaxNode, instance: TermId, out: FactsBuilder): TermId {
   out.useCall(node, typeOf(instance, out), argumentsOf(node.child("argument_list")));
+  out.refer(node, typeOf(instance, out), { use: "construct" });
   const list = node.child("initializer_expression");
   initialize(list, instance, out);
   const fields = list?.children.flatMap((item) => item.field("left")?.text ?? []) ?? [];

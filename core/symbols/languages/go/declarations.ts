@@ -1,8 +1,18 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import { type DefinitionKind, OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { valuesFor } from "./statements.ts";
-import { bindTypeParameters, defineSignature, visibilityOf, visitFunction, visitMembers } from "./types.ts";
+import {
+  bindTypeParameters,
+  declaredType,
+  defineSignature,
+  visibilityOf,
+  visitFunction,
+  visitMembers,
+} from "./types.ts";
+
+/** Any other named type, such as `type Celsius float64`, is a class. */
+const KINDS: Record<string, DefinitionKind> = { struct_type: "struct", interface_type: "interface" };
 
 /** Handlers for imports and declarations. */
 export const DECLARATIONS: Handlers = {
@@ -68,20 +78,13 @@ function defineFunction(node: SyntaxNode, kind: "function" | "method", out: Fact
 
 function declareType(node: SyntaxNode, out: FactsBuilder): void {
   const [name, type] = [node.field("name")!, node.field("type")!];
-  const hasMembers = type.type === "struct_type" || type.type === "interface_type";
-  const kind = node.type === "type_alias"
-    ? "alias"
-    : !hasMembers
-    ? "class"
-    : type.type === "struct_type"
-    ? "struct"
-    : "interface";
+  const kind = node.type === "type_alias" ? "alias" : KINDS[type.type] ?? "class";
   const isLocal = !isTopLevel(node);
   if (isLocal) out.bind(name.text, out.definition(out.facts.definitions.length), SPACE.type);
   const details = isLocal ? { space: SPACE.none } : named(name);
   out.define(node, name, { kind, ...details }, (definition) => {
     definition.typeParameters = bindTypeParameters(node, out);
-    if (kind !== "alias" && hasMembers) return visitMembers(type, out);
+    if (kind === "struct" || kind === "interface") return visitMembers(type, out);
     definition.typeText = type.text;
     if (kind === "class" && type.type === "function_type") return void defineSignature(type, OPERATOR.call, out);
     const underlying = out.visit(type);
@@ -96,7 +99,7 @@ function declareValues(spec: SyntaxNode, previous: TermId, out: FactsBuilder): T
   let values: TermId[] | undefined;
   const valueAt = (at: number) => {
     if (!values) {
-      const declared = out.visit(typeNode);
+      const declared = declaredType(typeNode, out);
       values = valuesFor(names.map(() => declared), given, out).map((value) => declared || (given ? value : previous));
     }
     return values[at] ?? UNKNOWN;

@@ -1,7 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { firstChild, literal } from "../shared/handlers.ts";
+import { declaredType } from "./types.ts";
 
 const converted: Handler = (node, out) => {
   out.visit(node.field("operand"));
@@ -13,12 +15,12 @@ export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => out.useName(node),
   int_literal: literal("number"),
   float_literal: literal("number"),
-  interpreted_string_literal: literal("string"),
-  raw_string_literal: literal("string"),
+  interpreted_string_literal: literal("text"),
+  raw_string_literal: literal("text"),
   parenthesized_expression: firstChild,
   literal_element: firstChild,
   selector_expression: (node, out) => out.useMember(out.visit(node.field("operand")), node.field("field")),
-  composite_literal: (node, out) => visitLiteral(node.field("body")!, out, out.visit(node.field("type"))),
+  composite_literal: (node, out) => visitLiteral(node.field("body")!, out, declaredType(node.field("type"), out)),
   literal_value: visitLiteral,
   type_assertion_expression: converted,
   slice_expression: (node, out) => node.children.map((part) => out.visit(part))[0],
@@ -31,8 +33,13 @@ export const EXPRESSIONS: Handlers = {
     const indexed = name.type === "qualified_type"
       ? out.useMember(out.useName(name.field("package")), name.field("name"))
       : out.useName(name);
-    out.visit(type.field("type_arguments"));
-    return out.useCall(name.field("name") ?? name, indexedCallee(indexed, out), [{ node: node.field("operand") }]);
+    const spelled = type.field("type_arguments")?.children.map((argument) => out.visit(argument));
+    return out.useCall(
+      name.field("name") ?? name,
+      indexedCallee(indexed, out),
+      [{ node: node.field("operand") }],
+      spelled,
+    );
   },
 
   index_expression(node, out) {
@@ -42,6 +49,10 @@ export const EXPRESSIONS: Handlers = {
 
   unary_expression(node, out) {
     const operand = out.operand(node.field("operand"));
+    // In `(*T)(value)`, the star belongs to a type.
+    if (node.has("&") || (node.has("*") && node.parent?.role !== "function")) {
+      return heldAs(node.has("&"), operand, out);
+    }
     return node.has("<-") ? out.part(operand, OPERATOR.result) : operand;
   },
 
@@ -54,20 +65,22 @@ export const EXPRESSIONS: Handlers = {
   call_expression(node, out) {
     const callee = node.field("function")!;
     const given = node.field("arguments")?.children ?? [];
-    if (/^(make|new|append)$/.test(callee.text) && out.local(callee.text) === undefined) {
+    if (
+      callee.type === "identifier" && /^(make|new|append)$/.test(callee.text) && out.local(callee.text) === undefined
+    ) {
       const first = out.instance(out.visit(given[0]));
       for (const item of given.slice(1)) {
         out.flow(item, callee.text === "append" ? out.part(first, OPERATOR.element) : UNKNOWN);
       }
       return first;
     }
-    out.visit(node.field("type_arguments"));
+    const spelled = node.field("type_arguments")?.children.map((type) => out.visit(type));
     const values = given.map((node) => ({ node, spread: node.type === "variadic_argument" }));
     if (callee.type !== "index_expression") {
-      return out.useCall(callee.field("field") ?? callee, out.visit(callee), values);
+      return out.useCall(callee.field("field") ?? callee, out.visit(callee), values, spelled);
     }
-    out.visit(callee.field("index"));
-    return out.useCall(callee, indexedCallee(out.operand(callee.field("operand")), out), values);
+    const index = out.instance(out.visit(callee.field("index")));
+    return out.useCall(callee, indexedCallee(out.operand(callee.field("operand")), out), values, [index]);
   },
 };
 
@@ -81,13 +94,15 @@ function visitLiteral(body: SyntaxNode, out: FactsBuilder, type: TermId): TermId
   const isCollection = term.op === "instance" && out.termAt(term.of).op === "library";
   // The type of an element is taken from the term where it can be, to tell a nested collection from a struct.
   const element = isCollection ? term.arguments.at(-1)! : out.part(type, OPERATOR.element);
+  const fields: string[] = [];
   for (const item of body.children) {
     const key = item.field("key")?.children[0];
     const isField = !isCollection && key?.type === "identifier";
-    if (!isField) out.visit(key);
+    if (isField) fields.push(key.text);
+    else out.visit(key);
     out.flow(item.field("value") ?? item, isField ? out.first(out.useMember(type, key), element) : element);
   }
-  const positional = body.all("literal_element").length;
-  if (!isCollection && positional > 0) out.refer(body, type, { use: "literal", fields: [], positional });
+  const positional = body.all("literal_element").length || undefined;
+  if (!isCollection && body.children.length > 0) out.refer(body, type, { use: "literal", fields, positional });
   return type;
 }

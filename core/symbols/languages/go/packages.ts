@@ -1,11 +1,12 @@
 import type { External, Module, Project, SourceFile } from "../../language.ts";
 import { folderOf, foldersAbove, joinPath } from "../../paths.ts";
+import { DESCRIBED_PACKAGES } from "./library.ts";
 
 /** Resolves an import path through the go.mod and go.work files above the importer. */
 export function findModule(specifier: string, from: SourceFile, project: Project): Module | External | undefined {
   const modules = project.remember(`go modules ${folderOf(from.path)}`, () => localModules(from.path, project));
   const owner = modules.find(({ name }) => `${specifier}/`.startsWith(`${name}/`));
-  if (!owner) return { kind: "external", name: specifier, standard: specifier === "sync" };
+  if (!owner) return { kind: "external", name: specifier, standard: DESCRIBED_PACKAGES.has(specifier) };
   const folder = joinPath(owner.folder, specifier.slice(owner.name.length));
   // A package's own external tests also see what its test files export.
   const paths = packageFiles(folder, folder === folderOf(from.path), project);

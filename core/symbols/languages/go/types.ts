@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { firstChild } from "../shared/handlers.ts";
 
 const list: Handler = (node, out) => {
@@ -12,11 +13,11 @@ const anonymous: Handler = (node, out) => {
   return out.instance(out.definition(out.define(node, undefined, details, () => visitMembers(node, out))));
 };
 
-/** Handlers for types. Each gives a value of the type; a pointer is as good as what it points to. */
+/** Handlers for types. Each gives a value of the type; a pointer has the members of what it points to. */
 export const TYPES: Handlers = {
   type_identifier: (node, out) => out.instance(typeName(node, out)),
   qualified_type: (node, out) => out.instance(typeName(node, out)),
-  pointer_type: firstChild,
+  pointer_type: (node, out) => heldAs(true, out.visit(node.children[0]), out),
   parenthesized_type: firstChild,
   type_elem: (node, out) => out.union(node.children.map((option) => out.visit(option))),
   type_constraint: firstChild,
@@ -35,6 +36,12 @@ export const TYPES: Handlers = {
     return out.instance(typeName(node.field("type")!, out), given);
   },
 };
+
+/** Visits the type of a place, which holds no pointer unless it says so. */
+export function declaredType(node: SyntaxNode | undefined, out: FactsBuilder): TermId {
+  const type = out.visit(node);
+  return node?.type === "type_identifier" || node?.type === "qualified_type" ? heldAs(false, type, out) : type;
+}
 
 /** A capital letter exports a name. */
 export function visibilityOf(name: SyntaxNode | undefined): Visibility {
@@ -56,7 +63,11 @@ export function visitFunction(
   const result = node.field("result");
   const parameters = parametersIn(node.field("parameters"), out);
   const named = result?.type === "parameter_list" ? parametersIn(result, out) : [];
-  const results = result?.type === "parameter_list" ? named.map(({ type }) => type) : result ? [out.visit(result)] : [];
+  const results = result?.type === "parameter_list"
+    ? named.map(({ type }) => type)
+    : result
+    ? [declaredType(result, out)]
+    : [];
   for (const { name, type, need } of [...parameters, ...named]) {
     out.bind(name, need === "rest" ? out.builtIn("slice", type) : type);
   }
@@ -83,7 +94,7 @@ export function visitMembers(node: SyntaxNode, out: FactsBuilder): void {
     for (const name of embedded !== undefined && typeNode ? [embeddedName(typeNode)] : names) {
       const redefinition = name.text === "_" ? undefined : "fails";
       out.define(member, name, { kind: "field", visibility: visibilityOf(name), redefinition }, (field) => {
-        field.value = embedded ?? out.visit(typeNode);
+        field.value = embedded ?? declaredType(typeNode, out);
         field.typeText = typeNode?.text;
       });
     }
@@ -105,7 +116,7 @@ function parametersIn(list: SyntaxNode | undefined, out: FactsBuilder): Paramete
   return list?.children.flatMap((group) => {
     const typeNode = group.field("type");
     const need = group.type === "variadic_parameter_declaration" ? "rest" : "required";
-    const shared = { type: out.visit(typeNode), typeText: typeNode?.text, need } as const;
+    const shared = { type: declaredType(typeNode, out), typeText: typeNode?.text, need } as const;
     const names = group.fields("name").map(({ text }) => text);
     // A parameter without a name is known by its type, written so that it is no identifier.
     return (names.length > 0 ? names : [`_ ${typeNode?.text}`]).map((name) => ({ name, ...shared }));

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
-import { superOf } from "../shared/calls.ts";
+import { superOf, useOverridden } from "../shared/calls.ts";
 import { ignored } from "../shared/handlers.ts";
 import { ownInstance, visitSupertypes } from "../shared/type_declarations.ts";
 import { bindTypeParameters, dottedName, withDimensions } from "./types.ts";
@@ -9,6 +9,9 @@ import { bindTypeParameters, dottedName, withDimensions } from "./types.ts";
 /** Lombok annotations, which add members. */
 const GENERATORS =
   /@(Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|UtilityClass|Slf4j|Log\w*)\b(?!\("\$)/g;
+
+/** A lambda may declare errors through its interface, and Lombok can hide them from the compiler. */
+const MAY_HANDLE_ERRORS = /\btry\b|->|@SneakyThrows/;
 
 /** The comparators and collectors whose lambdas take an element of whatever they are passed to. */
 export const ELEMENTWISE = /^((comparing|summing|averaging)(Int|Long|Double)?|groupingBy|partitioningBy|toMap)$/;
@@ -111,6 +114,7 @@ function declareType(node: SyntaxNode, kind: "class" | "enum" | "interface", out
     kind,
     visibility: visibilityOf(node, out),
     abstract: kind === "interface" || hasModifier(node, "abstract"),
+    final: node.type === "record_declaration" || hasModifier(node, "final") || undefined,
     ...isLocal ? { space: SPACE.none } : { space: SPACE.type, redefinition: "fails" },
   }, (definition) => {
     definition.typeParameters = bindTypeParameters(node, out);
@@ -171,6 +175,7 @@ function declareFields(node: SyntaxNode, out: FactsBuilder): void {
     const details = { kind: "field", space: SPACE.value, visibility, typeText, redefinition: "fails" } as const;
     out.define(declarators.length > 1 ? declarator : node, declarator.field("name"), details, (field) => {
       field.static = hasModifier(node, "static") || node.type === "constant_declaration" || undefined;
+      field.final = hasModifier(node, "final") || undefined;
       out.visit(node.child("modifiers"));
       field.value = withDimensions(out.visit(node.field("type")), declarator, out);
       out.flow(declarator.field("value"), field.value);
@@ -184,7 +189,7 @@ function declareMethod(node: SyntaxNode, out: FactsBuilder): void {
   const overrides = node.child("modifiers")?.children.some(({ text }) => text === "@Override") || undefined;
   if (overrides) out.useMember(superOf(out), name, SPACE.method);
   const superclasses = out.current?.superclasses;
-  out.define(node, name, {
+  const index = out.define(node, name, {
     kind: isConstructor ? "constructor" : "method",
     space: isConstructor ? SPACE.none : SPACE.method,
     visibility: visibilityOf(node, out),
@@ -199,10 +204,12 @@ function declareMethod(node: SyntaxNode, out: FactsBuilder): void {
     definition.value = withDimensions(out.visit(node.field("type")), node, out);
     definition.parameters = visitParameters(node.field("parameters"), out);
     definition.overload = overloadKey(definition.parameters);
-    out.visit(node.child("throws"));
+    definition.throws = node.child("throws")?.children.map((type) => out.visit(type));
+    definition.handlesNoErrors = !definition.throws && !MAY_HANDLE_ERRORS.test(node.text) || undefined;
     if (isConstructor && superclasses && !body?.child("explicit_constructor_invocation")) callSuperclass(name!, out);
     out.inFunction(definition.value, () => out.visit(body));
   });
+  if (overrides) useOverridden(name!, superOf(out), out.facts.definitions[index]!.parameters!, out);
 }
 
 /** A constructor that calls no other calls the superclass's with no arguments. */

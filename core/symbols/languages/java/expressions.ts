@@ -50,6 +50,7 @@ export const EXPRESSIONS: Handlers = {
     out.useCall(node, typeOf(instance, out), argumentsOf(node));
     const body = node.child("class_body");
     if (body) anonymousClass(body, instance, out);
+    else out.refer(node, typeOf(instance, out), { use: "construct" });
     return instance;
   },
 
@@ -80,7 +81,10 @@ export const EXPRESSIONS: Handlers = {
   },
 
   assignment_expression(node, out) {
-    const target = out.visit(node.field("left"));
+    const left = node.field("left")!, target = out.visit(left);
+    if (left.type === "field_access" && left.field("object")?.type !== "this") {
+      out.refer(left, target, { use: "assign" });
+    }
     out.flow(node.field("right"), node.has("=") ? target : UNKNOWN);
     return target;
   },
@@ -101,22 +105,24 @@ export const EXPRESSIONS: Handlers = {
   lambda_expression: (node, out, expected) =>
     out.inBlock(() => {
       const [list, body] = [node.field("parameters")!, node.field("body")!];
+      const names = list.type === "identifier" ? [list] : list.children;
       if (list.type === "formal_parameters") visitParameters(list, out);
-      else {
-        const names = list.type === "identifier" ? [list] : list.children;
-        names.forEach(({ text }, at) => out.bind(text, out.expected(expected, at)));
-      }
+      else names.forEach(({ text }, at) => out.bind(text, out.expected(expected, at)));
       const seen = out.inFunction(UNKNOWN, () => body.type === "block" ? out.visit(body) : out.result(body));
-      return out.signature([], out.union(seen));
+      return out.signature(names.map(() => UNKNOWN), out.union(seen));
     }),
 };
 
-/** What a call gives where no declaration in view says: an enum's own methods, and collecting into a list. */
+/** What a call gives where no declaration in view says: an enum's own methods, and collecting a stream. */
 function undeclaredResult(call: SyntaxNode, callee: TermId, out: FactsBuilder): TermId {
   const method = out.termAt(callee);
   if (method.op !== "member") return UNKNOWN;
-  if (method.name === "collect" && /^\((Collectors\.)?to(List|Set)\(\)\)$/.test(call.field("arguments")!.text)) {
-    return out.resultOf(out.part(method.of, "toList"));
+  const collector = method.name === "collect" ? call.field("arguments")!.children[0] : undefined;
+  if (collector) {
+    // The library declares the plain collectors as methods of a stream.
+    const name = collector.field("name")?.text ?? "";
+    const isPlain = /^(toList|toSet|groupingBy)$/.test(name) && collector.field("arguments")!.children.length < 2;
+    return isPlain ? out.resultOf(out.part(method.of, name)) : UNKNOWN;
   }
   if (!/^(\w+\.)*[A-Z]\w*[a-z]\w*$/.test(call.field("object")!.text)) return UNKNOWN;
   const constant = out.instance(method.of);

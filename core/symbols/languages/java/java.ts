@@ -5,7 +5,7 @@ import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { LIBRARY } from "./library.ts";
 import { findPackage, ownPackage } from "./packages.ts";
-import { STATEMENTS } from "./statements.ts";
+import { localFaults, STATEMENTS } from "./statements.ts";
 import { TYPES } from "./types.ts";
 
 const HANDLERS = { ...TYPES, ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS };
@@ -20,6 +20,7 @@ export const java: Language = {
   overloads: true,
   typing: "nominal",
   findModule: findPackage,
+  localFaults,
   enclosingModules: (file, project) => [ownPackage(file, project)],
   mayProvide: (wildcard, name) => name.slice(0, name.lastIndexOf(".")) === wildcard,
   extract: (tree) => factsOf(tree, HANDLERS),

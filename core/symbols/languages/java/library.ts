@@ -2,9 +2,11 @@ import { type Library, words } from "../../language.ts";
 
 /** From the narrowest to the widest. An `int` constant also fits the types before it. */
 const NUMBERS = ["Byte", "Short", "Character", "Integer", "Long", "Float", "Double"];
-const LISTS = ["ArrayList", "LinkedList", "Set", "HashSet", "TreeSet", "LinkedHashSet", "Queue", "Deque", "ArrayDeque"];
+const LISTS = ["ArrayList", "LinkedList", "HashSet", "TreeSet", "LinkedHashSet", "Queue", "Deque", "ArrayDeque"];
+const OPAQUE = ["UUID", "BigDecimal", "BigInteger", "LocalDate", "LocalDateTime", "Instant", "Duration", "Path"];
+const CHECKED = ["IOException", "FileNotFoundException", "SQLException", "InterruptedException", "TimeoutException"];
 const ERRORS = ["Exception", "RuntimeException", "IllegalStateException", "IllegalArgumentException"];
-const UTILITIES = ["Collectors", "Random", "UUID", "Locale", "StringJoiner", "IOException"];
+const UTILITIES = ["Collectors", "Random", "Locale", "StringJoiner", ...OPAQUE, ...CHECKED];
 const THROWABLE = words(
   `getMessage getLocalizedMessage getCause initCause printStackTrace fillInStackTrace getStackTrace
   setStackTrace addSuppressed getSuppressed`,
@@ -62,6 +64,7 @@ export const LIBRARY: Library = {
       Stream<T> stream(); boolean removeIf(Predicate<T> test); T peek(); T poll(); T pop(); T getFirst(); T getLast();
     }
     class List<T> extends Collection<T> { T get(Object at); void sort(Comparator<T> order); <E> List<E> of(E... items); }
+    class Set<T> extends List<T> { <E> Set<E> of(E... items); }
     ${LISTS.map((name) => `class ${name}<T> extends List<T> {}`).join(" ")}
     class Entry<K, V> { K getKey(); V getValue(); }
     class Map<K, V> {
@@ -72,6 +75,7 @@ export const LIBRARY: Library = {
     }
     ${MAPS.map((name) => `class ${name}<K, V> extends Map<K, V> {}`).join(" ")}
     class Optional<T> {
+      <E> Optional<E> of(E value); <E> Optional<E> ofNullable(E value);
       T get(); T orElse(Object other); T orElseGet(Object make); T orElseThrow(Object... make);
       <R> Optional<R> map(Function<T, R> change); Optional<T> filter(Predicate<T> test); void ifPresent(Consumer<T> action);
     }
@@ -79,7 +83,7 @@ export const LIBRARY: Library = {
       Stream<T> filter(Predicate<T> test); <R> Stream<R> map(Function<T, R> change); Stream<T> peek(Consumer<T> action);
       <R> Stream<R> flatMap(Function<T, Stream<R>> change); Stream<T> sorted(Comparator<T>... order); Stream<T> distinct();
       Stream<T> limit(Object count); Stream<T> skip(Object count); void forEach(Consumer<T> action); List<T> toList();
-      Object collect(Consumer<T> collector);
+      Object collect(Consumer<T> collector); Set<T> toSet(); Map<Object, List<T>> groupingBy();
       Object mapToInt(Consumer<T> change); Object mapToLong(Consumer<T> change); Object mapToDouble(Consumer<T> change);
       boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
@@ -108,17 +112,23 @@ export const LIBRARY: Library = {
     Optional: words("empty of ofNullable isPresent isEmpty ifPresentOrElse flatMap or stream"),
   },
   checksItems: true,
+  checkedErrors: new Set(["Exception", ...CHECKED]),
   families: {
     ...Object.fromEntries(NUMBERS.map((name) => [name, "number"])),
-    ...Object.fromEntries([...LISTS, "List", "Collection", "array"].map((name) => [name, "list"])),
+    ...Object.fromEntries([...LISTS, "List", "Set", "Collection", "array"].map((name) => [name, "list"])),
     ...Object.fromEntries([...MAPS, "Map"].map((name) => [name, "map"])),
+    ...Object.fromEntries(OPAQUE.map((name) => [name, "opaque"])),
     String: "text",
     Boolean: "boolean",
     Optional: "wrapper",
     ...Object.fromEntries(FUTURES.map((name) => [name, "pending"])),
     NoResult: "nothing",
   },
-  converts: (actual, expected) =>
-    actual === "Integer" ||
-    (NUMBERS.indexOf(actual) <= NUMBERS.indexOf(expected) && (actual === "array") === (expected === "array")),
+
+  converts(actual, expected) {
+    if (NUMBERS.includes(actual)) return actual === "Integer" || NUMBERS.indexOf(actual) <= NUMBERS.indexOf(expected);
+    if (OPAQUE.includes(actual) || actual === "array" || expected === "array") return actual === expected;
+    // Only a list is a `List`, and only a set a `Set`.
+    return (expected !== "List" && expected !== "Set") || actual.endsWith(expected);
+  },
 };

@@ -1,7 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import type { LocalFault } from "../../language.ts";
 import { ignored, scoped } from "../shared/handlers.ts";
+import { repeats } from "../shared/repeats.ts";
 import { withDimensions } from "./types.ts";
 
 const STATEMENT_PLACES =
@@ -56,6 +58,14 @@ export const STATEMENTS: Handlers = {
 
   switch_expression: (node, out) => out.inBlock(() => visitSwitch(node, out)),
 };
+
+/** A block may not declare a name twice, nor a switch have a case twice. */
+export function localFaults(node: SyntaxNode): LocalFault[] {
+  const declarators = node.all("local_variable_declaration").flatMap((one) => one.fields("declarator"));
+  const labels = node.type === "switch_block" ? node.children.flatMap((group) => group.all("switch_label")) : [];
+  const constants = labels.filter((label) => !label.child("pattern")).flatMap(({ children }) => children);
+  return [...repeats("local", declarators.map((one) => one.field("name"))), ...repeats("case", constants)];
+}
 
 function declare(declarator: SyntaxNode, type: TermId, out: FactsBuilder): void {
   const declared = withDimensions(type, declarator, out);

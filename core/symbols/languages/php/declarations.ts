@@ -99,6 +99,7 @@ function declareType(node: SyntaxNode, kind: "class" | "interface" | "enum", out
   const index = out.define(node, name, {
     kind,
     abstract: kind === "interface" || isTrait || !!node.child("abstract_modifier"),
+    final: !!node.child("final_modifier") || undefined,
     open: methods.some((method) => /^__(call|callStatic|get|set)$/i.test(method)) || undefined,
     ...name ? { space: SPACE.type, ...placed(node, out) } : { space: SPACE.none },
   }, (definition, index) => {

@@ -75,6 +75,7 @@ export const EXPRESSIONS: Handlers = {
     const isAnonymous = target?.type === "anonymous_class";
     const type = useClass(target, out);
     out.useCall(node, type, argumentsOf((isAnonymous ? target : node).child("arguments")));
+    if (target && isName(target) && target.text !== "static") out.refer(node, type, { use: "construct" });
     return out.instance(type);
   },
 

@@ -67,7 +67,9 @@ function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
     ...place(node, out),
   }, (definition, index) => {
     definition.typeParameters = bindTypeParameters(node, out);
-    const declared = annotated(node.field("return_type"), out);
+    const declared = definition.typeText === "None"
+      ? out.builtIn("NoneType")
+      : annotated(node.field("return_type"), out);
     const [parameters, values] = visitParameters(node, self !== undefined, index, out);
     const body = node.field("body");
     bindLocals(body, out);
@@ -78,13 +80,11 @@ function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
     const written = declared || out.union(seen);
     const yields = /\byield\b/.test(body?.text ?? "");
     // Only tests ask for a fixture's result, and they get what it returns or yields.
-    const result = decorators.includes("fixture")
-      ? yields ? out.part(written, OPERATOR.element) : written
-      : definition.wrappers
-      ? UNKNOWN
-      : written;
-    const isCoroutine = definition.async && !definition.wrappers && !yields;
-    definition.value = isCoroutine ? out.builtIn("Coroutine", result) : result;
+    if (decorators.includes("fixture")) definition.value = yields ? out.part(written, OPERATOR.element) : written;
+    else if (/^(async)?contextmanager$/.test(decorators.join())) {
+      definition.value = out.builtIn("ContextManager", out.part(written, OPERATOR.element));
+    } else if (definition.wrappers) definition.value = UNKNOWN;
+    else definition.value = definition.async && !yields ? out.builtIn("Coroutine", written) : written;
     if (decorators.some((decorator) => PROPERTY.test(decorator))) definition.kind = "field";
     else definition.parameters = parameters;
   });
@@ -100,8 +100,10 @@ function visitParameters(
   const parameters: Parameter[] = [];
   const values: TermId[] = [];
   const decorators = decoratorsOf(node).map(lastName);
-  const takesFixtures = !decorators.includes("parametrize") &&
-    (decorators.includes("fixture") || node.field("name")!.text.startsWith("test_"));
+  // Other decorators, such as `parametrize` and `patch`, supply arguments themselves.
+  const takesFixtures = decorators.includes("fixture") ||
+    (node.field("name")!.text.startsWith("test_") &&
+      decorators.every((name) => /^(asyncio|anyio|skip\w*)$/.test(name)));
   let only: Parameter["only"];
   for (const item of node.field("parameters")?.children ?? []) {
     if (item.type === "positional_separator") { for (const earlier of parameters) earlier.only = "position"; }
@@ -112,11 +114,8 @@ function visitParameters(
     out.visit(item.field("value"));
     const need = stars === 2 ? "restByName" : stars ? "rest" : item.field("value") ? "optional" : "required";
     const name = /[^*:=\s]+/.exec(item.text)?.[0] ?? "";
-    const passed = item.field("type")
-      ? type
-      : takesFixtures
-      ? fixture(name, out)
-      : out.term({ op: "passed", index, at: parameters.length });
+    const supplied = takesFixtures && need === "required" ? useFixture(item, name, out) : undefined;
+    const passed = item.field("type") ? type : supplied ?? out.term({ op: "passed", index, at: parameters.length });
     values.push(stars === 2 ? UNKNOWN : stars ? out.builtIn("list", type) : passed);
     parameters.push({ name, type, typeText: item.field("type")?.text, need, only });
   }
@@ -124,8 +123,11 @@ function visitParameters(
 }
 
 /** pytest fills a parameter from the fixture of that name, in the same file or in a conftest.py above it. */
-function fixture(name: string, out: FactsBuilder): TermId {
-  return out.resultOf(out.first(out.nameIn(TOP_LEVEL, name), out.member(out.module(CONFTEST), name)));
+function useFixture(parameter: SyntaxNode, name: string, out: FactsBuilder): TermId {
+  const [own, shared] = [out.nameIn(TOP_LEVEL, name), out.member(out.module(CONFTEST), name)];
+  const isOwn = out.facts.definitions.some((one) => one.name === name) || out.tree.source.includes(`def ${name}(`);
+  if (!isOwn) out.refer(parameter, shared);
+  return out.resultOf(out.first(own, shared));
 }
 
 function visitClass(node: SyntaxNode, out: FactsBuilder): void {
@@ -134,6 +136,9 @@ function visitClass(node: SyntaxNode, out: FactsBuilder): void {
   const baseNames = bases.map(lastName);
   const body = node.field("body");
   const kind = baseNames.some((name) => /(Enum|Flag)$/.test(name)) ? "enum" : "class";
+  const isModel = baseNames.some((name) => name === "BaseModel" || out.local(`model ${name}`) !== undefined);
+  // What inherits from a Pydantic model is one too.
+  if (isModel) out.bind(`model ${node.field("name")?.text}`, UNKNOWN);
   out.define(node, node.field("name"), { kind, ...place(node, out) }, (definition, index) => {
     const generic = bases.find((base) => /^(Generic|Protocol)$/.test(lastName(base)));
     definition.typeParameters = bindTypeParameters(node, out) ?? generic?.fields("subscript").map(({ text }) => text);
@@ -147,16 +152,28 @@ function visitClass(node: SyntaxNode, out: FactsBuilder): void {
     const members = out.facts.definitions.slice(index).filter(({ parent }) => parent === index);
     definition.abstract = baseNames.some((name) => name === "ABC" || name === "Protocol") ||
       members.some(({ required }) => required);
-    definition.parameters = fieldParameters(node, baseNames, (name) => members.find((one) => one.name === name)?.value);
+    definition.parameters = fieldParameters(
+      node,
+      isModel,
+      baseNames,
+      (name) => members.find((one) => one.name === name)?.value,
+    );
     definition.fieldsAreParameters = definition.parameters && true;
+    if (decoratorsOf(node).some(({ text }) => /frozen\s*=\s*True/.test(text)) || baseNames.includes("NamedTuple")) {
+      for (const member of members) member.final = true;
+    }
     out.useSupertypes(node.field("name")!);
   });
 }
 
 /** The parameters that a dataclass, an attrs class, a named tuple or a Pydantic model makes of its fields. */
-function fieldParameters(node: SyntaxNode, bases: string[], typeOf: (name: string) => TermId | undefined) {
+function fieldParameters(
+  node: SyntaxNode,
+  isModel: boolean,
+  bases: string[],
+  typeOf: (name: string) => TermId | undefined,
+) {
   const decorator = decoratorsOf(node).find((one) => /^(dataclass|define|frozen)$/.test(lastName(one)))?.text;
-  const isModel = bases.includes("BaseModel");
   if (!decorator && !isModel && !bases.includes("NamedTuple") || /init\s*=\s*False/.test(decorator ?? "")) return;
   let byName = isModel || /kw_only\s*=\s*True/.test(decorator ?? "");
   const parameters: Parameter[] = isModel ? [{ name: "**extra", type: UNKNOWN, need: "restByName" }] : [];

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
-import type { Argument, FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { firstChild, literal } from "../shared/handlers.ts";
 import { annotated } from "./annotations.ts";
 import { assignTo, bindTargets, elementOf } from "./targets.ts";
@@ -17,7 +17,6 @@ export const EXPRESSIONS: Handlers = {
   identifier: (node, out) => out.useName(node),
   attribute: (node, out) => out.useMember(out.visit(node.field("object")), node.field("attribute")),
   parenthesized_expression: firstChild,
-  await: (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result),
   type: (node, out) => annotated(node, out),
   integer: literal("int"),
   float: literal("float"),
@@ -34,7 +33,13 @@ export const EXPRESSIONS: Handlers = {
   set_comprehension: visitComprehension,
   generator_expression: visitComprehension,
   dictionary_comprehension: visitComprehension,
-  call: visitCall,
+  not_operator: operands,
+
+  await(node, out) {
+    const value = out.visit(node.children[0]);
+    if (value) out.useMember(value, node, SPACE.any, "__await__");
+    return out.part(value, OPERATOR.result);
+  },
 
   string(node, out) {
     out.visitChildren(node);
@@ -57,12 +62,12 @@ export const EXPRESSIONS: Handlers = {
   },
 
   boolean_operator(node, out) {
-    const [left, right] = [out.visit(node.field("left")), out.visit(node.field("right"))];
+    const [left, right] = [out.operand(node.field("left")), out.visit(node.field("right"))];
     return node.has("or") ? out.first(right, left) : UNKNOWN;
   },
 
   conditional_expression({ children: [chosen, condition, otherwise] }, out) {
-    out.visit(condition);
+    out.operand(condition);
     return out.union([chosen, otherwise].filter((one) => one?.type !== "none").map((one) => out.visit(one)));
   },
 
@@ -95,48 +100,4 @@ function visitComprehension(node: SyntaxNode, out: FactsBuilder): TermId {
     const isDictionary = node.type === "dictionary_comprehension";
     return isDictionary ? out.builtIn("dict", out.part(item, 0), out.part(item, 1)) : out.builtIn("list", item);
   });
-}
-
-function visitCall(node: SyntaxNode, out: FactsBuilder): TermId {
-  const callee = node.field("function")!;
-  const list = node.field("arguments")!;
-  const given = list.type === "argument_list" ? list.children : [list];
-  const [first, second] = given;
-  const name = callee.type === "identifier" ? callee.text : "";
-  if (name === "super") return out.term({ op: "super", of: out.local("<Self>") ?? UNKNOWN });
-  if (name === "globals") out.facts.open = true;
-  if (name === "len") return out.operand(first) && out.builtIn("int");
-
-  const called = out.visit(callee);
-  const call = out.useCall(callee.field("attribute") ?? callee, called, given.map(argumentOf));
-  const term = out.termAt(call);
-  const [value = UNKNOWN, other = UNKNOWN] = term.op === "call" ? term.arguments : [];
-  const member = out.termAt(called);
-  if (member.op === "member" && member.name === "append") {
-    out.fill(callee.field("object") ?? callee, member.of, out.builtIn("list", UNKNOWN), out.builtIn("list", value));
-  }
-  switch (name) {
-    case "isinstance":
-    case "hasattr":
-      out.assign(first?.text ?? "", name === "isinstance" ? out.instance(other) : UNKNOWN);
-      return UNKNOWN;
-    case "cast":
-      return out.instance(value);
-    case "list":
-    case "tuple":
-    case "set":
-      return out.builtIn("list", elementOf(value, out));
-    case "TypeVar": {
-      const bound = second?.field("name")?.text === "bound" ? out.instance(other) : UNKNOWN;
-      return out.term({ op: "typeVariable", name: first?.text.slice(1, -1) ?? "", bound });
-    }
-    default:
-      return call;
-  }
-}
-
-function argumentOf(node: SyntaxNode): Argument {
-  const value = node.type === "keyword_argument" ? node.field("value") : node;
-  const label = node.type === "keyword_argument" ? node.field("name")?.text : undefined;
-  return { node: value, label, spread: node.type.endsWith("splat"), contextual: value?.type === "lambda" };
 }

@@ -1,7 +1,7 @@
 import { type External, fileModule, type Module, type Project, type SourceFile } from "../../language.ts";
 import { folderOf, foldersAbove, joinPath } from "../../paths.ts";
 
-const DESCRIBED_MODULES = /^(typing|typing_extensions|collections(\.abc)?|dataclasses|copy)$/;
+const DESCRIBED_MODULES = /^(typing|typing_extensions|collections(\.abc)?|dataclasses|copy|contextlib|asyncio)$/;
 
 /** The specifier of the nearest conftest.py that mentions a name. */
 export const CONFTEST = "<conftest>";
@@ -12,11 +12,7 @@ export function findModule(specifier: string, from: SourceFile, project: Project
     const paths = foldersAbove(from.path).map((folder) => joinPath(folder, "conftest.py")).filter((path) =>
       project.entry(path)
     );
-    return {
-      kind: "module",
-      name: CONFTEST,
-      filesFor: (name) => project.mentioning(paths, `def ${name}(`).slice(0, 1),
-    };
+    return { kind: "module", name: CONFTEST, filesFor: (name) => fixtureFiles(name, paths, project) };
   }
   const dots = /^\.*/.exec(specifier)![0].length;
   const names = specifier.slice(dots).split(".").filter(Boolean);
@@ -28,6 +24,16 @@ export function findModule(specifier: string, from: SourceFile, project: Project
   }
   for (const name of names) if (module?.kind === "module") module = module.submodule?.(name);
   return module;
+}
+
+/** A fixture that left its conftest.py may be in a plugin now, or be offered under that name by another function. */
+function fixtureFiles(name: string, conftests: string[], project: Project): string[] {
+  const nearest = project.mentioning(conftests, `def ${name}(`).slice(0, 1);
+  if (nearest.length > 0) return nearest;
+  const changed = project.changed.filter((path) => path.endsWith(".py"));
+  const offers = new RegExp(`fixture.*\\s+(async )?def ${name}\\(|name=["']${name}["']`);
+  // A path that cannot be read leaves the name's fate unknown.
+  return project.mentioning(changed, name).some((path) => offers.test(project.text(path)!)) ? [CONFTEST] : [];
 }
 
 /** Any folder above the file that is not itself a package may be on the import path, and so may its `src`. */

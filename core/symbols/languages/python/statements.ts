@@ -1,12 +1,12 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
-import { ignored } from "../shared/handlers.ts";
+import { conditional, ignored } from "../shared/handlers.ts";
 import { annotated } from "./annotations.ts";
 import { assignTo, declare, elementOf } from "./targets.ts";
 
-/** Catching one of these says that the code copes with a name or module being absent. */
-const ABSENCE = /\b(ImportError|ModuleNotFoundError|AttributeError|NameError)\b/;
+/** Catching or expecting one of these says that the code copes with a name being absent, or a call being refused. */
+const FAILURES = /\b(ImportError|ModuleNotFoundError|AttributeError|NameError|TypeError)\b/;
 
 const PLAIN_TYPES = ["int", "float", "str"];
 
@@ -16,6 +16,13 @@ export const STATEMENTS: Handlers = {
   nonlocal_statement: ignored,
   global_statement: (node, out) => out.markOpaque(node),
   match_statement: visitMatch,
+  if_statement: conditional,
+  elif_clause: conditional,
+  while_statement: conditional,
+  assert_statement: (node, out) => node.children.forEach((part) => out.operand(part)),
+  // A coroutine that nothing awaits never runs.
+  expression_statement: ({ children }, out) =>
+    children.forEach((part) => part.type === "call" ? out.operand(part) : out.visit(part)),
 
   import_statement(node, out) {
     for (const item of node.fields("name")) {
@@ -83,15 +90,27 @@ export const STATEMENTS: Handlers = {
   },
 
   try_statement(node, out) {
-    const { references } = out.facts;
-    const before = references.length;
-    out.visit(node.field("body"));
-    if (node.all("except_clause").some((clause) => ABSENCE.test(clause.children[0]?.text ?? ""))) {
-      references.length = before;
-    }
+    visitGuarded(node.field("body"), node.all("except_clause").map((clause) => clause.children[0]?.text).join(), out);
     for (const clause of node.children.slice(1)) out.visit(clause);
   },
+
+  with_statement(node, out) {
+    const clause = node.child("with_clause");
+    out.visit(clause);
+    visitGuarded(node.field("body"), /(?:suppress|[rR]aises\w*)\(.*/.exec(clause?.text ?? "")?.[0] ?? "", out);
+  },
 };
+
+/** Visits code around which the errors named in `caught` are handled, and drops the uses that may fail with one. */
+function visitGuarded(body: SyntaxNode | undefined, caught: string, out: FactsBuilder): void {
+  const { references } = out.facts;
+  const before = references.length;
+  out.visit(body);
+  if (!FAILURES.test(caught)) return;
+  const inside = references.splice(before);
+  if (FAILURES.test(caught.replaceAll("TypeError", ""))) return;
+  for (const reference of inside) if (reference.use === "name") references.push(reference);
+}
 
 function visitMatch(node: SyntaxNode, out: FactsBuilder): void {
   let subject = out.visit(node.field("subject"));

@@ -1,9 +1,11 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
+import { OPERATOR, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder } from "../../facts_builder.ts";
+import { words } from "../../language.ts";
 
 const SEQUENCES = /^(pattern_list|tuple_pattern|list_pattern|tuple|list|expression_list)$/;
-const NEW_SCOPES = /^(function_definition|class_definition|lambda)$|comprehension$|^generator_expression$/;
+const OWN_SCOPES = words(`function_definition class_definition lambda generator_expression list_comprehension
+  set_comprehension dictionary_comprehension`);
 
 /** Whether a statement runs only under some condition, within its own function, class or file. */
 export function isConditional(node: SyntaxNode): boolean {
@@ -15,7 +17,12 @@ export function isConditional(node: SyntaxNode): boolean {
 /** Gives a name a value: as a local inside a function, and as a definition elsewhere. */
 export function declare(node: SyntaxNode, name: SyntaxNode, details: DefinitionDetails, out: FactsBuilder): void {
   if (out.local(name.text) !== undefined) return out.assign(name.text, details.value ?? UNKNOWN);
-  if (out.isInFunction()) return;
+  if (out.isInFunction()) {
+    // A global that starts as `None` holds what a function gives it.
+    const global = out.facts.definitions.find((one) => one.name === name.text && one.parent === TOP_LEVEL);
+    if (global?.kind === "variable") global.value ||= details.value;
+    return;
+  }
   const conditional = isConditional(node) || undefined;
   out.define(node, name, { ...details, conditional, ...conditional && { redefinition: undefined } });
 }
@@ -36,10 +43,12 @@ export function assignTo(target: SyntaxNode | undefined, value: TermId, out: Fac
     }, out);
   }
   if (target.type === "attribute") {
-    const owner = out.definitionBehind(out.visit(target.field("object")));
+    const [object, name] = [out.visit(target.field("object")), target.field("attribute")!];
+    const owner = out.definitionBehind(object);
     // Assigning to an attribute creates it.
-    if (owner !== undefined) out.defineAssignedField(owner, target.field("attribute")!, value);
-    else out.markOpaque(target.field("attribute")!);
+    if (owner !== undefined) return out.defineAssignedField(owner, name, value);
+    out.markOpaque(name);
+    out.refer(name, out.part(object, name.text), { use: "assign" });
   } else if (SEQUENCES.test(target.type)) {
     const hasRest = target.children.some(({ type }) => type.includes("splat"));
     if (!hasRest) out.refer(target, value, { use: "unpack", count: target.children.length });
@@ -70,6 +79,8 @@ export function bindTargets(target: SyntaxNode | undefined, out: FactsBuilder): 
 /** A name that is assigned anywhere in a function is local throughout it. */
 export function bindLocals(body: SyntaxNode | undefined, out: FactsBuilder): void {
   const globals = new Set<string>();
+  // Without `:=`, no expression assigns, and most of a body need not be looked into.
+  const hasWalrus = body?.text.includes(":=");
   body?.descend((node) => {
     const { type } = node;
     if (type === "global_statement") { for (const { text } of node.children) globals.add(text); }
@@ -80,6 +91,6 @@ export function bindLocals(body: SyntaxNode | undefined, out: FactsBuilder): voi
     else if (type === "import_statement" || type === "import_from_statement") {
       for (const name of node.fields("name")) bindTargets(name.field("alias") ?? name.child("identifier"), out);
     }
-    return !NEW_SCOPES.test(type);
+    return !OWN_SCOPES.has(type) && (hasWalrus || (type !== "call" && type !== "return_statement"));
   });
 }

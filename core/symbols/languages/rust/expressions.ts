@@ -1,33 +1,42 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { fillByCall, heldAs } from "../shared/calls.ts";
 import { ignored, lastChild, literal, scoped } from "../shared/handlers.ts";
-import { visitMacro } from "./macros.ts";
+import { useCompared, visitMacro } from "./macros.ts";
 import { CALLABLE_OR_VALUE, lastName, visitPath } from "./paths.ts";
 import { bindPattern, Coverage } from "./patterns.ts";
 import { POINTERS } from "./types.ts";
 
+/** By convention, the name of a type or a variant, and not that of a function or a constant. */
+const TYPE_NAME = /^[A-Z][a-z]/;
+
 const path: Handler = (node, out) => visitPath(node, node.type === "identifier" ? SPACE.value : CALLABLE_OR_VALUE, out);
-const unwrapped: Handler = (node, out) => out.part(out.visit(node.children[0]), OPERATOR.result);
+/** For an operator that takes a value out of one of some built-in types. */
+const unwraps = (...types: string[]): Handler => (node, out) =>
+  out.part(
+    out.useAs(node, out.visit(node.children[0]), out.union(types.map((type) => out.builtIn(type)))),
+    OPERATOR.result,
+  );
 
 /** Handlers for expressions and statements. Each expression gives its value. */
 export const EXPRESSIONS: Handlers = {
   identifier: path,
-  scoped_identifier: path,
   generic_function: path,
   self: (_, out) => out.local("self"),
   label: ignored,
   integer_literal: literal("number"),
   float_literal: literal("number"),
-  string_literal: ({ text }, out) => text.startsWith('"') ? out.builtIn("String") : UNKNOWN,
+  string_literal: ({ text }, out) => text.startsWith('"') ? heldAs(true, out.builtIn("String"), out) : UNKNOWN,
   boolean_literal: literal("bool"),
   parenthesized_expression: lastChild,
-  reference_expression: lastChild,
+  reference_expression: (node, out) => heldAs(true, out.visit(node.field("value")), out),
   unsafe_block: lastChild,
   else_clause: lastChild,
-  unary_expression: (node, out) => node.has("*") ? out.visit(node.children[0]) : void out.operand(node.children[0]),
-  try_expression: unwrapped,
-  await_expression: unwrapped,
+  unary_expression: (node, out) =>
+    node.has("*") ? heldAs(false, out.visit(node.children[0]), out) : void out.operand(node.children[0]),
+  try_expression: unwraps("Result", "Option"),
+  await_expression: unwraps("Future"),
   while_expression: scoped,
   async_block: (node, out) => void out.inFunction(UNKNOWN, () => out.visitChildren(node)),
   type_cast_expression: (node, out) => [out.operand(node.field("value")), out.visit(node.field("type"))][1],
@@ -40,9 +49,16 @@ export const EXPRESSIONS: Handlers = {
   call_expression: visitCall,
   macro_invocation: visitMacro,
 
+  scoped_identifier(node, out) {
+    const term = visitPath(node, CALLABLE_OR_VALUE, out);
+    // A variant that is only named is a literal that sets nothing.
+    const isVariant = node.role !== "function" && TYPE_NAME.test(lastName(node));
+    return isVariant ? out.refer(node, term, { use: "literal", fields: [], positional: 0 }) : term;
+  },
+
   binary_expression(node, out) {
-    if (node.has("==") || node.has("!=")) out.visitChildren(node);
-    else for (const operand of node.children) out.operand(operand);
+    if (!/^([!=]=|[<>]=?)$/.test(node.tokens[0] ?? "")) return node.children.forEach((operand) => out.operand(operand));
+    useCompared(node, out.visit(node.field("left")), out.visit(node.field("right")), out);
   },
 
   index_expression({ children: [collection, index] }, out) {
@@ -124,7 +140,7 @@ export const EXPRESSIONS: Handlers = {
       return name?.text ?? [];
     });
     if (!body.child("base_field_initializer")) out.refer(node, type, { use: "literal", fields });
-    return type;
+    return heldAs(false, type, out);
   },
 };
 
@@ -151,21 +167,17 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
     const turbofish = written.field("type_arguments")?.children[0];
     const asked = out.visit(turbofish) || expected;
     const result = out.useCall(name, out.useMember(receiver, name, SPACE.method), values);
-    const call = out.termAt(result);
-    if (name.text === "push" && call.op === "call") {
-      out.fill(
-        callee.field("value")!,
-        receiver,
-        out.builtIn("Vec", UNKNOWN),
-        out.builtIn("Vec", call.arguments[0] ?? UNKNOWN),
-      );
+    if (name.text === "push") fillByCall(callee.field("value")!, "Vec", result, out);
+    if (name.text === "to_string") return out.first(result, heldAs(false, out.builtIn("String"), out));
+    if (name.text === "flatten") {
+      return out.builtIn("Iterator", out.part(out.part(receiver, OPERATOR.element), OPERATOR.element));
     }
     if (name.text === "collect") {
       return isVecOfUnknown(asked, out)
         ? out.builtIn("Vec", out.part(receiver, OPERATOR.element))
         : turbofish && asked || UNKNOWN;
     }
-    return name.text === "clone" ? receiver : result;
+    return name.text === "clone" ? heldAs(false, receiver, out) : result;
   }
   const term = out.visit(callee);
   if (callee.text === "Vec::new") return out.builtIn("Vec", UNKNOWN);
@@ -175,6 +187,10 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
   const [owner, name] = [lastName(callee.field("path")), callee.field("name")?.text];
   if (POINTERS.test(owner) && (name === "new" || name === "clone") && given.length === 1) return out.visit(given[0]);
   const result = out.useCall(callee.field("name") ?? callee, term, values);
+  // A tuple struct can be made only where its fields are visible.
+  if (result && TYPE_NAME.test(name ?? callee.text) && !TYPE_NAME.test(owner)) {
+    out.useMember(result, callee, SPACE.value, "0");
+  }
   // These may be derived, or belong to a built-in type, and then give the type itself.
   const member = out.termAt(term);
   const isConstructor = (name === "default" || name === "from" || name === "new") && member.op === "member" &&

@@ -4,7 +4,7 @@ import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_buil
 import { ignored } from "../shared/handlers.ts";
 import { lastName } from "./paths.ts";
 import { bindPattern } from "./patterns.ts";
-import { bindTypeParameters } from "./types.ts";
+import { bindTypeParameters, declaredType } from "./types.ts";
 
 /** Traits that give a type no methods beyond those written in their `impl` and the universal ones. */
 const PLAIN_TRAIT =
@@ -200,20 +200,18 @@ function defineFunction(node: SyntaxNode, out: FactsBuilder): void {
       const pattern = parameter.field("pattern");
       if (parameter.type === "self_parameter" || pattern?.text === "self") {
         definition.receiver = true;
+        if (!pattern) definition.receiverForm = parameter.text.replace(/'\w+|^mut|\s/g, "");
         out.bind("self", out.instance(out.local("Self", SPACE.type) ?? UNKNOWN));
         return [];
       }
       if (parameter.type === "attribute_item") return [];
-      const type = out.visit(parameter.field("type"));
+      const type = declaredType(parameter.field("type"), out);
       bindPattern(pattern, type, out);
-      const need = parameter.type === "variadic_parameter"
-        ? "rest"
-        : /cfg\(/.test(attributesOf(parameter))
-        ? "optional"
-        : "required";
+      const isConditional = attributesOf(parameter).includes("cfg(");
+      const need = parameter.type === "variadic_parameter" ? "rest" : isConditional ? "optional" : "required";
       return [{ name: pattern?.text ?? parameter.text, type, typeText: parameter.field("type")?.text, need }];
     });
-    const declared = result ? out.visit(result) : out.builtIn("Nothing");
+    const declared = result ? declaredType(result, out) : out.builtIn("Nothing");
     definition.value = definition.async ? out.builtIn("Future", declared) : declared;
     out.inFunction(declared, () => out.visit(body, result && declared));
   });

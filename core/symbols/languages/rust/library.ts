@@ -10,6 +10,7 @@ const SHARED_BY_WRAPPERS = `and and_then or or_else map map_or map_or_else inspe
 export const LIBRARY: Library = {
   source: `
     ${[...NUMBERS, "bool", "String", "Nothing"].map((name) => `struct ${name};`).join(" ")}
+    struct Duration; struct Path; type PathBuf = Path;
     struct Future<T> { __result: T }
     struct Option<T> { __result: T, __element: T }
     impl<T> Option<T> {
@@ -42,6 +43,8 @@ export const LIBRARY: Library = {
       fn drain(self, range: _) -> Iterator<T>; fn first(self) -> Option<T>; fn last(self) -> Option<T>;
       fn last_mut(self) -> Option<T>; fn pop(self) -> Option<T>; fn pop_front(self) -> Option<T>; fn front(self) -> Option<T>;
       fn get(self, at: _) -> Option<T>; fn get_mut(self, at: _) -> Option<T>; fn retain(self, f: fn(T));
+      fn chunks(self, size: _) -> Iterator<Self>; fn windows(self, size: _) -> Iterator<Self>; fn to_vec(self) -> Self;
+      fn as_slice(self) -> Self; fn swap_remove(self, at: _) -> T;
       fn sort_by_key(self, f: fn(T)); fn sort_by(self, f: fn(T, T));
     }
     type VecDeque<T> = Vec<T>; type HashSet<T> = Vec<T>; type BTreeSet<T> = Vec<T>;
@@ -50,6 +53,12 @@ export const LIBRARY: Library = {
       fn get(self, key: _) -> Option<V>; fn get_mut(self, key: _) -> Option<V>; fn remove(self, key: _) -> Option<V>;
       fn keys(self) -> Iterator<K>; fn values(self) -> Iterator<V>; fn values_mut(self) -> Iterator<V>;
       fn iter(self) -> Iterator<(K, V)>; fn iter_mut(self) -> Iterator<(K, V)>; fn into_iter(self) -> Iterator<(K, V)>;
+      fn into_values(self) -> Iterator<V>; fn entry(self, key: _) -> Entry<K, V>;
+    }
+    struct Entry<K, V>;
+    impl<K, V> Entry<K, V> {
+      fn or_default(self) -> V; fn or_insert(self, value: _) -> V; fn or_insert_with(self, make: _) -> V;
+      fn and_modify(self, f: fn(V)) -> Self;
     }
     type BTreeMap<K, V> = HashMap<K, V>;
     struct Mutex<T>;
@@ -85,6 +94,8 @@ export const LIBRARY: Library = {
     Vec: "list",
     Option: "wrapper",
     Result: "wrapper",
+    Duration: "opaque",
+    Path: "opaque",
     Future: "pending",
     Nothing: "nothing",
   },

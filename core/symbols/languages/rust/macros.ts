@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { lastName } from "./paths.ts";
 import { bindPattern } from "./patterns.ts";
 
@@ -23,7 +24,8 @@ export function visitMacro(node: SyntaxNode, out: FactsBuilder): TermId {
 
   const array = out.tree.parseAgain("[", tokens.start + 1, tokens.end - 1, "\n];")?.children[0]?.children[0];
   if (name === "vec") return out.visit(array);
-  const [first] = array?.children.map((argument) => out.visit(argument)) ?? [];
+  const [first = UNKNOWN, second = UNKNOWN] = array?.children.map((argument) => out.visit(argument)) ?? [];
+  if (/assert_(eq|ne)$/.test(name)) useCompared(node, first, second, out);
   for (const text of array?.all("string_literal") ?? []) {
     // Only a constant can be lost from inside a format string; a variable there is local.
     for (const [, constant] of text.text.matchAll(/(?<!\{)\{([A-Z][A-Z\d_]+)[:}]/g)) {
@@ -32,8 +34,13 @@ export function visitMacro(node: SyntaxNode, out: FactsBuilder): TermId {
   }
   // A formatter has the method itself, and anything else has it from a trait.
   const isFormatter = out.current?.name === "fmt" || /^(f|fmt|formatter)$/.test(array?.children[0]?.text ?? "f");
-  if (/^write(ln)?$/.test(name) && !isFormatter) out.useMember(first!, node, SPACE.method, "write_fmt");
-  return name === "format" ? out.builtIn("String") : UNKNOWN;
+  if (/^write(ln)?$/.test(name) && !isFormatter) out.useMember(first, node, SPACE.method, "write_fmt");
+  return name === "format" ? heldAs(false, out.builtIn("String"), out) : UNKNOWN;
+}
+
+/** Records that a value is compared with another. Only a number or a truth value says what the first must be. */
+export function useCompared(node: SyntaxNode, value: TermId, other: TermId, out: FactsBuilder): void {
+  if (other === out.builtIn("number") || other === out.builtIn("bool")) out.useAs(node, value, other);
 }
 
 /** `matches!(value, pattern)` is read again as the two halves of a `match`. */

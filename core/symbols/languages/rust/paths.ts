@@ -8,7 +8,7 @@ export const CALLABLE_OR_VALUE = SPACE.value | SPACE.method;
 /** Records the uses in a path, whose last part is in `space`. A path in a `use` list continues from `base`. */
 export function visitPath(node: SyntaxNode | undefined, space: number, out: FactsBuilder, base?: TermId): TermId {
   if (!node) return base ?? UNKNOWN;
-  if (base === undefined && /^(self|super(::super)*)$/.test(node.text)) {
+  if (base === undefined && node.type !== "identifier" && /^(self|super(::super)*)$/.test(node.text)) {
     return moduleAbove(node.text.match(/super/g)?.length ?? 0, out);
   }
   switch (node.type) {
@@ -49,6 +49,8 @@ export function inlineModules(out: FactsBuilder): number[] {
 
 /** The last name in a path, without type arguments. */
 export function lastName(node: SyntaxNode | undefined): string {
+  const name = node?.field("name") ?? node;
+  if (name?.type === "identifier" || name?.type === "type_identifier") return name.text;
   return /(\w+)\W*$/.exec(node?.text.replace(/<.*/s, "") ?? "")?.[1] ?? "";
 }
 

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { lastName, visitPath } from "./paths.ts";
 
 /** What the arms of a match test at each place in the value, such as "/Some/0". */
@@ -39,7 +40,11 @@ export function bindPattern(
   const constructor = (path: SyntaxNode | undefined, space: number) => {
     const type = visitPath(path, space, out);
     const term = out.termAt(type);
-    coverage?.variant(place, term.op === "member" ? out.instance(term.of) : value, lastName(path));
+    coverage?.variant(
+      place,
+      term.op === "member" ? out.instance(term.of) : out.first(value, out.instance(type)),
+      lastName(path),
+    );
     return type;
   };
   const unit = (path: SyntaxNode) =>
@@ -59,8 +64,10 @@ export function bindPattern(
       return pattern.children.forEach(same);
     case "mut_pattern":
     case "ref_pattern":
-    case "reference_pattern":
-      return same(pattern.children.filter(({ type }) => type !== "mutable_specifier")[0]);
+    case "reference_pattern": {
+      const held = pattern.type === "mut_pattern" ? value : heldAs(pattern.type === "ref_pattern", value, out);
+      return bindPattern(pattern.children.find(({ type }) => type !== "mutable_specifier"), held, out, coverage, place);
+    }
     case "tuple_pattern":
       return bindItems(
         pattern,

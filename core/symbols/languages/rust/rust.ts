@@ -1,7 +1,9 @@
 import { enclosingSymbols, ownerOf } from "../../code_symbols.ts";
 import type { CodeSymbol, Language, Place, Project } from "../../language.ts";
 import { folderOf, joinPath } from "../../paths.ts";
+import { markAliasedTypes } from "../shared/aliases.ts";
 import { factsOf } from "../shared/handlers.ts";
+import { repeats } from "../shared/repeats.ts";
 import { clashWithUse } from "./clash_with_use.ts";
 import { crateRoot, findCrate, findModule, moduleFolder } from "./crates.ts";
 import { EXPRESSIONS } from "./expressions.ts";
@@ -12,7 +14,7 @@ import { USES } from "./uses.ts";
 
 const HANDLERS = { ...TYPES, ...EXPRESSIONS, ...ITEMS, ...USES };
 
-/** Rust. A reference or a smart pointer is as good as what it points to, and an `impl` block is an extension. */
+/** Rust. A reference or a smart pointer has the members of what it points to, and an `impl` block is an extension. */
 export const rust: Language = {
   name: "rust",
   grammars: { ".rs": "rust" },
@@ -25,10 +27,20 @@ export const rust: Language = {
   findGlobal: findCrate,
   extensionFiles,
   clashes: clashWithUse,
+  localFaults(node) {
+    // A field may be set once under each `cfg`.
+    const fields = node.type === "field_initializer_list" && !node.text.includes("#[") ? node.children : [];
+    return repeats("field", fields.map((field) => field.field("field") ?? field));
+  },
   // A crate's prelude may bring anything but the standard library's names.
   mayProvide: (wildcard, name) =>
     name.startsWith("std.") ? name.startsWith(`${wildcard.replace(/\.prelude$/, "")}.`) : !wildcard.startsWith("std."),
-  extract: (tree) => factsOf(tree, HANDLERS),
+
+  extract(tree) {
+    const facts = factsOf(tree, HANDLERS);
+    markAliasedTypes(facts);
+    return facts;
+  },
 
   canAccess({ file, definition: { visibility, parent } }, from, _, project) {
     const roots = [file, from.file].map(({ path }) => crateRoot(path, project));

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { SPACE, UNKNOWN } from "../../facts.ts";
+import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { ignored, lastChild, literal } from "../shared/handlers.ts";
 import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { lastName, visitPath } from "./paths.ts";
@@ -20,7 +21,7 @@ export const TYPES: Handlers = {
   type_identifier: named,
   scoped_type_identifier: named,
   primitive_type: ({ text }, out) => out.builtIn(text === "str" ? "String" : text),
-  reference_type: lastChild,
+  reference_type: (node, out) => heldAs(true, out.visit(node.children.at(-1)), out),
   pointer_type: lastChild,
   abstract_type: lastChild,
   dynamic_type: lastChild,
@@ -49,6 +50,13 @@ export const TYPES: Handlers = {
     return out.signature(parameters, out.visit(node.field("return_type")));
   },
 };
+
+/** Visits the type of a parameter or a result, which is no reference unless it says so. */
+export function declaredType(node: SyntaxNode | undefined, out: FactsBuilder): TermId {
+  const type = out.visit(node);
+  const isOwned = /^((scoped_)?type_identifier|(primitive|generic)_type)$/.test(node?.type ?? "");
+  return isOwned && !POINTERS.test(lastName(node)) ? heldAs(false, type, out) : type;
+}
 
 /** Declares the type parameters of an item, with the bounds of its `where` clause. */
 export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | undefined {

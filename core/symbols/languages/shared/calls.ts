@@ -1,6 +1,10 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder } from "../../facts_builder.ts";
+import { memo } from "../../memo.ts";
+
+/** What `heldAs` has given, since most parameters and references ask for it. */
+const heldTerms = new WeakMap<FactsBuilder, Map<TermId, TermId>>();
 
 /** The instance that `this` is, seen as its supertypes. */
 export function superOf(out: FactsBuilder): TermId {
@@ -22,8 +26,8 @@ export function inCallOrder(given: Argument[]): Argument[] {
 
 /** Records that an override must have every parameter of the inherited method, as a call of that method would. */
 export function useOverridden(name: SyntaxNode, inherited: TermId, parameters: Parameter[], out: FactsBuilder): void {
-  const given = parameters.map(({ need }) => ({ node: undefined, spread: need === "rest" }));
-  out.useCall(name, out.member(inherited, name.text, SPACE.method), given);
+  const [of, spread] = [out.member(inherited, name.text, SPACE.method), parameters.some(({ need }) => need === "rest")];
+  out.refer(name, out.term({ op: "call", of, arguments: parameters.map(({ type }) => type), spread }), { use: "call" });
 }
 
 /** Gives a collection that began as an empty `type` the types of what a call of one of its methods puts into it. */
@@ -38,7 +42,7 @@ export function fillByCall(collection: SyntaxNode, type: string, call: TermId, o
 /** The same value, known to be held through a pointer or a reference, or known not to be. */
 export function heldAs(pointer: boolean, value: TermId, out: FactsBuilder): TermId {
   const term = out.termAt(value);
-  return value && out.term(
-    term.op === "instance" ? { ...term, pointer } : { op: "instance", of: value, arguments: [], pointer },
-  );
+  const held = () =>
+    out.term(term.op === "instance" ? { ...term, pointer } : { op: "instance", of: value, arguments: [], pointer });
+  return value && memo(memo(heldTerms, out, () => new Map()), pointer ? value : -value, held);
 }

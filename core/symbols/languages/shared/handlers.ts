@@ -15,6 +15,11 @@ export const firstChild: Handler = (node, out, expected) => out.visit(node.child
 /** For a node that stands for its last child. */
 export const lastChild: Handler = (node, out, expected) => out.visit(node.children.at(-1), expected);
 
+/** For a statement that tests a condition, which a promise would always pass. */
+export const conditional: Handler = (node, out) => {
+  for (const part of node.children) part.role === "condition" ? out.operand(part) : out.visit(part);
+};
+
 /** For a literal of a built-in type. */
 export function literal(type: string): Handler {
   return (node, out) => {

@@ -3,7 +3,7 @@ import { SPACE, type TermId, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { declareType, defineValue } from "./declarations.ts";
 import { defineFunction } from "./functions.ts";
-import { isTyped, typeText } from "./syntax.ts";
+import { isTyped, propertyMarks, typeText } from "./syntax.ts";
 import { typeArguments } from "./types.ts";
 
 /** Handlers for classes. */
@@ -58,11 +58,18 @@ function visitMember(node: SyntaxNode, type: TermId, out: FactsBuilder): void {
   };
   if (details.overrides) out.useMember(out.term({ op: "super", of: self }), name, SPACE.value);
   if (node.type.endsWith("field_definition")) {
-    return void defineValue(node, name, node.field("value"), details, out, self);
+    return void defineValue(node, name, node.field("value"), { ...details, ...propertyMarks(node) }, out, self);
   }
 
   const kind = accessor ? "field" : name.text === "constructor" ? "constructor" : "method";
-  const index = defineFunction(node, name, node, { ...details, kind }, out, self);
+  const index = defineFunction(
+    node,
+    name,
+    node,
+    { ...details, kind, final: accessor === "get" || undefined },
+    out,
+    self,
+  );
   if (kind === "constructor") defineParameterProperties(node, index, out);
 }
 
@@ -76,6 +83,7 @@ function defineParameterProperties(constructor: SyntaxNode, index: number, out: 
       value: out.facts.definitions[index]!.parameters![at]?.type,
       typeText: typeText(parameter.field("type")),
       redefinition: "fails",
+      ...propertyMarks(parameter),
     });
   });
 }

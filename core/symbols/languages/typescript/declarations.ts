@@ -1,5 +1,5 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type Definition, SPACE, type TermId } from "../../facts.ts";
+import { type Definition, OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { bindTypeParameters, defineFunction, functionValue } from "./functions.ts";
 import { destructure } from "./patterns.ts";
@@ -101,7 +101,9 @@ export function defineValue(
     if (self) out.bind("this", self);
     const object = annotation ? undefined : objectIn(value);
     const declared = out.visit(annotation);
+    if (object) out.visit(value?.field("function"));
     const initial = object ? defineObject(object, out) : out.flow(value, declared);
+    if (object && value!.has("const") && standsForEnum(name, out)) markAsEnum(initial, out);
     definition.value = annotation ? declared : initial;
   });
 }
@@ -141,17 +143,39 @@ export function defineObject(object: SyntaxNode, out: FactsBuilder): TermId {
   return self;
 }
 
-/** The literal in `{...}`, `{...} as const` or `Object.freeze({...})`. */
+/** Whether the file makes a type of an object's values, as in `typeof Color[keyof typeof Color]`. */
+function standsForEnum(name: SyntaxNode | string, out: FactsBuilder): boolean {
+  return typeof name === "object" && out.tree.source.includes(`keyof typeof ${name.text}]`);
+}
+
+/** Makes the fields of the object that was just recorded its variants, if all of them are strings. */
+function markAsEnum(object: TermId, out: FactsBuilder): void {
+  const [type, ...fields] = out.facts.definitions.slice(out.definitionBehind(object));
+  if (fields.length === 0 || !fields.every(({ value = UNKNOWN }) => out.termAt(value).op === "constant")) return;
+  type!.kind = "enum";
+  for (const field of fields) Object.assign(field, { kind: "variant", value: object });
+  out.facts.definitions.push({ ...fields[0]!, name: OPERATOR.index, kind: "field", hash: 0 });
+}
+
+/** The literal in `{...}`, `{...} as const`, `Object.freeze({...})` or Zod's `z.object({...})`. */
 function objectIn(value: SyntaxNode | undefined): SyntaxNode | undefined {
   if (value?.type === "as_expression" && value.has("const")) return objectIn(value.children[0]);
-  if (value?.field("function")?.text === "Object.freeze") return objectIn(value.field("arguments")?.children[0]);
+  if (/^(Object\.freeze|z\.object)$/.test(value?.field("function")?.text ?? "")) {
+    return objectIn(value!.field("arguments")?.children[0]);
+  }
   return value?.type === "object" ? value : undefined;
 }
 
 function declareFunction(node: SyntaxNode, out: FactsBuilder): void {
   const name = node.field("name")!;
-  if (!isTopLevel(node)) return out.bind(name.text, functionValue(node, out, 0));
-  const isModule = isTyped(out) || out.tree.root.children.some(({ type }) => /^(im|ex)port_statement$/.test(type));
+  if (!isTopLevel(node)) {
+    return out.bind(
+      name.text,
+      isHandedOut(node, name) ? defineClosure(node, name, node, out) : functionValue(node, out, 0),
+    );
+  }
+  const { root } = out.tree;
+  const isModule = isTyped(out) || root.child("import_statement") || root.child("export_statement");
   const redefinition = !node.field("body") ? undefined : isModule ? "fails" : "replaces";
   defineFunction(node, name, node, {
     kind: "function",
@@ -179,9 +203,23 @@ function declareVariables(node: SyntaxNode, out: FactsBuilder): void {
       defineValue(declarator, pattern, value, details, out);
       continue;
     }
+    if (isFunction(value) && !annotation && isHandedOut(node, pattern)) {
+      out.bind(pattern.text, defineClosure(declarator, pattern, value!, out));
+      continue;
+    }
     const declared = out.visit(annotation);
     const initial = out.flow(value, declared);
     const define = (name: SyntaxNode, part: TermId) => void out.define(name, name, { ...details, value: part });
     destructure(pattern, annotation ? declared : initial, out, isTopLevel(node) ? define : undefined);
   }
+}
+
+/** Whether a local is in the object that its function returns, as the methods of a factory or a hook are. */
+function isHandedOut(declaration: SyntaxNode, name: SyntaxNode): boolean {
+  const returned = declaration.parent!.child("return_statement")?.child("object");
+  return !!returned?.all("shorthand_property_identifier").some(({ text }) => text === name.text);
+}
+
+function defineClosure(declaration: SyntaxNode, name: SyntaxNode, node: SyntaxNode, out: FactsBuilder): TermId {
+  return out.definition(defineFunction(declaration, name, node, { kind: "function", space: SPACE.none }, out));
 }

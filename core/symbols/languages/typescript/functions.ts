@@ -5,7 +5,7 @@ import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { needOf } from "./parameter_needs.ts";
 import { destructure, namesIn } from "./patterns.ts";
-import { isTyped, typeText } from "./syntax.ts";
+import { allowsNothing, isTyped, typeText } from "./syntax.ts";
 
 /** What a function's syntax says about it. */
 type Shape = Required<Pick<Definition, "parameters" | "value">> & Partial<Definition>;
@@ -35,7 +35,10 @@ export function functionValue(node: SyntaxNode, out: FactsBuilder, expected: Ter
   const { parameters, value } = out.inBlock(() =>
     visitFunction(node, out, self, (at) => out.expected(expected, at), isTyped(out) ? out.resultOf(expected) : UNKNOWN)
   );
-  return out.signature(parameters.map(({ type }) => type), value);
+  return out.signature(
+    parameters.filter(({ need }) => need === "required" || !isTyped(out)).map(({ type }) => type),
+    value,
+  );
 }
 
 /** Declares the type parameters of a function or a type. */
@@ -47,8 +50,9 @@ export function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[
   return bindTypeVariables(node.field("type_parameters")?.children, (one) => one.field("name"), visitBound, out);
 }
 
-function accessorOf({ parameters: [written], value, typeText }: Shape): Partial<Definition> {
-  return written ? { value: written.type, typeText: written.typeText } : { value, typeText };
+function accessorOf({ parameters: [written], value, typeText, nullable }: Shape): Partial<Definition> {
+  const isSetter = written && written.need !== "rest";
+  return isSetter ? { value: written.type, typeText: written.typeText } : { value, typeText, nullable };
 }
 
 function visitFunction(
@@ -74,12 +78,11 @@ function visitFunction(
   }, async);
   const inferred = out.union(seen);
   const value = annotation || node.has("*") ? declared : async ? out.builtIn("Promise", inferred) : inferred;
-  const nullable = /\|\s*(null|undefined)$/.test(annotation?.child("union_type")?.text ?? "") || undefined;
   return {
     parameters,
     typeParameters,
     async,
-    nullable,
+    nullable: allowsNothing(annotation),
     value: out.first(documented(node, /^returns?$/, out)?.type ?? UNKNOWN, value),
     typeText: typeText(annotation),
   };
@@ -108,15 +111,8 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
     const optional = fallback || doc?.optional || item.type === "optional_parameter" ||
       item.type === "assignment_pattern" ||
       /\bvoid$/.test(annotation?.text ?? "");
-    const need = isRest
-      ? "rest"
-      : optional
-      ? "optional"
-      : isTyped(out)
-      ? "required"
-      : pattern.type === "identifier"
-      ? needOf(name, node)
-      : "required";
+    const needInBody = () => !isTyped(out) && pattern.type === "identifier" ? needOf(name, node) : "required";
+    const need = isRest ? "rest" : optional ? "optional" : needInBody();
     parameters.push({ name, type, typeText: typeText(annotation), need });
   }
   // JavaScript ignores extra arguments.
@@ -139,7 +135,7 @@ function bindHoisted(body: SyntaxNode | undefined, out: FactsBuilder): void {
   if (!body?.text.includes("var ")) return;
   body.descend((node) => {
     for (const declarator of node.type === "variable_declaration" ? node.children : []) {
-      for (const name of namesIn(declarator.field("name"))) out.bind(name, UNKNOWN);
+      for (const { text } of namesIn(declarator.field("name"))) out.bind(text, UNKNOWN);
     }
     return !node.type.endsWith("expression") && !node.type.includes("function");
   });

@@ -97,7 +97,7 @@ function exportedValue(node: SyntaxNode, name: SyntaxNode | string, value: Synta
   const details = { kind: "variable", space: SPACE.none } as const;
   return out.definition(
     isFunction(value) || value.type === "method_definition"
-      ? defineFunction(node, name, value, { ...details, kind: "function" }, out)
+      ? defineFunction(node, name, value, { ...details, kind: value.has("get") ? "field" : "function" }, out)
       : defineValue(node, name, value, details, out),
   );
 }

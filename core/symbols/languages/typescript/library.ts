@@ -7,6 +7,8 @@ export const LIBRARY: Library = {
     interface Number {}
     interface Boolean {}
     interface Void {}
+    interface Guard<T> { __narrowed: T }
+    declare class Date {}
     interface Array<T> extends Iterable<T> {
       __index: T;
       at(i): T; pop(): T; shift(): T; push(...items: T[]); unshift(...items: T[]);
@@ -35,6 +37,14 @@ export const LIBRARY: Library = {
     interface Omit<T> extends T {}
     interface Pick<T> extends T {}
     type FC<P> = (props: P) => any;
+    interface Context<T> {}
+    declare function createContext<T>(initial: T): Context<T>;
+    declare function useContext<T>(context: Context<T>): T;
+    declare function useState<T>(initial?): [T, any];
+    declare function memo<T>(component: T): T;
+    declare function forwardRef<E, P>(render): (props: P) => any;
+    declare function useMemo<T>(make: () => T, dependencies): T;
+    declare function useCallback<T>(callback: T, dependencies): T;
     declare const Object: { freeze<T>(value: T): T; values<V>(record: Record<any, V>): V[]; entries<V>(record: Record<any, V>): [string, V][] };
     declare const Array: { from<T>(items: Iterable<T>): T[] };
     declare class Error {}
@@ -64,6 +74,13 @@ export const LIBRARY: Library = {
       prependListener prependOnceListener eventNames setMaxListeners getMaxListeners getEventListeners
       addAbortListener defaultMaxListeners captureRejections captureRejectionSymbol errorMonitor EventEmitter init`,
     ),
+    Set: words(`size has delete clear keys entries union intersection difference symmetricDifference isSubsetOf
+      isSupersetOf isDisjointFrom`),
+    Date: words(
+      `now parse UTC getTime setTime getDay getUTCDay getYear setYear getTimezoneOffset toJSON toTemporalInstant
+      ${"ISO UTC GMT Date Time LocaleDate LocaleTime".replace(/\w+/g, "to$&String")}
+      ${"FullYear Month Date Hours Minutes Seconds Milliseconds".replace(/\w+/g, "get$& set$& getUTC$& setUTC$&")}`,
+    ),
     Boolean: new Set(),
     Void: new Set(),
     Iterable: words("next return throw map filter take drop flatMap reduce toArray forEach some every find"),
@@ -81,6 +98,7 @@ export const LIBRARY: Library = {
     Boolean: "boolean",
     Array: "list",
     Record: "map",
+    Date: "opaque",
     Promise: "pending",
     Void: "nothing",
   },

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
+import { markUsed } from "./narrowing.ts";
 import { isTyped, propertyName } from "./syntax.ts";
 
 /** Takes a value apart by a pattern, and hands each name with its part to `declare`. By default they become locals. */
@@ -15,7 +16,10 @@ export function destructure(
     const name = propertyName(key);
     if (name === undefined) return out.visit(key);
     // JavaScript lets a property with a default be absent.
-    return hasDefault && !isTyped(out) ? out.member(value, name) : out.useMember(value, key, SPACE.any, name);
+    if (hasDefault && !isTyped(out)) return out.member(value, name);
+    const member = out.useMember(value, key, SPACE.any, name);
+    if (hasDefault) markUsed(member, out);
+    return member;
   };
   switch (pattern?.type) {
     case "identifier":
@@ -48,9 +52,9 @@ export function destructure(
 }
 
 /** The names that a pattern declares. */
-export function namesIn(pattern: SyntaxNode | undefined): string[] {
+export function namesIn(pattern: SyntaxNode | undefined): SyntaxNode[] {
   if (pattern?.type === "identifier" || pattern?.type === "shorthand_property_identifier_pattern") {
-    return [pattern.text];
+    return [pattern];
   }
   return pattern?.children.filter(({ role }) => role !== "right" && role !== "key").flatMap(namesIn) ?? [];
 }

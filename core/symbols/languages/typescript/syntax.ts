@@ -1,6 +1,6 @@
 // Questions about TypeScript and JavaScript syntax that several groups of handlers ask.
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import type { Visibility } from "../../facts.ts";
+import type { Definition, Visibility } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
 
 /** Whether a compiler checks this file's types. */
@@ -44,4 +44,30 @@ export function requiredSpecifier(node: SyntaxNode | undefined): SyntaxNode | un
 /** A type annotation without its colon. */
 export function typeText(annotation: SyntaxNode | undefined): string | undefined {
   return annotation?.text.replace(/^:/, "").replace(/\s+/g, " ").trim();
+}
+
+/** The operators that take only numbers. */
+export const NUMERIC = /^([-*/%]|\*\*)$/;
+
+/** The grammar nests `A | B | C` to the left. */
+export function flattened(node: SyntaxNode): SyntaxNode[] {
+  return node.children.flatMap((child) => child.type === node.type ? flattened(child) : [child]);
+}
+
+/** Whether an annotation allows `null` or `undefined`, itself or as what a promise gives. */
+export function allowsNothing(annotation: SyntaxNode | undefined): true | undefined {
+  let type = annotation?.children[0];
+  if (type?.type === "generic_type" && type.field("name")?.text === "Promise") {
+    type = type.field("type_arguments")?.children[0];
+  }
+  return type?.type === "union_type" && flattened(type).some(({ text }) => /^(null|undefined)$/.test(text)) ||
+    undefined;
+}
+
+/** What the marks on a property of a class or an interface say about it. */
+export function propertyMarks(property: SyntaxNode): Pick<Definition, "nullable" | "final"> {
+  return {
+    nullable: property.has("?") || allowsNothing(property.field("type")),
+    final: property.has("readonly") || undefined,
+  };
 }

@@ -1,9 +1,9 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
-import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
-import { firstChild, ignored, scoped } from "../shared/handlers.ts";
+import { type Definition, OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
+import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { firstChild, scoped } from "../shared/handlers.ts";
 import { defineFunction, functionValue } from "./functions.ts";
-import { propertyName, typeText, unquoted } from "./syntax.ts";
+import { flattened, propertyMarks, propertyName, typeText, unquoted } from "./syntax.ts";
 
 const PREDEFINED: Record<string, string> = { string: "String", number: "Number", boolean: "Boolean", void: "Void" };
 
@@ -26,8 +26,10 @@ export const TYPES: Handlers = {
   constructor_type: (node, out) => void functionValue(node, out, UNKNOWN),
   call_signature: (node, out) => void defineFunction(node, OPERATOR.call, node, { kind: "method" }, out),
   construct_signature: (node, out) => void functionValue(node, out, UNKNOWN),
-  type_predicate: (node, out) => void out.visit(node.field("type")),
-  asserts: ignored,
+  type_predicate: (node, out) => out.builtIn("Guard", out.visit(node.field("type"))),
+  type_predicate_annotation: firstChild,
+  asserts_annotation: firstChild,
+  asserts: (node, out) => out.visit(node.child("type_predicate")),
   required_parameter: (node, out) => out.visit(node.field("type")),
   optional_parameter: (node, out) => void out.visit(node.field("type")),
   infer_type: (node, out) => void out.bindTypeVariable(node.children[0]!.text),
@@ -41,6 +43,8 @@ export const TYPES: Handlers = {
     const of = out.visit(object);
     const name = key?.child("string");
     if (name) return out.useMember(of, name, SPACE.any, unquoted(name));
+    // These are the values of an object that stands for an enum.
+    if (key?.text === `keyof ${object?.text.replace(/^\((.*)\)$/, "$1")}`) return out.part(of, OPERATOR.index);
     return out.visit(key) === out.builtIn("Number") ? out.part(of, OPERATOR.index) : UNKNOWN;
   },
 
@@ -50,11 +54,18 @@ export const TYPES: Handlers = {
   },
 
   intersection_type: anonymousType,
-  object_type: anonymousType,
+
+  object_type(node, out) {
+    const [only, ...others] = node.children, clause = only?.child("mapped_type_clause");
+    const value = only?.child("type_annotation");
+    if (!clause || !value || others.length > 0 || clause.field("alias")) return anonymousType(node, out);
+    // `{ [key in Keys]: Value }` is a record.
+    return out.inBlock(() => out.builtIn("Record", out.visit(clause), out.visit(value)));
+  },
 
   mapped_type_clause(node, out) {
     out.bindTypeVariable(node.field("name")!.text);
-    out.visit(node.field("type"));
+    return out.visit(node.field("type"));
   },
 
   index_signature(node, out) {
@@ -67,18 +78,15 @@ export const TYPES: Handlers = {
     const name = node.field("name");
     if (propertyName(name) === undefined) return out.visitChildren(node);
     const details = { kind: "field", name: unquoted(name!), required: !node.has("?"), redefinition: "fails" } as const;
-    out.define(node, name, details, (field) => {
+    out.define(node, name, { ...details, ...propertyMarks(node) }, (field) => {
       field.value = out.visit(node.field("type"));
       field.typeText = typeText(node.field("type"));
     });
   },
 
   method_signature(node, out) {
-    const kind = node.has("get") || node.has("set")
-      ? "field"
-      : node.field("name")?.text === "constructor"
-      ? "constructor"
-      : "method";
+    const callable = node.field("name")?.text === "constructor" ? "constructor" : "method";
+    const kind = node.has("get") || node.has("set") ? "field" : callable;
     const required = !node.has("?") && node.parent?.type !== "class_body";
     defineFunction(node, node.field("name"), node, { kind, required }, out, out.local("this"));
   },
@@ -99,29 +107,48 @@ export function visitTypeBody(node: SyntaxNode, out: FactsBuilder): void {
 }
 
 function visitGeneric(node: SyntaxNode, out: FactsBuilder): TermId {
-  const [type, given] = [typeName(node.field("name")!, out), typeArguments(node, out)];
-  const keys = node.field("name")!.text === "Omit" ? node.field("type_arguments")?.children[1] : undefined;
-  const omitted = keys?.type === "union_type" ? flattened(keys) : keys ? [keys] : [];
-  if (!keys || !omitted.every((key) => key.child("string"))) return out.instance(type, given);
+  const name = node.field("name")!;
+  const [type, given] = [typeName(name, out), typeArguments(node, out)];
+  const [first = UNKNOWN] = given;
+  if (name.text === "ReturnType") return out.resultOf(first);
+  if (name.text === "Awaited") return out.part(first, OPERATOR.result);
+  if (/^z\.(infer|input|output)$/.test(name.text)) return first;
+
+  const keys = name.text === "Pick" || name.text === "Omit" ? keysIn(node.field("type_arguments")?.children[1]) : [];
+  if (name.text === "Pick") { for (const key of keys) out.useMember(first, key, SPACE.any, unquoted(key)); }
+  if (name.text !== "Omit" || keys.length === 0) return out.instance(type, given);
   // What is omitted is declared again as optional, which lifts the requirement.
-  const details: DefinitionDetails = { kind: "interface", space: SPACE.none, abstract: true, supertypes: [given[0]!] };
-  return out.instance(out.definition(out.define(node, undefined, details, () => {
-    for (const key of omitted) out.define(key, unquoted(key.child("string")!), { kind: "field", space: SPACE.none });
-  })));
+  return defineUnnamed(node, out, (definition) => {
+    definition.supertypes = [first];
+    for (const key of keys) out.define(key, unquoted(key), { kind: "field", space: SPACE.none });
+  });
+}
+
+/** The strings of a type that lists nothing else. */
+function keysIn(type: SyntaxNode | undefined): SyntaxNode[] {
+  const keys = (type?.type === "union_type" ? flattened(type) : [type]).map((key) => key?.child("string"));
+  return keys.every((key) => key !== undefined) ? keys : [];
 }
 
 function anonymousType(node: SyntaxNode, out: FactsBuilder): TermId {
-  const details = { kind: "interface", space: SPACE.none, abstract: true } as const;
-  return out.instance(out.definition(out.define(node, undefined, details, () => visitTypeBody(node, out))));
+  return defineUnnamed(node, out, () => visitTypeBody(node, out));
+}
+
+/** Records a type without a name. It passes on the type parameters of the declaration that it is in. */
+function defineUnnamed(node: SyntaxNode, out: FactsBuilder, fill: (definition: Definition) => void): TermId {
+  const typeParameters = out.current?.typeParameters ??
+    out.facts.definitions[out.current?.parent ?? -1]?.typeParameters;
+  const index = out.define(
+    node,
+    undefined,
+    { kind: "interface", space: SPACE.none, abstract: true, typeParameters },
+    fill,
+  );
+  return out.instance(out.definition(index), typeParameters?.map((name) => out.local(name, SPACE.type) ?? UNKNOWN));
 }
 
 function typeName(node: SyntaxNode, out: FactsBuilder): TermId {
   if (node.type !== "nested_type_identifier") return out.useName(node, SPACE.type);
   const module = node.field("module")!;
   return out.useMember(module.type === "identifier" ? out.useName(module) : out.visit(module), node.field("name"));
-}
-
-/** The grammar nests `A | B | C` to the left. */
-function flattened(node: SyntaxNode): SyntaxNode[] {
-  return node.children.flatMap((child) => child.type === node.type ? flattened(child) : [child]);
 }

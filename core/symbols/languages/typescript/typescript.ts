@@ -3,16 +3,27 @@ import { TOP_LEVEL } from "../../facts.ts";
 import { foldersAbove, joinPath } from "../../paths.ts";
 import type { Language } from "../../language.ts";
 import { factsOf } from "../shared/handlers.ts";
+import { CALLS } from "./calls.ts";
 import { CLASSES } from "./classes.ts";
 import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { findModule } from "./find_module.ts";
 import { IMPORTS_AND_EXPORTS } from "./imports_and_exports.ts";
 import { LIBRARY } from "./library.ts";
-import { STATEMENTS } from "./statements.ts";
+import { LITERALS } from "./literals.ts";
+import { localFaults, STATEMENTS } from "./statements.ts";
 import { TYPES } from "./types.ts";
 
-const HANDLERS = { ...TYPES, ...EXPRESSIONS, ...STATEMENTS, ...DECLARATIONS, ...CLASSES, ...IMPORTS_AND_EXPORTS };
+const HANDLERS = {
+  ...TYPES,
+  ...EXPRESSIONS,
+  ...CALLS,
+  ...LITERALS,
+  ...STATEMENTS,
+  ...DECLARATIONS,
+  ...CLASSES,
+  ...IMPORTS_AND_EXPORTS,
+};
 
 /** TypeScript and JavaScript, which import each other and so are one language here. */
 export const typescript: Language = {
@@ -32,6 +43,7 @@ export const typescript: Language = {
   bareMembers: "none",
   typing: "structural",
   findModule,
+  localFaults,
 
   repair: (source) =>
     source.replace(/\bexport type(?= \*)/g, "export     ")

@@ -1,0 +1,40 @@
+import { isType } from "../../symbols/facts.ts";
+import type { CodeSymbol } from "../../symbols/language.ts";
+import type { Site, UseCheck } from "./code_rule.ts";
+import { breakAt, changeSpot, quoted, resolve, scopeOf } from "./sites.ts";
+
+const WORDS = {
+  assign: { became: "read-only", uses: "adds an assignment to it", fix: "stop assigning to" },
+  construct: { became: "abstract", uses: "adds code that makes one", fix: "make a subclass of" },
+  implement: { became: "final", uses: "adds a subclass of it", fix: "stop extending" },
+};
+
+/** One side makes a field read-only or a class abstract or final, and the other adds the use that this forbids. */
+export const forbiddenUse: UseCheck = (use) => {
+  const kind = use.own.reference.use;
+  if (kind !== "assign" && kind !== "construct" && kind !== "implement") return undefined;
+  const symbol = forbiddenAt(use.merged);
+  if (!symbol || forbiddenAt(use.own) || !use.other.changed.has(symbol.file.path)) return undefined;
+  const { became, uses, fix } = WORDS[kind];
+  return breakAt(use, {
+    scope: scopeOf(symbol),
+    change: changeSpot(use, symbol),
+    did: `makes ${quoted(symbol)} ${became}`,
+    uses,
+    fix: `${fix} ${quoted(symbol)}, or ask ${use.other.name} to allow it`,
+  });
+};
+
+/** The definition that forbids what a site does. */
+function forbiddenAt(site: Site): CodeSymbol | undefined {
+  const { targets, value } = resolve(site);
+  if (site.reference.use === "assign") {
+    return targets.every(({ definition }) => definition.final) ? targets[0] : undefined;
+  }
+  if (value.kind !== "type") return undefined;
+  const { file, definition } = value.symbol;
+  if (site.reference.use === "construct") return definition.abstract ? value.symbol : undefined;
+  return definition.supertypes?.map((term) => site.resolver.evaluate(file, term))
+    .flatMap((supertype) => supertype.kind === "instance" ? [supertype.symbol] : [])
+    .find(({ definition }) => isType(definition) && definition.final);
+}

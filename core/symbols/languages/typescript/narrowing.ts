@@ -1,0 +1,60 @@
+// What code has found out about a value before it uses it. Control flow is not followed, so in doubt it has checked.
+import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
+import type { TermId } from "../../facts.ts";
+import type { FactsBuilder } from "../../facts_builder.ts";
+import { memo } from "../../memo.ts";
+import { isTyped, NUMERIC } from "./syntax.ts";
+
+/** The member of a type guard's result that is what it found its argument to be. */
+const NARROWED = "__narrowed";
+
+/** The results and members that a file has used so far, and so may have checked. */
+const usedValues = new WeakMap<FactsBuilder, Set<TermId>>();
+
+/** Records a use of a result or a member that needs it to be there, if it is the first use. Gives the term back. */
+export function noteUse(node: SyntaxNode, term: TermId, out: FactsBuilder): TermId {
+  const { op } = out.termAt(term);
+  if (op !== "call" && op !== "member" || !isTyped(out)) return term;
+  const parent = node.parent!;
+  const isCall = node.type === "call_expression";
+  // Giving a value a name is no use of it, and calling a function again may give another.
+  if (parent.type === "variable_declarator" || (!isCall && markUsed(term, out))) return term;
+  const isOwner = node.role === "object" && !parent.child("optional_chain") && !parent.has("?.");
+  const isOperand = parent.type === "binary_expression" && NUMERIC.test(parent.tokens[0] ?? "");
+  return isOwner || isOperand ? out.refer(node, term, { use: "unchecked" }) : term;
+}
+
+/** Notes that a value may have been checked from here on, and tells whether that was so already. */
+export function markUsed(term: TermId, out: FactsBuilder): boolean {
+  const used = memo(usedValues, out, () => new Set());
+  return used.size === used.add(term).size;
+}
+
+/** After a call that is named like a type guard, a variable is what that says it is. */
+export function narrowByGuard(name: string, argument: SyntaxNode | undefined, call: TermId, out: FactsBuilder): void {
+  const value = argument?.type === "identifier" && /^(is|has|assert)[A-Z]/.test(name) && out.local(argument.text);
+  if (value) out.assign(argument.text, out.first(out.part(call, NARROWED), value));
+}
+
+/** Notes that the rest of the block copes with the absence of members of that name. */
+export function testFor(name: string, out: FactsBuilder): void {
+  out.bind(`?${name}`, 0);
+}
+
+/** Whether the code asks if a member is there, here or earlier in the block. */
+export function isTestedFor(member: SyntaxNode, name: string, out: FactsBuilder): boolean {
+  if (!isTyped(out) && probes(member)) testFor(name, out);
+  return out.local(`?${name}`) !== undefined;
+}
+
+/** `a.run?.()`, `a.run || a.start`, or a test of `a.run` around a call of it. */
+function probes(member: SyntaxNode): boolean {
+  const node = member.parent!.type === "parenthesized_expression" ? member.parent! : member;
+  const parent = node.parent!;
+  if (node.role === "function") return !!parent.child("optional_chain");
+  if (parent.has("||") || parent.has("??")) {
+    return parent.field("left")?.field("object")?.text === parent.field("right")?.field("object")?.text;
+  }
+  const isTest = node.role === "condition" || (node.role === "left" && parent.has("&&"));
+  return isTest && parent.text.includes(`${member.text}(`);
+}
