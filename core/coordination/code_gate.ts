@@ -1,4 +1,4 @@
-import { readHead, shareHistory } from "../git/commits.ts";
+import { readMainHead, shareHistory } from "../git/commits.ts";
 import { findDefaultBranch, type NamedCommit } from "../git/default_branch.ts";
 import { landingBranch } from "../git/landing_branch.ts";
 import type { Repository } from "../git/repository.ts";
@@ -93,7 +93,7 @@ export async function reviewCode(
 
 /** A clone with no branch, as CI makes them, has only its main checkout's commit to be scanned against. */
 async function detachedTarget(worktree: Repository): Promise<NamedCommit | null> {
-  const { commit } = await readHead({ ...worktree, gitDir: worktree.commonDir });
+  const { commit } = await readMainHead(worktree);
   return commit ? { name: commit.slice(0, 12), commit } : null;
 }
 

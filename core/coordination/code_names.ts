@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DatabaseError } from "../../wasm/sqlite/database.ts";
 import { type DeclaredScope, formatScope } from "../conflicts/scope.ts";
 import { FmgError } from "../fmg_error.ts";
-import { readHead } from "../git/commits.ts";
+import { readMainHead } from "../git/commits.ts";
 import type { Repository } from "../git/repository.ts";
 import { readTextFile } from "../platform/files.ts";
 import { findDefinitions, nearestNames, ownName } from "../symbols/index/find_symbols.ts";
@@ -65,7 +65,7 @@ export async function openCodeNames(
 ): Promise<CodeNames | undefined> {
   const path = NameTable.pathFor(repository);
   try {
-    const { commit } = await readHead({ ...repository, gitDir: repository.commonDir });
+    const { commit } = await readMainHead(repository);
     if (!commit) return undefined;
     if (open?.path !== path) open = new NameTable(path);
     const table = open;

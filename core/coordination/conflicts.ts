@@ -158,7 +158,12 @@ export function recordSighting(
   const detection = detections.insert(tx.db, {
     id: newId("dtn"),
     conflict_id: conflict.id,
-    ...{ severity, score, scope, explanation, suggestion, evidence },
+    severity,
+    score,
+    scope,
+    explanation,
+    suggestion,
+    evidence,
     previously_settled: !isOpen(conflict),
     detected_at: tx.now,
   });

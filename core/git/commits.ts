@@ -34,19 +34,33 @@ export function changedPaths(root: string, from: string, to: string): Promise<st
   return gitRecords(root, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", from, to]);
 }
 
-/** A worktree's branch and commit. Git is started only if they cannot be read from a loose ref. */
-export async function readHead(repository: Repository): Promise<{ branch: string | null; commit: string | null }> {
+/** A checkout's branch and commit. */
+export interface Head {
+  branch: string | null;
+  commit: string | null;
+}
+
+/** A worktree's HEAD. Git is started only if that cannot be read from a loose ref. */
+export async function readHead(repository: Repository): Promise<Head> {
   const read = (path: string) => fs.existsSync(path) ? fs.readFileSync(path, "utf8").trim() : "";
   const head = read(join(repository.gitDir, "HEAD"));
   if (/^[0-9a-f]{40,}$/.test(head)) return { branch: null, commit: head };
+  // Where refs are kept in a reftable, this file only names ".invalid".
   const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)$/.exec(head)?.[1];
   const loose = branch ? read(join(repository.commonDir, "refs/heads", branch)) : "";
   if (branch && /^[0-9a-f]+$/.test(loose)) return { branch, commit: loose };
+  const ask = (...args: string[]) =>
+    gitText(repository.root, args, { env: { GIT_DIR: repository.gitDir }, allowExit: [1] });
   const [current, commit] = await Promise.all([
-    branch ?? gitText(repository.root, ["branch", "--show-current"]),
-    findCommit(repository, "HEAD"),
+    branch ?? ask("branch", "--show-current"),
+    ask("rev-parse", "--verify", "--quiet", "HEAD"),
   ]);
-  return { branch: current || null, commit };
+  return { branch: current || null, commit: commit || null };
+}
+
+/** The main checkout's HEAD, from any of the repository's worktrees. */
+export function readMainHead(repository: Repository): Promise<Head> {
+  return readHead({ ...repository, gitDir: repository.commonDir });
 }
 
 /** What a commit is measured against when no base is given. A shallow clone may lack the parent that it names. */

@@ -1,6 +1,4 @@
-import { join } from "node:path";
-import { fs } from "../platform/fs.ts";
-import { isAncestor } from "./commits.ts";
+import { isAncestor, readMainHead } from "./commits.ts";
 import type { Repository } from "./repository.ts";
 import { gitText } from "./run_git.ts";
 import { OFFLINE } from "./scratch_repository.ts";
@@ -19,7 +17,7 @@ const USUAL_NAMES = ["main", "master", "trunk", "develop"];
  */
 export async function findDefaultBranch(repository: Repository): Promise<NamedCommit | null> {
   const format = "--format=%(refname) %(objectname) %(symref)";
-  const checkedOut = /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(join(repository.commonDir, "HEAD"), "utf8"))?.[1];
+  const { branch: checkedOut } = await readMainHead(repository);
   const list = async (patterns: string[]) => {
     const lines = (await gitText(repository.root, ["for-each-ref", format, ...patterns], { env: OFFLINE })).split("\n");
     return lines.map((line) => line.split(" ")).map(([ref, commit, pointsTo]) => [ref, { commit, pointsTo }] as const);

@@ -238,3 +238,11 @@ scenario("an empty .git folder above a path does not make it a worktree's", (san
   const elsewhere = sandbox.folder("elsewhere/.git").path.replace(".git", "notes.txt");
   assert.equal(new Worker(sandbox.repo(), "ana", [`file:${elsewhere}=add`]).begun.intent.scopes[0].key, elsewhere);
 });
+
+scenario("symbols resolve in the main checkout's commit, also once its refs are packed", (sandbox) => {
+  const repo = sandbox.repo(SHOP), ana = repo.worktree("ana");
+  ana.commit(RENAME);
+  repo.git("pack-refs", "--all");
+  const { intent } = ana.fmg("work begin --name ana --summary Rename --scope symbol:add_tax=rename");
+  assert.deepEqual(intent.scopes[0].resolved, { name: "add_tax", file: "billing/tax.py" });
+});

@@ -5,7 +5,8 @@ import { Hub } from "../sync/team.ts";
 import { Worker } from "../work.ts";
 
 const SETTINGS = {
-  "for reading": `[color]\nui = always\n[column]\nui = always\n[core]\nabbrev = 4\nquotePath = true\npager = false
+  "for reading":
+    `[color]\nui = always\n[column]\nui = always\n[core]\nabbrev = 4\nsplitIndex = true\nquotePath = true\npager = false
 [diff]\nnoprefix = true\nrenames = copies\nrelative = true\nexternal = false\nalgorithm = histogram\nsubmodule = log
 [status]\nshowUntrackedFiles = no\nshort = true\nbranch = true\n[log]\nshowSignature = true\ndecorate = full\nfollow = true
 [grep]\nlineNumber = true\npatternType = perl\nfullName = true\n[format]\npretty = oneline\n[branch]\nsort = -committerdate
@@ -15,7 +16,7 @@ const SETTINGS = {
 email = me@example.invalid\n[transfer]\nfsckObjects = true\n[fetch]\nprune = true\npruneTags = true\n[push]\ndefault = nothing
 followTags = true\nrecurseSubmodules = check\n[submodule]\nrecurse = true\n[branch]\nautoSetupMerge = always\n[commit]\ncleanup = scissors
 [rerere]\nenabled = true\n[apply]\nwhitespace = error\n[clean]\nrequireForce = true`,
-  "for speed": `[feature]\nmanyFiles = true\n[core]\nsplitIndex = true\nuntrackedCache = true\nlogAllRefUpdates = false
+  "for speed": `[feature]\nmanyFiles = true\n[core]\nuntrackedCache = true\nlogAllRefUpdates = false
 [index]\nsparse = true\n[checkout]\nworkers = 2\n[fetch]\nwriteCommitGraph = true\n[protocol]\nversion = 0`,
   "from Windows": "[core]\nautocrlf = true\nfileMode = false\nignoreCase = true\nsymlinks = false\nsafecrlf = warn",
 };

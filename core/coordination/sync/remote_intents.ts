@@ -60,7 +60,10 @@ export function storeIntent(tx: Transaction, sent: SentIntent, { origin, localTi
   for (const lease of leases) {
     claims.insert(db, {
       ...lease,
-      ...{ agent_id, intent_id: id, status: "ACTIVE", reason: null },
+      agent_id,
+      intent_id: id,
+      status: "ACTIVE",
+      reason: null,
       lease_expires_at: localTime(lease.lease_expires_at, LONGEST_LEASE_SECONDS),
       created_at: localTime(lease.created_at),
     });
@@ -94,7 +97,9 @@ export function closeLanded(tx: Transaction, intent: Intent, landing: Payload["l
   tx.db.run("DELETE FROM changesets WHERE intent_id = ?", intent.id);
   changesets.insert(tx.db, {
     ...changesetOf(tx, landed, { id, commit, summary, files }),
-    ...{ status: "COMMITTED", git_ref: landed_as, integration_commit: landed_as },
+    status: "COMMITTED",
+    git_ref: landed_as,
+    integration_commit: landed_as,
   });
   closeWork(tx, landed, "both sides have landed");
   // A conflict with landed work is the affair of whoever has yet to merge it, and a clone that syncs later never sees it.
@@ -138,23 +143,50 @@ function changesetOf(tx: Transaction, intent: Intent, sent: NonNullable<SentInte
   const { id: intent_id, agent_id, task_id, summary, rationale, scopes, origin, updated_at } = intent;
   const { name, model } = agents.get(tx.db, agent_id), { commit } = sent;
   return {
-    ...{ id: sent.id, agent_id, task_id, intent_id, summary: sent.summary, files: sent.files },
-    ...{ symbols: [], contracts: [], dependencies: [], tests: [], decisions: [] },
+    id: sent.id,
+    agent_id,
+    task_id,
+    intent_id,
+    summary: sent.summary,
+    files: sent.files,
+    symbols: [],
+    contracts: [],
+    dependencies: [],
+    tests: [],
+    decisions: [],
     provenance: {
       agent: { id: agent_id, name, model, capabilities: [] },
       task: { id: task_id, title: intent.task },
       intent: { id: intent_id, summary, rationale, scopes, metadata: {} },
       git: {
-        ...{ worktree: "", branch: intent.branch ?? null, head: commit, tree: null, candidate: commit, base_ref: null },
-        ...{ base_resolution: "first_parent", diff_hash: "", dirty: false, changed_files: [], excluded_paths: [] },
+        worktree: "",
+        branch: intent.branch ?? null,
+        head: commit,
+        tree: null,
+        candidate: commit,
+        base_ref: null,
+        base_resolution: "first_parent",
+        diff_hash: "",
+        dirty: false,
+        changed_files: [],
+        excluded_paths: [],
         exclusion_ruleset_digest: "",
         symbol_inference: { source: "git_diff", truncated: true },
       },
       declared: {},
       captured_at: updated_at,
     },
-    ...{ base_ref: null, git_ref: commit, accepted_commit: commit, integration_commit: null },
-    ...{ supersedes_changeset_id: null, fingerprint: "", status: "ACCEPTED" },
-    ...{ acceptance_verification: null, acceptance_reason: null, created_at: updated_at, updated_at, origin },
+    base_ref: null,
+    git_ref: commit,
+    accepted_commit: commit,
+    integration_commit: null,
+    supersedes_changeset_id: null,
+    fingerprint: "",
+    status: "ACCEPTED",
+    acceptance_verification: null,
+    acceptance_reason: null,
+    created_at: updated_at,
+    updated_at,
+    origin,
   };
 }

@@ -64,7 +64,11 @@ export function takeIn(tx: Transaction, peer: Peer, payload: Payload, rights: Ri
   const branches = [...new Set([...accepted.intents.flatMap(({ branch }) => branch ?? []), ...accepted.branches])];
   savePeer(tx, {
     ...peer,
-    ...{ name: payload.name, seen_at: tx.now, problem: null, refused: refused.slice(0, MOST_REFUSALS_KEPT), branches },
+    name: payload.name,
+    seen_at: tx.now,
+    problem: null,
+    refused: refused.slice(0, MOST_REFUSALS_KEPT),
+    branches,
     clock_skew_seconds: before.sent_at === payload.sent_at ? peer.clock_skew_seconds : skewOf(tx, peer, sentAt),
   });
   record(tx, stored ? "peer.updated" : "peer.joined", peer.id, null, { name: payload.name, ...intake });
@@ -127,7 +131,14 @@ function storeAgent(tx: Transaction, sent: Payload["agents"][number], arrival: A
   const { id, name, model = null } = sent, previous = agents.find(tx.db, id);
   if (previous && !previous.origin) keepOwnWork(tx, previous, payload);
   const agent: Agent = {
-    ...{ id, name, model, capabilities: [], worktree: null, git_branch: null, git_head: null, status: "ACTIVE" },
+    id,
+    name,
+    model,
+    capabilities: [],
+    worktree: null,
+    git_branch: null,
+    git_head: null,
+    status: "ACTIVE",
     registered_at: previous?.registered_at ?? arrival.localTime(sent.registered_at),
     last_seen_at: arrival.localTime(sent.last_seen_at),
     origin: arrival.origin,
@@ -204,7 +215,9 @@ function deliver(tx: Transaction, before: Payload, after: Payload, { origin, loc
       ...sent,
       conflict_id: conflicts.find(db, conflict_id ?? "")?.id ?? null,
       changeset_id: changesets.find(db, changeset_id ?? "")?.id ?? null,
-      ...{ status: "UNREAD", created_at: localTime(created_at), origin },
+      status: "UNREAD",
+      created_at: localTime(created_at),
+      origin,
     });
     record(tx, "coordination.sent", message.id, message.from_agent_id, message);
   }
