@@ -10,8 +10,11 @@ export const UNSET = "\uE001";
 /** Text from the network. */
 export const DOWNLOAD = "\uE002";
 
-/** Any of the three. */
-export const ANY_UNKNOWN = /[\uE000-\uE002]/;
+/** Git's list of every changed file, or of every untracked one. */
+export const ALL_CHANGES = "\uE003";
+
+/** Any of the four. */
+export const ANY_UNKNOWN = /[\uE000-\uE003]/;
 
 /** Text as a message quotes it: short, and with "…" for what is unknown. */
 export function quoted(text: string): string {

@@ -1,37 +1,20 @@
 import type { Shell } from "../shell/shell.ts";
 import { quoted, UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
-import type { Call, Programs } from "./program.ts";
+import type { Programs } from "./program.ts";
 
 const COMMENT_OR_STRING = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
 const DROPS_DATABASE = /^drop (database|schema|keyspace|owned)\b/i;
 const EMPTIES_TABLE = /^(?:drop table|truncate(?: table)?|delete from(?!.* where ))(?: if exists)? (\S+)/i;
 const THROWAWAY_NAME = /(^|[\W_])(te?mp|scratch|test|memory|old|bak)(\d|[\W_]|$)/i;
 
-/** The tasks that drop a database, by the programs that have them. */
-const TASKS: [program: RegExp, task: RegExp][] = [
-  [/^(rails|rake|sequelize(-cli)?)$/, / db:(drop|reset|purge|truncate_all|migrate:reset)(:\w+)? /],
-  [/^(npm|pnpm|yarn|bun|make|just)$/, /^ (run )?(db[:-]drop|drop-db) /],
-  [/^prisma(@.*)?$/, / migrate reset | --force-reset /],
-  [/^(manage\.py|django-admin)$/, /^ (flush|reset_db) /],
-  [/^(artisan|sail)$/, / (migrate:(fresh|reset|refresh)|db:wipe) /],
-  [/^(console|typeorm)$/, / (doctrine:database|schema):drop /],
-  [/^mix$/, / ecto\.(drop|reset) /],
-  [/^(dotnet|sqlx|diesel|supabase|turso|wrangler|pscale)$/, / (database|db|d1) (drop|reset|destroy|delete) /],
-  [/^(flyway|liquibase|dbmate|mysqladmin|mariadb-admin)$/, / (clean|drop|drop-?all) /i],
-  [/^heroku$/, / pg:reset /],
-  [/^aws$/, / (rds delete-db-(instance|cluster)|dynamodb delete-table) /],
-  [/^(gcloud|az)$/, / (sql|postgres|mysql|spanner) (\S+ ){1,2}delete /],
-];
-
-const SQL_FLAGS = "-c -e -f -q -Q -h -U -u -d -D --dbname --database --command --execute --file --query --eval";
+const SQL_FLAGS = "-Q -h -U -u -d -D --dbname --database --command --execute --file --query --eval";
 
 /** Database clients. A statement counts only where a client would run it. */
 export const DATABASE_CLIENTS: Programs = {
   "psql pgcli mysql mariadb mycli sqlcmd clickhouse-client clickhouse cockroach cqlsh usql snowsql": (call) => {
-    // "-pSECRET" is no cluster of flags, and in some clients "-q" and "-e" take no statement.
-    const plain = call.name === "psql" ? / -[qe](?= )/g : /^my|^maria/.test(call.name) ? /^-c| -[qf](?= )/g : /^$/g;
-    const given = new Arguments(call.args.filter((arg) => !/^-p./.test(arg)), SQL_FLAGS.replace(plain, ""));
+    // "-pSECRET" is no cluster of flags.
+    const given = new Arguments(call.args.filter((arg) => !/^-p./.test(arg)), valuedFlagsOf(call.name));
     const scripts = given.values("-f --file").map((file) => call.shell.read(file));
     for (const sql of [...given.values("-c -e -q -Q --command --execute --query"), ...scripts, call.input]) {
       noteSql(call.shell, sql, given.value("-d -D --dbname --database") ?? given.operands[0]);
@@ -59,21 +42,17 @@ export const DATABASE_CLIENTS: Programs = {
     const flush = /^flush(all|db)\b/im.exec(`${command}\n${input}`)?.[0];
     if (flush) dropsData(shell, flush);
   },
+  "wrangler": ({ args, shell }) => noteSql(shell, new Arguments(args, "--command").value("--command") ?? ""),
   "prisma": ({ args, input, shell }) => args.includes("--stdin") ? noteSql(shell, input) : undefined,
   "heroku": ({ args: [verb, ...args], input, shell }) =>
     verb === "pg:psql" ? shell.run(["psql", ...args], input) : undefined,
   "dropdb pg_dropcluster": ({ name, shell }) => dropsData(shell, name),
 };
 
-/** Denies a framework's or a cloud's command for dropping a database, unless it is for the tests' database. */
-export function noteDatabaseTask({ name, args, shell }: Call): void {
-  for (const [program, pattern] of TASKS) {
-    if (!program.test(name)) continue;
-    const line = ` ${args.filter((arg) => !/\s/.test(arg)).join(" ")} `, task = pattern.exec(line)?.[0];
-    const forTests = ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"].some((name) => shell.get(name)[0] === "test");
-    const isHarmless = forTests || / (--help|--dry-run|--env=test(ing)?|RAILS_ENV=test) /.test(line);
-    if (task && !isHarmless) dropsData(shell, `${name}${task.trimEnd()}`);
-  }
+/** Some flags that take a statement in one client take nothing in another. */
+function valuedFlagsOf(client: string): string {
+  if (client === "psql") return `${SQL_FLAGS} -c -f`;
+  return /^(my|maria)/.test(client) ? `${SQL_FLAGS} -e` : `${SQL_FLAGS} -c -e -f -q`;
 }
 
 /** Denies the statements that drop a database, or empty a table when neither it nor `database` is named as throwaway. */
@@ -98,7 +77,8 @@ function statementsOf(sql: string): string[] {
     .map((statement) => statement.replace(/\s+/g, " ").trim());
 }
 
-function dropsData(shell: Shell, what: string): void {
+/** Denies `what`, a statement or command that empties a database. */
+export function dropsData(shell: Shell, what: string): void {
   shell.hazard(
     "drop-database",
     `${quoted(what)} destroys data that Git cannot bring back.`,

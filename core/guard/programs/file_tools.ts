@@ -93,7 +93,8 @@ function copy({ name, args, shell }: Call): string {
     const text = name === "scp" && REMOTE.test(source) ? UNKNOWN : shell.read(source, true);
     const path = destination(shell, source, target, !!folder || sources.length > 1);
     if (name === "mv") {
-      shell.emit({ kind: "delete", path: shell.path(source), recursive: false, moves: target !== "/dev/null" });
+      const isLost = target === "/dev/null";
+      shell.emit({ kind: "delete", path: shell.path(source), recursive: isLost, moves: !isLost });
     }
     if (name === "scp" && REMOTE.test(target)) continue;
     if (given.has("-n --no-clobber")) shell.emit({ kind: "touch", path: shell.path(path) });

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { ANY_UNKNOWN, UNKNOWN } from "../unknown_text.ts";
+import { ALL_CHANGES, ANY_UNKNOWN, UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import { currentBranch, REF_COMMANDS, repositoryOf } from "./git_refs.ts";
 import { WORKTREE_COMMANDS } from "./git_worktree.ts";
@@ -24,7 +24,19 @@ const OTHER_COMMANDS: Programs = {
     if (args.join(" ") === "--abbrev-ref HEAD") return lines([currentBranch(shell)]);
   },
   "show": showFiles,
-  "diff": showFiles,
+  "diff": (call) => {
+    const given = new Arguments(call.args, LOG_FLAGS);
+    const isOfAll = given.operands.every((operand) => operand === "HEAD") && !given.has("--diff-filter -S -G");
+    return given.has("--name-only") && isOfAll ? lines([ALL_CHANGES]) : showFiles(call);
+  },
+  "ls-files": ({ args }) => {
+    const given = new Arguments(args), isOfAll = given.operands.every((operand) => operand === ".");
+    if (isOfAll && given.has("-m -o --modified --others") && !given.has("-i --ignored")) return lines([ALL_CHANGES]);
+  },
+  "status": ({ args }) => {
+    const given = new Arguments(args);
+    if (given.operands.length === 0 && given.has("-s --short --porcelain")) return lines([ALL_CHANGES]);
+  },
   "blame": showFiles,
   "cat-file": showFiles,
   "log": (call) => new Arguments(call.args, LOG_FLAGS).has("-p -u --patch") ? showFiles(call) : undefined,

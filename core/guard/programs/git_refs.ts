@@ -20,6 +20,8 @@ export const REF_COMMANDS: Programs = {
     for (const name of given.has("-d -D --delete") ? given.operands : []) {
       shell.emit({ kind: "force-ref", ref: `refs/heads/${name}`, action: "delete" });
     }
+    const [newName, oldName = currentBranch(shell)] = given.operands.toReversed();
+    if (given.has("-m -M --move") && oldName === currentBranch(shell)) switchBranch(shell, newName!);
     shell.emit({ kind: "change", command: "git branch" });
   },
   "update-ref": ({ args, input, shell }) => {

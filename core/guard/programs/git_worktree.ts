@@ -1,5 +1,5 @@
 import type { Shell } from "../shell/shell.ts";
-import { UNKNOWN } from "../unknown_text.ts";
+import { ALL_CHANGES, ANY_UNKNOWN, UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import { repositoryOf, switchBranch } from "./git_refs.ts";
 import type { Call, Programs } from "./program.ts";
@@ -50,7 +50,8 @@ export const WORKTREE_COMMANDS: Programs = {
   "worktree": ({ args, shell }) => {
     const given = new Arguments(args), [verb, path = ""] = given.operands;
     if (verb !== "remove" || !given.has("-f --force")) return;
-    if (!shell.trace.surroundings.disk.kind(shell.fullPath(`${path}/.git`))) return;
+    const isGone = !ANY_UNKNOWN.test(path) && !shell.trace.surroundings.disk.kind(shell.fullPath(`${path}/.git`));
+    if (isGone) return;
     const alternative = "Commit or stash what it holds, then remove it without --force.";
     discards(shell, "Removing a worktree by force drops its uncommitted work.", alternative);
   },
@@ -62,9 +63,10 @@ function discards(shell: Shell, reason: string, alternative = SET_ASIDE): void {
 
 /** Whether the pathspecs take in the whole checkout. */
 function namesEverything(shell: Shell, pathspecs: string[]): boolean {
-  return pathspecs.some((pathspec) =>
-    /^:\/[.*]?$/.test(pathspec) || shell.fullPath(pathspec.replace(/(^|\/)\*$/, "$1.")) === repositoryOf(shell)?.root
-  );
+  return pathspecs.includes(ALL_CHANGES) ||
+    pathspecs.some((pathspec) =>
+      /^:\/[.*]?$/.test(pathspec) || shell.fullPath(pathspec.replace(/(^|\/)\*$/, "$1.")) === repositoryOf(shell)?.root
+    );
 }
 
 function checkout({ args, shell }: Call): void {

@@ -1,6 +1,8 @@
 import { DOWNLOAD, UNKNOWN } from "../unknown_text.ts";
 import { BUILTINS } from "./builtins.ts";
-import { DATABASE_CLIENTS, noteDatabaseTask } from "./databases.ts";
+import { noteDatabaseTask } from "./database_tasks.ts";
+import { DATABASE_CLIENTS } from "./databases.ts";
+import { ELSEWHERE } from "./elsewhere.ts";
 import { FILE_TOOLS } from "./file_tools.ts";
 import { FINDERS } from "./finders.ts";
 import { FMG } from "./fmg.ts";
@@ -11,12 +13,14 @@ import { PACKAGE_TOOLS } from "./package_tools.ts";
 import { type Call, type Program, runsDownload, unknownOutput } from "./program.ts";
 import { runAsScript, SHELLS } from "./shells.ts";
 import { TEXT_TOOLS } from "./text_tools.ts";
+import { toolFolder } from "./tool_folders.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
 const PROGRAMS = new Map<string, Program>(
   [
     BUILTINS,
     DATABASE_CLIENTS,
+    ELSEWHERE,
     FILE_TOOLS,
     FINDERS,
     FMG,
@@ -36,7 +40,7 @@ export function runProgram(call: Call): string {
   if (path.startsWith(DOWNLOAD)) runsDownload(shell);
   // "python3.12", "mkfs.ext4" and "rimraf@5" are their plain names.
   const program = PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*)$|(?<=^mkfs)\..*/, ""));
-  noteDatabaseTask(call);
+  noteDatabaseTask({ ...call, name: name.replace(/@.*/, "") });
   if (args[0] === "--help" || args[0] === "--version") return `${UNKNOWN}\n`;
-  return (program ?? runAsScript)(call) ?? unknownOutput(input);
+  return (program ?? runAsScript)(call) ?? toolFolder(call) ?? unknownOutput(input);
 }

@@ -1,16 +1,14 @@
 import type { Shell } from "../shell/shell.ts";
 import { DOWNLOAD, UNKNOWN } from "../unknown_text.ts";
-import { noteSql, noteSqliteWrite } from "./databases.ts";
+import { dropsData, noteSql, noteSqliteWrite } from "./databases.ts";
+import { InlineText } from "./inline_text.ts";
 import { runsDownload } from "./program.ts";
 
-// One reading serves Python, JavaScript, Ruby, Perl and PHP. Strings are lifted out first, so that code which is only
-// quoted is not taken for code. Then well-known calls are read, as far as their arguments are literals.
-
-const STRING_OR_COMMENT =
-  /"""([^]*?)(?:"""|$)|'''([^]*?)(?:'''|$)|"((?:[^"\\\n]|\\.)*)"?|'((?:[^'\\\n]|\\.)*)'?|`([^`]*)`?|(?<!\S)(?:#|\/\/ ).*/g;
 const CALL = /\b([A-Za-z_]\w{0,30})(?: ?\(| (?=§))/g;
-const HOME = /\b(?:\w{1,20}\.){0,3}(?:Path\.home\(\)|homedir\(\)|env\.HOME\b|Dir\.home\b)|\$ENV\{HOME\}/g;
 const LONGEST_ARGUMENTS = 2000;
+
+/** The name or the bracketed expression that ends some code, with one level of brackets inside it. */
+const RECEIVER = /(?:\b(?:pathlib\.)?Path)?\((?:[^()]|\([^()]*\))*\)(?=\.$)|\b\w+(?=\.$)/;
 
 const RUNS =
   /^(system|popen|Popen|exec|execSync|execFile(Sync)?|spawn(Sync)?|run|call|check_(call|output)|getoutput|shell_exec)$/;
@@ -18,68 +16,70 @@ const DELETES_TREE = /^(rmtree|remove_tree|rm_rf?|remove_dir|rimraf(Sync)?)$/;
 const DELETES = /^(rm|rmSync|rmdirSync|remove|removeSync|unlink|unlinkSync)$/;
 const READS = /^(open|read|readlines|readFile(Sync)?|readTextFile(Sync)?|file_get_contents|dotenv_values)$/;
 const WRITES = /^(write|(write|append)File(Sync)?|writeTextFile(Sync)?|file_put_contents)$/;
+const RUNS_SQL = /^(execute(script|RawUnsafe)?|exec(_driver_sql)?|query|raw|statement|unprepared)$/;
+const DROPS_DATA = /^(drop_database|dropDatabase|flushall|flushdb|flushAll|flushDb)$/;
 const FETCHES = /\b(urlopen|requests\.get|fetch|URI\.open)\(/;
 
-/** Records what a piece of code evidently does to files, to databases and through the shell. */
+/** One call in a piece of code. Its arguments are as {@link InlineText} has them. */
+interface CodeCall {
+  name: string;
+  first: string;
+  second: string;
+  /** What it is a method of. */
+  receiver(): string;
+}
+
+/** Records what code evidently does to files, to databases and through the shell: well-known calls on literals. */
 export function noteInlineCode(shell: Shell, source: string, input: string): void {
-  const strings: string[] = [], hold = (text: string) => `§${strings.push(text) - 1}§`;
-  const home = shell.get("HOME").join(""), variables = new Map<string, string>();
-  const code = source.replaceAll("§", "").replace(STRING_OR_COMMENT, (_, ...groups: (string | undefined)[]) => {
-    const text = groups.slice(0, 5).find((group) => group !== undefined);
-    return text === undefined ? "" : hold(text.replace(/\\(["'\\n])/g, (_, letter) => letter === "n" ? "\n" : letter));
-  }).replace(/require\(§\d+§\)/g, "module").replace(HOME, () => hold(home))
-    .replace(/\b(?:\w{1,20}\.)?(?:environ|ENV|env|getenv)(?:\.get)?[[(]§(\d+)§[\])]/g, (_, index) => {
-      return hold(shell.get(strings[index]!).join(""));
-    });
-
-  /** The texts in an expression that is made of literals alone. */
-  function literalsOf(expression: string): string[] | undefined {
-    const filled = expression.replace(/\b[A-Za-z_]\w*\b(?![(.§])/g, (name) => variables.get(name) ?? name);
-    const rest = filled.replace(
-      /§\d+§|\b(os|path|pathlib|module|File|join|resolve|expanduser|expand_path|Path|str)\b/g,
-      "",
-    );
-    if (/\w/.test(rest)) return undefined;
-    return [...filled.matchAll(/§(\d+)§/g)].map(([, index]) => shell.trace.budget.charge(strings[Number(index)]!));
-  }
-  const pathOf = (expression = "") =>
-    (literalsOf(expression) ?? []).join(expression.includes("+") ? "" : "/").replace(/^~(?=\/|$)/, () => home);
-
-  for (const [, name, value] of code.matchAll(/\b(\w{1,40}) ?= ?([^=;\n]{0,200}§[)\]]*)(?=[;\n])/g)) {
-    if (literalsOf(value!)) variables.set(name!, hold(pathOf(value)));
-  }
+  const text = new InlineText(shell, source), { code } = text;
   const runsText = /(?<![.\w])(exec|eval)\(/.test(code);
   if (runsText && (FETCHES.test(code) || input.startsWith(DOWNLOAD) && /stdin/i.test(code))) runsDownload(shell);
 
   let database = "";
   for (const { 0: opening, 1: name = "", index } of code.matchAll(CALL)) {
-    const start = index + opening.length;
-    const { args: [first = "", second = ""], end } = argumentsAt(code, start);
-    const after = code.slice(end, end + 20);
+    const start = index + opening.length, { args: [first = "", second = ""], end } = argumentsAt(code, start);
     shell.trace.budget.charge(code.slice(start, end));
-    if (RUNS.test(name)) {
-      const words = [...literalsOf(first) ?? [], .../^\s*[[§]/.test(second) && literalsOf(second) || []];
-      if (words.length > 1 && !first.includes("+")) shell.run(words);
-      else if (words.length > 0) shell.runScript(words.join(""));
-    }
-    if (DELETES_TREE.test(name)) shell.delete(pathOf(first), true);
-    else if (DELETES.test(name)) shell.delete(pathOf(first), second.includes("recursive"));
-    else if (name === "connect" || name.startsWith("Database")) database = pathOf(first);
-    else if (/^(execute|executescript|query|exec)$/.test(name)) {
-      const sql = literalsOf(first)?.join("") ?? "";
+    const receiver = () => RECEIVER.exec(code.slice(Math.max(0, index - 200), index))?.[0] ?? "";
+    const call = { name, first, second, receiver };
+    if (RUNS.test(name)) noteCommand(shell, text, call);
+    if (name === "connect" || name.startsWith("Database")) database = text.pathOf(first);
+    else if (DROPS_DATA.test(name)) dropsData(shell, name);
+    else if (RUNS_SQL.test(name)) {
+      const sql = text.literalsOf(first)?.join("") ?? "";
       noteSql(shell, sql, database);
       noteSqliteWrite(shell, database, sql);
-    } else if (name === "Path" && /^\.(read|write)_(text|bytes)/.test(after)) {
-      if (after.startsWith(".read")) shell.read(pathOf(first));
-      else {shell.write(
-          pathOf(first),
-          literalsOf(argumentsAt(code, code.indexOf("(", end) + 1).args[0] ?? "")?.join(""),
-        );}
-    } else if (name === "open" && /^[wax]|\+/.test(pathOf(second.replace("mode=", "")))) {
-      shell.write(pathOf(first), `${strings.join("\n")}\n${UNKNOWN}`, { replaces: UNKNOWN });
-    } else if (WRITES.test(name) && second) shell.write(pathOf(first), literalsOf(second)?.join(""));
-    else if (READS.test(name)) shell.read(pathOf(first));
+    } else noteFileCall(shell, text, call);
   }
+}
+
+function noteCommand(shell: Shell, text: InlineText, { first, second }: CodeCall): void {
+  const more = /^\s*[[§]/.test(second) ? text.literalsOf(second) : undefined;
+  const words = [...text.literalsOf(first) ?? [], ...more ?? []];
+  if (words.length > 1 && !first.includes("+")) shell.run(words);
+  else if (words.length > 0) shell.runScript(words.join(""));
+}
+
+function noteFileCall(shell: Shell, text: InlineText, { name, first, second, receiver }: CodeCall): void {
+  const path = () => text.pathOf(first);
+  if (DELETES_TREE.test(name)) shell.delete(path(), true);
+  else if (DELETES.test(name)) shell.delete(path(), second.includes("recursive"));
+  else if (/^read_(text|bytes)$/.test(name)) shell.read(text.pathOf(receiver()));
+  else if (/^write_(text|bytes)$/.test(name)) {
+    // New text that is no literal is mostly the old text, edited with the strings around it.
+    const whole = text.literalsOf(first)?.join("");
+    if (whole === undefined) editFile(shell, text, text.pathOf(receiver()));
+    else shell.write(text.pathOf(receiver()), whole);
+  } else if (/^(copy2?|copyfile|copyFile(Sync)?)$/.test(name) && path() && text.pathOf(second)) {
+    shell.run(["cp", path(), text.pathOf(second)]);
+  } else if (name === "open" && /^[wax]|\+/.test(text.pathOf(second.replace("mode=", "")))) {
+    editFile(shell, text, path());
+  } else if (WRITES.test(name) && second) shell.write(path(), text.literalsOf(second)?.join(""));
+  else if (READS.test(name)) shell.read(path());
+}
+
+/** A write of unknown text, which may hold any string of the code. */
+function editFile(shell: Shell, { strings }: InlineText, path: string): void {
+  shell.write(path, `${strings.join("\n")}\n${UNKNOWN}`, { replaces: UNKNOWN });
 }
 
 /** The arguments of the call whose list starts at `start`, and where it ends. */

@@ -2,8 +2,19 @@ import { DOWNLOAD } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import { noteInlineCode } from "./inline_code.ts";
 import { runPackageManager } from "./package_tools.ts";
-import { type Call, isStandardInput, type Program, type Programs, readAll, runsDownload } from "./program.ts";
+import {
+  type Call,
+  isStandardInput,
+  type Program,
+  type Programs,
+  readAll,
+  runsDownload,
+  unknownOutput,
+} from "./program.ts";
 import { editInPlace } from "./text_tools.ts";
+
+/** Scripts that are programs which the guard knows. */
+const KNOWN_SCRIPT = /(^|\/)(manage\.py|artisan|console|ace|rails|fmg|forge)(\.js)?$/;
 
 /** Describes an interpreter by the flags that take code, and its other flags that take a value. */
 function interpreter(codeFlags: string, valued: string): Program {
@@ -11,19 +22,27 @@ function interpreter(codeFlags: string, valued: string): Program {
     // Perl's and Ruby's -i may carry a suffix, which is no cluster of flags.
     const args = call.args.map((arg) => arg.replace(/^(-[a-z0-9]*i)[.~].*/, "$1"));
     const given = new Arguments(args, `${codeFlags} ${valued}`, { flagsFirst: true }), { shell, input } = call;
-    const code = given.values(codeFlags).join("\n"), [script = "-", ...rest] = given.operands;
-    if (given.value("-m") === "json.tool") readAll(call, given.operands.slice(0, 1));
-    if (given.value("-m")) return;
+    const code = given.values(codeFlags).join("\n"), module = given.value("-m");
+    if (module === "json.tool") return unknownOutput(readAll(call, given.operands.slice(0, 1)));
+    if (module) return shell.run([module, ...args.slice(args.indexOf(module) + 1)], input);
     if (code) {
       if (/^(perl|ruby)/.test(call.name) && given.has("-n -p")) filterFiles(call, given, code);
       return runCode(call, code);
     }
+    // For PHP, what follows "--" is never the script.
+    const readsInput = call.name.startsWith("php") && given.operands.length === given.afterDashes.length;
+    const [script = "-", ...rest] = readsInput ? [] : given.operands;
     const written = isStandardInput(script) ? input : shell.textOf(script);
-    // A script may be a program that the guard knows, such as manage.py.
-    if (written === undefined) {
-      return /(manage\.py|artisan|console|fmg|forge)(\.js)?$/.test(script) ? shell.run([script, ...rest]) : undefined;
-    }
-    runCode(call, written);
+    if (written !== undefined) return runCode(call, written);
+    if (KNOWN_SCRIPT.test(script)) return shell.run([script, ...rest], input);
+  };
+}
+
+/** Describes a framework's console, which runs code that follows one of `verbs` or comes on standard input. */
+function frameworkConsole(verbs: RegExp): Program {
+  return (call) => {
+    const given = new Arguments(call.args, "-c -e --command --execute"), [verb = "", ...rest] = given.operands;
+    if (verbs.test(verb)) runCode(call, given.value("-c --command --execute") ?? rest[0] ?? call.input);
   };
 }
 
@@ -33,7 +52,11 @@ const node = interpreter("-e -p -pe --eval --print", "-r --require --import --lo
 export const INTERPRETERS: Programs = {
   "python pypy": interpreter("-c", "-m -W -X"),
   "node nodejs tsx ts-node": node,
-  "bun": (call) => call.args[0]?.startsWith("-") ?? true ? node(call) : runPackageManager(call),
+  "bun": (call) => {
+    const [first = "-", second] = call.args;
+    if (first === "run" && second === "-") return runCode(call, call.input);
+    return first.startsWith("-") ? node(call) : runPackageManager(call);
+  },
   "deno": (call) => {
     const [verb, code = ""] = new Arguments(call.args).operands;
     if (verb === "eval") runCode(call, code);
@@ -42,6 +65,9 @@ export const INTERPRETERS: Programs = {
   "perl": interpreter("-e -E", "-I -M"),
   "ruby": interpreter("-e", "-I -r"),
   "php": interpreter("-r", "-d -c"),
+  "rails": frameworkConsole(/^(runner|r|console|c)$/),
+  "manage.py django-admin django": frameworkConsole(/^shell(_plus)?$/),
+  "artisan": frameworkConsole(/^tinker$/),
 };
 
 function runCode({ shell, input }: Call, code: string): void {

@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import type { Call, Programs } from "./program.ts";
 import { wrapper } from "./wrappers.ts";
@@ -22,6 +23,7 @@ export const PACKAGE_TOOLS: Programs = {
   "npx pnpx bunx uvx": runTool,
   "npm pnpm yarn": runPackageManager,
   "uv poetry pipenv pdm hatch rye pipx conda mamba micromamba bundle composer asdf": runPackageManager,
+  "pixi devbox volta fnm pyenv rbenv nodenv lerna": runPackageManager,
   "mise doppler op infisical aws-vault": ({ args, input, shell }) =>
     args.includes("--") ? shell.fork().run(args.slice(args.indexOf("--") + 1), input) : undefined,
   "direnv": (call) => call.args[0] === "exec" ? wrapper({ skip: 2 })(call) : undefined,
@@ -42,7 +44,9 @@ export function runPackageManager(call: Call): string | void {
   const given = new Arguments(call.args, OWN_FLAGS, { flagsFirst: true }), [verb = "", ...args] = given.operands;
   const shell = call.shell.fork(given.value("-C --dir --cwd --directory"));
   const forNode = /^(npm|pnpm|yarn|bun)$/.test(call.name);
+  if (call.name === "uv" && verb === "run" && args[0] === "-") return shell.run(["python", "-"], call.input);
   if (/^(exec|dlx|x)$/.test(verb) || verb === "run" && !forNode) return runTool({ ...call, args, shell });
+  if (call.name === "yarn" && verb === "workspace") return shell.fork(`./${UNKNOWN}`).run(["yarn", ...args.slice(1)]);
   if (forNode && RUN_DIRECTLY.test(verb)) return shell.run(given.operands, call.input);
   const addsPackage = /^(install|i)$/.test(verb) && new Arguments(args, OWN_FLAGS).operands.length > 0;
   if (addsPackage || EDITS_MANIFEST.test(verb)) shell.emit({ kind: "change", command: `${call.name} ${verb}` });

@@ -1,15 +1,14 @@
-import { UNKNOWN } from "../unknown_text.ts";
+import { ALL_CHANGES, UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import { type Call, lines, type Program, type Programs, readAll, unknownOutput } from "./program.ts";
 
-/** After a filter, a listing of everything in a folder is a listing of some of it. */
-function narrowed(text: string): string {
-  return text.replace(/\/\*$/gm, `/${UNKNOWN}`);
-}
-
-/** A program that prints some of its files' lines, or parts of them. */
-function filter(valued: string): Program {
-  return (call) => narrowed(readAll(call, new Arguments(call.args, valued).operands));
+/**
+ * After a filter, a listing of everything is a listing of some of it. But Git's list of changes stays whole through a
+ * `script` that names nothing, and so only picks a column or a status. Files that are deleted already hold no work.
+ */
+function narrowed(text: string, script = ""): string {
+  const some = text.replace(/\/\*$/gm, `/${UNKNOWN}`);
+  return /\w\w|D/.test(script.replace(/print|NF/g, "")) ? some.replaceAll(ALL_CHANGES, UNKNOWN) : some;
 }
 
 /** A program that shows its files in some other form. */
@@ -22,8 +21,12 @@ const RIPGREP_FLAGS = "-g -t -T -r -j -M --glob --iglob --type --type-not --repl
 /** Programs that show, search and edit text. */
 export const TEXT_TOOLS: Programs = {
   "cat tac bat batcat less more envsubst": (call) => readAll(call, new Arguments(call.args).operands),
-  "head tail": filter("-n -c --lines --bytes"),
-  "cut uniq paste column": filter("-d -f -c -b -s"),
+  "head tail": (call) =>
+    narrowed(readAll(call, new Arguments(call.args, "-n -c --lines --bytes").operands)).replaceAll(
+      ALL_CHANGES,
+      UNKNOWN,
+    ),
+  "cut uniq paste column": (call) => narrowed(readAll(call, new Arguments(call.args, "-d -f -c -b -s").operands)),
   "sort": (call) => {
     const given = new Arguments(call.args, "-k -t -o -S -T"), text = readAll(call, given.operands);
     for (const path of given.values("-o --output")) call.shell.write(path, text);
@@ -45,7 +48,7 @@ export const TEXT_TOOLS: Programs = {
     if (given.value("-i") === "inplace") editInPlace(call, files, "");
     const command = /\bsystem\("([^"]*)"\)/.exec(given.operands[0] ?? "")?.[1];
     if (command) call.shell.fork().runScript(command);
-    return narrowed(text);
+    return narrowed(text, given.operands[0]);
   },
   "jq yq": (call) => {
     const given = new Arguments(call.args.filter((arg) => !/^(e|eval)$/.test(arg)), "--arg --argjson --indent -o -p");
@@ -71,12 +74,15 @@ function search(call: Call, valued: string): string {
   const given = new Arguments(call.args, valued);
   const files = given.operands.slice(given.has("-e -f --regexp --files") ? 0 : 1);
   const roots = files.length > 0 ? files : ["."];
-  if (given.has("-l -L --files-with-matches --files")) return lines(roots.map((root) => `${root}/${UNKNOWN}`));
+  // "--file" is a flag of its own, and no short form of these.
+  if (given.has("-l -L") || call.args.some((arg) => /^--files(-with(out)?-match(es)?)?$/.test(arg))) {
+    return lines(roots.map((root) => `${root}/${UNKNOWN}`));
+  }
   if (given.has("-q -c --quiet --count")) return `${UNKNOWN}\n`;
   for (const glob of given.values("--include -g --glob --iglob").filter((glob) => !glob.startsWith("!"))) {
     for (const root of roots) call.shell.read(`${root}/${glob}`, true);
   }
-  return narrowed(readAll(call, files, true));
+  return narrowed(readAll(call, files, true), call.args.filter((arg) => !/^-[a-zA-Z]+$/.test(arg)).join(" "));
 }
 
 function sed(call: Call): string {
@@ -85,7 +91,7 @@ function sed(call: Call): string {
   const given = new Arguments(args, "-e -f -l --expression --file"), hasScript = given.has("-e -f --expression --file");
   const scripts = hasScript ? given.values("-e --expression") : given.operands.slice(0, 1);
   const files = given.operands.slice(hasScript ? 0 : 1);
-  if (!given.has("-i --in-place")) return narrowed(readAll(call, files));
+  if (!given.has("-i --in-place")) return narrowed(readAll(call, files), scripts.join("\n"));
   editInPlace(call, files, scripts.join("\n"));
   return "";
 }

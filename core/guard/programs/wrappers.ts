@@ -37,12 +37,10 @@ function runAfterAssignments(shell: Shell, words: string[], input: string): stri
 
 const sudo = wrapper({ valued: "-u -g -h -p -C -R -T -U -r -t --user --group --host --prompt", folder: "-D --chdir" });
 
-const CONTAINER_FLAGS = "-e -u -w -v -p -f -c -n -H -l --env --env-file --user --workdir --volume --publish --file " +
-  "--name --network --entrypoint --platform --mount --container --namespace --context --project-name --profile --label";
-
 /** Programs that run other programs. */
 export const WRAPPERS: Programs = {
   "nohup setsid unbuffer chronic busybox caffeinate noglob cross-env shx proxychains torsocks": wrapper(),
+  "arch xcrun fakeroot corepack unshare entr": wrapper(),
   "sudo doas pkexec": (call) => {
     const given = new Arguments(call.args, "-u -g --user --group", { flagsFirst: true });
     return given.operands.length === 0 && given.has("-s -i") ? call.shell.run(["sh"], call.input) : sudo(call);
@@ -61,12 +59,33 @@ export const WRAPPERS: Programs = {
   "nice ionice": wrapper({ valued: "-n -c --adjustment --class" }),
   "stdbuf": wrapper({ valued: "-i -o -e" }),
   "strace ltrace xvfb-run valgrind": wrapper({ valued: "-e -o -s -p -n" }),
-  "dotenv env-cmd": wrapper({ valued: "-e -f -v --file" }),
+  "dotenv dotenv-cli env-cmd": wrapper({ valued: "-e -f -v --file" }),
   "timeout gtimeout": wrapper({ valued: "-s -k --signal --kill-after", skip: 1 }),
   "taskset chrt gosu su-exec": wrapper({ skip: 1 }),
   "flock": wrapper({ valued: "-w -E --timeout", script: "-c --command", skip: 1 }),
   "script": wrapper({ script: "-c --command", skip: 1 }),
   "nix-shell": wrapper({ valued: "-p", script: "--run --command" }),
+  "nix": ({ args, input, shell }) => {
+    const start = args.findIndex((arg) => arg === "-c" || arg === "--command");
+    if (start >= 0) return shell.fork().run(args.slice(start + 1), input);
+  },
+  "cmake": ({ args: [flag, verb = "", ...args], shell }) => {
+    if (flag !== "-E") return;
+    return shell.run(verb === "remove_directory" ? ["rm", "-r", ...args] : [verb.replace("remove", "rm"), ...args]);
+  },
+  "systemd-run": wrapper({ valued: "-u -p -E --unit --property", folder: "--working-directory" }),
+  "screen": wrapper({ valued: "-S -t -c -Logfile" }),
+  "tmux": ({ args: [verb = "", ...args], shell }) => {
+    if (!/^(new|split|send|run|respawn)/.test(verb)) return;
+    const given = new Arguments(args, "-s -t -n -c -e -x -y", { flagsFirst: true });
+    const typed = given.operands.map((word) => /^(Enter|C-m)$/.test(word) ? "\n" : word);
+    shell.fork(given.value("-c")).runScript(typed.join(" "));
+  },
+  "at batch": ({ input, shell }) => void shell.fork().runScript(input),
+  "nodemon": ({ args, shell }) => {
+    for (const script of new Arguments(args, "-x --exec").values("-x --exec")) shell.fork().runScript(script);
+  },
+  "watchexec": wrapper({ valued: "-e -w -i -f --exts --watch --ignore --filter", joins: true }),
   "watch": wrapper({ valued: "-n --interval", joins: true }),
   "concurrently hyperfine": ({ args, shell }) => {
     const given = new Arguments(args, "-n -c -w -r -p --names --warmup --runs --prepare");
@@ -81,20 +100,6 @@ export const WRAPPERS: Programs = {
     for (const item of items) {
       call.shell.fork().runScript(template.includes("{}") ? template.split("{}").join(item) : `${template} ${item}`);
     }
-  },
-  "ssh": ({ args, input, shell }) => {
-    const remote = shell.fork(UNKNOWN), valued = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w";
-    const [, ...rest] = new Arguments(args, valued, { flagsFirst: true }).operands;
-    const command = new Arguments(rest, valued, { flagsFirst: true }).operands.join(" ");
-    return command ? remote.runScript(command, input) : remote.runScript(input);
-  },
-  "docker podman nerdctl docker-compose kubectl oc": ({ args, input, shell }) => {
-    const start = args.findIndex((arg) => arg === "exec" || arg === "run");
-    if (start < 0) return;
-    const read = (args: string[]) => new Arguments(args, CONTAINER_FLAGS, { flagsFirst: true }).operands;
-    const container = shell.fork(UNKNOWN);
-    container.contained = true;
-    container.run(read(read(args.slice(start + 1)).slice(1)), input);
   },
 };
 

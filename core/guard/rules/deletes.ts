@@ -1,8 +1,8 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Disk } from "../disk.ts";
 import { covers, hasWildcard, isWhole, isWithin, locate, type Target } from "../paths.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { quoted, UNSET } from "../unknown_text.ts";
+import { ANY_UNKNOWN, quoted, UNSET } from "../unknown_text.ts";
 import { type FileEffect, filesOf, pathOf, type RuleCheck, targetOf, tempFolderOf } from "./rule_check.ts";
 
 /** The parts of a Git folder without which history is lost. */
@@ -44,8 +44,8 @@ export const deleteRepository: RuleCheck = (effect, surroundings) => {
 export const deleteOutside: RuleCheck = (effect, surroundings) => {
   if (effect.kind !== "delete") return;
   const target = targetOf(effect, surroundings);
-  const isFolder = target && surroundings.disk.kind(target.base) === "folder";
-  const isMany = effect.recursive || hasWildcard(effect.path) || isFolder;
+  const isFolder = target?.rest.length === 0 && surroundings.disk.kind(target.base) === "folder";
+  const isMany = effect.recursive || hasWildcard(effect.path) || ANY_UNKNOWN.test(basename(effect.path)) || isFolder;
   if (effect.moves ? !target || !covers(target, surroundings.home) : !isMany) return;
   if (target && !isExpendable(effect, target, surroundings)) {
     return {

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { extensionFolder } from "../../config/extension_names.ts";
 import { stateFolder } from "../../config/locations.ts";
 import { covers, isWithin } from "../paths.ts";
 import { quoted } from "../unknown_text.ts";
@@ -32,22 +31,4 @@ export const fmgState: RuleCheck = (effect, surroundings) => {
   ) {
     return { rule, reason: `${quoted(path)} holds fmg's state, which only fmg may change.`, alternative };
   }
-};
-
-/** Denies changing the config file or the role files that are in force, which would do what "fmg config set" does. */
-export const operatorConfig: RuleCheck = (effect, surroundings) => {
-  if (effect.kind !== "write" && effect.kind !== "delete") return;
-  const { config, disk } = surroundings, target = targetOf(effect, surroundings);
-  const files = filesOf(effect, surroundings);
-  const touched = [config.path, extensionFolder(config.path, "roles")].find((path) =>
-    effect.kind === "delete" && target && covers(target, path) && disk.kind(path) ||
-    files.some((file) => isWithin(file, path))
-  );
-  if (!touched) return;
-  const what = touched === config.path ? "the checks and the guard for every agent" : "who builds and who reviews";
-  return {
-    rule: "operator-only",
-    reason: `${quoted(touched)} sets ${what}, so it is the operator's to change.`,
-    alternative: "Propose the change in a worktree's own copy, which acts once it has landed, or ask the operator.",
-  };
 };

@@ -1,8 +1,8 @@
 import { credential } from "./credential.ts";
 import { deleteOutside, deleteRepository } from "./deletes.ts";
-import { fmgState, operatorConfig } from "./fmg_state.ts";
+import { fmgState } from "./fmg_state.ts";
 import { hooks } from "./hooks.ts";
-import { pipelineRules } from "./pipeline_rules.ts";
+import { operatorFiles } from "./operator_files.ts";
 import { projectRule } from "./project_rule.ts";
 import { protectedBranch } from "./protected_branch.ts";
 import { readOnlyRole } from "./read_only_role.ts";
@@ -16,8 +16,7 @@ export const RULE_CHECKS: RuleCheck[] = [
   deleteRepository,
   deleteOutside,
   fmgState,
-  operatorConfig,
-  pipelineRules,
+  operatorFiles,
   hooks,
   protectedBranch,
   secretFile,

@@ -3,7 +3,7 @@ import { forEachChild, parse } from "unbash";
 import type { Assignment, Command, Redirection, Statement, SyntaxNode, While, Word } from "unbash";
 import { hasWildcard } from "../paths.ts";
 import { runProgram } from "../programs/index.ts";
-import { ANY_UNKNOWN, UNKNOWN, UNSET } from "../unknown_text.ts";
+import { ALL_CHANGES, ANY_UNKNOWN, UNKNOWN, UNSET } from "../unknown_text.ts";
 import { OverBudget } from "./budget.ts";
 import { expandHeredoc, expandUnsplit, expandWord } from "./expand_word.ts";
 import type { Interpreter, Shell } from "./shell.ts";
@@ -60,7 +60,7 @@ function follow(shell: Shell, node: SyntaxNode, input: string): string {
     case "Select": {
       const items = node.wordlist?.flatMap((word) => expandWord(shell, word)) ?? shell.parameters;
       return distinct(items).map((item) => {
-        shell.set(node.name.value, item);
+        shell.set(node.name.value, pickedBy(node.body, item));
         return runNode(shell, node.body, input);
       }).join("");
     }
@@ -102,10 +102,16 @@ function distinct(items: string[]): string[] {
   return kinds.size > 0 ? [...kinds.values()] : [UNKNOWN];
 }
 
+/** A loop that tests each of Git's changed files acts on only some of them. */
+function pickedBy(body: While["body"], items: string): string {
+  const isPlain = body.commands.every(({ command }) => ["Command", "Pipeline"].includes(command.type));
+  return isPlain ? items : items.replaceAll(ALL_CHANGES, UNKNOWN);
+}
+
 function runWhile(shell: Shell, { clause, body }: While, input: string): string {
   const first = clause.commands[0]?.command, command = first?.type === "AndOr" ? first.commands[0] : first;
   const readsLines = command?.type === "Command" && command.name?.value === "read";
-  const turns = readsLines ? distinct(input.split("\n").filter(Boolean)) : [input];
+  const turns = readsLines ? distinct(pickedBy(body, input).split("\n").filter(Boolean)) : [input];
   return turns.map((line) => runNode(shell, clause, line) + runNode(shell, body, readsLines ? "" : line)).join("");
 }
 

@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import type { SyntaxNode } from "unbash";
 import type { GuardRule } from "../denial.ts";
 import type { Effect } from "../effect.ts";
-import { pathFrom } from "../paths.ts";
+import { isWithin, pathFrom } from "../paths.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { UNKNOWN, UNSET } from "../unknown_text.ts";
+import { ALL_CHANGES, UNKNOWN, UNSET } from "../unknown_text.ts";
 import { Budget } from "./budget.ts";
 
 /** How commands are followed. Each call gives what would be printed. Programs reach the interpreter through this. */
@@ -31,6 +31,12 @@ export class Trace {
   constructor(readonly surroundings: Surroundings, readonly interpreter: Interpreter) {}
 }
 
+/** A folder of this machine, and where a container sees it. */
+export interface Mount {
+  outside: string;
+  inside: string;
+}
+
 /** What a shell or a login sets, and a hook's own environment may lack. */
 const SET_BY_SHELL = /^(\W|_|0|USER|LOGNAME|E?UID|S?RANDOM|PPID|HOSTNAME|SECONDS|OLDPWD|BASH_\w*|\w+TYPE)$/;
 
@@ -44,8 +50,8 @@ export class Shell {
   parameters: string[];
   /** What `pushd` has saved. */
   folderStack: string[];
-  /** In a container, whose files are not this machine's. */
-  contained: boolean;
+  /** Set in a container, whose files are not this machine's except for these folders. */
+  mounts: Mount[] | undefined;
   /** After an unread script was sourced, or `set -u`, a variable is not taken to be empty. */
   assumesVariablesSet: boolean;
   readonly #variables = new Map<string, string[]>();
@@ -54,7 +60,7 @@ export class Shell {
     this.cwd = parent?.cwd ?? trace.surroundings.cwd;
     this.parameters = parent?.parameters ?? [];
     this.folderStack = parent?.folderStack ?? [];
-    this.contained = parent?.contained ?? false;
+    this.mounts = parent?.mounts;
     this.assumesVariablesSet = parent?.assumesVariablesSet ?? false;
   }
 
@@ -97,11 +103,12 @@ export class Shell {
     return this.trace.interpreter.runScript(this, script, input);
   }
 
+  /** Records an effect, as far as it reaches this machine. */
   emit(effect: Effect): void {
-    const reachesOut = effect.kind === "hazard" ? effect.denial.rule === "drop-database" : effect.kind === "force-ref";
-    if (this.contained && !reachesOut) return;
+    const felt = this.mounts ? this.#outsideContainer(effect, this.mounts) : effect;
+    if (!felt) return;
     this.trace.budget.step();
-    this.trace.effects.push(effect);
+    this.trace.effects.push(felt);
   }
 
   hazard(rule: GuardRule, reason: string, alternative: string): void {
@@ -130,8 +137,21 @@ export class Shell {
 
   delete(file: string, recursive: boolean): void {
     if (file === "") return;
+    if (file.endsWith(ALL_CHANGES)) {
+      const alternative = 'Set them aside with "git stash push -u", or remove those that you made by name.';
+      this.hazard("discard-work", "This deletes every file that Git lists as changed or untracked.", alternative);
+    }
     this.emit({ kind: "delete", path: this.path(file), recursive });
     if (this.strandedIn && recursive) this.emit({ kind: "delete", path: pathFrom(this.strandedIn, file), recursive });
+  }
+
+  #outsideContainer(effect: Effect, mounts: Mount[]): Effect | undefined {
+    const path = "path" in effect ? effect.path : this.cwd;
+    const mount = path.startsWith("/") ? mounts.findLast(({ inside }) => isWithin(resolve(path), inside)) : undefined;
+    if ("path" in effect) return mount && { ...effect, path: mount.outside + resolve(path).slice(mount.inside.length) };
+    if (effect.kind === "force-ref") return effect;
+    const rule = effect.kind === "hazard" && effect.denial.rule;
+    return rule === "drop-database" || rule === "discard-work" && mount ? effect : undefined;
   }
 
   #assigned(name: string): string[] | undefined {
