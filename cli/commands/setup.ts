@@ -16,10 +16,10 @@ export const commands = [
   command({
     name: "setup",
     summary: "Plug fmg into agent clients: MCP entry, hooks, commands and subagents",
-    examples: ["fmg setup claude", "fmg setup all --dry-run", "fmg setup codex --remove"],
+    examples: ["fmg setup", "fmg setup claude", "fmg setup all --dry-run", "fmg setup codex --remove"],
     operation: setup,
     flags: {
-      client: ["[client]", `${CLIENTS.map(({ name }) => name).join(", ")} or all (default: all)`],
+      client: ["[client]", `${CLIENTS.map(({ name }) => name).join(", ")} or all (default: those that you have)`],
       dry_run: ["--dry-run", "Show what would change, and change nothing"],
       remove: ["--remove", "Undo the setup of this repository"],
       force: ["--force", "Also replace or remove entries that were edited"],

@@ -1,11 +1,15 @@
 import { join } from "node:path";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, edit, optionalText, permissionDenied, read, search, shell, write } from "./dialect.ts";
-import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { commandHook, hookCommandAnywhere, hookEntries, mcpServer } from "./entries.ts";
 import { SYMBOL_TOOLS, toolNames, withFields } from "./forms.ts";
 
-function userSettings({ home }: Site): string {
-  return join(process.env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "settings.json");
+function userFolder({ home }: Site): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+}
+
+function userSettings(site: Site): string {
+  return join(userFolder(site), "settings.json");
 }
 
 /**
@@ -16,6 +20,7 @@ export const claude: Client = {
   name: "claude",
   title: "Claude Code",
   programs: ["claude"],
+  userFolder,
 
   skills: ".claude/skills",
   typed: (name) => `/${name}`,
@@ -55,7 +60,7 @@ export const claude: Client = {
       PostToolUseFailure: "post-tool",
       Stop: "stop",
       SubagentStop: "stop",
-    }, (phase) => commandHook(hookCommand(site, phase, "claude"))),
+    }, (phase) => commandHook(hookCommandAnywhere(site, phase, "claude"))),
   nextStep: "Start Claude Code and trust the folder. It asks before each fmg tool until you allow mcp__fmg.",
   async skipsHooks(site) {
     const { readSetting } = await import("./setup/read_setting.ts");

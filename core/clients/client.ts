@@ -72,6 +72,8 @@ export interface Client {
   title: string;
   /** What it is called on PATH. */
   programs: string[];
+  /** The folder of its user's own settings. */
+  userFolder(site: Site): string;
 
   /** Its skills folder in a checkout. */
   skills: string;

@@ -25,6 +25,7 @@ export const codex: Client = {
   name: "codex",
   title: "Codex",
   programs: ["codex"],
+  userFolder: (site) => userFile(site, "."),
 
   skills: ".agents/skills",
   typed: (name) => `$${skillName(name)}`,

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { withoutAccents } from "../without_accents.ts";
 import type { Client } from "./client.ts";
 import { edit, read, remove, search, shell, write } from "./dialect.ts";
-import { HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { HOOK_TIMEOUT_SECONDS, hookCommandAnywhere, hookEntries, mcpServer } from "./entries.ts";
 import { ARGUMENTS, withFields } from "./forms.ts";
 
 /** Cursor, as its documentation describes it. No test has run the real program. */
@@ -10,6 +10,7 @@ export const cursor: Client = {
   name: "cursor",
   title: "Cursor",
   programs: ["cursor", "cursor-agent"],
+  userFolder: ({ home }) => join(home, ".cursor"),
 
   skills: ".cursor/skills",
   typed: (name) => `/${withoutAccents(name)}`,
@@ -39,7 +40,7 @@ export const cursor: Client = {
         postToolUseFailure: "post-tool",
         stop: "stop",
       },
-      (phase) => ({ command: hookCommand(site, phase, "cursor"), timeout: HOOK_TIMEOUT_SECONDS }),
+      (phase) => ({ command: hookCommandAnywhere(site, phase, "cursor"), timeout: HOOK_TIMEOUT_SECONDS }),
     ).map((entry) => ({ ...entry, blank: { version: 1 } })),
   nextStep: "Restart Cursor, trust the workspace and turn the fmg server on in its MCP settings. " +
     "This setup follows Cursor's documentation, and has not been tested with the real program.",

@@ -25,6 +25,11 @@ export function hookCommand({ fmg }: Site, phase: Phase, client: string): string
   return [...fmg, ...hookArguments(phase, client)].map(shellWord).join(" ");
 }
 
+/** The same for a client that may start hooks in a deleted folder, where fmg's runtime would refuse to start. */
+export function hookCommandAnywhere(site: Site, phase: Phase, client: string): string {
+  return `test . -ef "$PWD" || cd /; exec ${hookCommand(site, phase, client)}`;
+}
+
 /** Text as one word of a POSIX shell. */
 export function shellWord(text: string): string {
   return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { withoutAccents } from "../without_accents.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, blocked, edit, read, search, shell, write } from "./dialect.ts";
@@ -14,6 +14,7 @@ export const gemini: Client = {
   name: "gemini",
   title: "Gemini CLI",
   programs: ["gemini"],
+  userFolder: (site) => dirname(userSettings(site)),
 
   skills: ".agents/skills",
   typed: (name) => `/${withoutAccents(name)}`,

@@ -16,6 +16,7 @@ export const opencode: Client = {
   name: "opencode",
   title: "OpenCode",
   programs: ["opencode"],
+  userFolder: (site) => userFile(site, "."),
 
   skills: ".agents/skills",
   typed: (name) => `/${name}`,

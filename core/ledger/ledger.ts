@@ -15,7 +15,11 @@ export interface LedgerPlace {
 
 const FAILURES: Record<Exclude<FailureCause, "busy">, [ErrorCode, string]> = {
   corrupt: ["CORRUPT_STORE", 'It was left as it is. Run "fmg ledger reset" to set it aside or restore a backup'],
-  unwritable: ["STORE_UNWRITABLE", "Make the ledger and its folder writable for this user"],
+  unwritable: [
+    "STORE_UNWRITABLE",
+    "An agent's sandbox may keep Git's folder read-only: there, use fmg's MCP tools, or ask to run this outside it. " +
+    "Otherwise, make the ledger and its folder writable for this user",
+  ],
   full: ["RESOURCE_LIMIT", "Nothing was changed. Free some disk space and try again"],
   replaced: ["LEDGER_REPLACED", "Ids from the old ledger may be unknown now. The next call uses the new one"],
   other: ["INTERNAL_ERROR", 'Run "fmg doctor"'],

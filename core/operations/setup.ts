@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { readActivity } from "../clients/activity.ts";
-import { clientsNamed } from "../clients/index.ts";
+import { CLIENTS, clientsNamed } from "../clients/index.ts";
+import type { ClientReport, SetupOptions } from "../clients/setup/set_up_clients.ts";
 import { agents, getAgent } from "../coordination/agents.ts";
 import { initialise, tokenPath } from "../coordination/initialise.ts";
 import { transact } from "../coordination/workspace.ts";
@@ -19,26 +20,29 @@ export const setup = defineOperation({
   description: "Install the MCP entry, the skill, the hooks, the commands and the subagents.",
   access: "operator",
   effect: "write",
-  input: { client: v.optional(ClientChoice, "all"), force: Switch, skip_mcp: Switch, dry_run: Switch, remove: Switch },
+  input: { client: v.optional(ClientChoice), force: Switch, skip_mcp: Switch, dry_run: Switch, remove: Switch },
   async run(workspace, { client, ...options }) {
     const repository = requireRepository(workspace.cwd, "set up a client");
     const { surveySite } = await import("../clients/setup/site.ts");
     const { setUpClients } = await import("../clients/setup/set_up_clients.ts");
     const site = await surveySite(repository);
+    const { clientsInUse } = await import("../clients/setup/clients_in_use.ts");
+    const chosen = client || options.remove ? clientsNamed(client ?? "all") : clientsInUse(site);
     if (!options.dry_run && !options.remove) initialise(workspace);
-    const clients = setUpClients(site, clientsNamed(client), options, workspace.config);
-    const next_step = clients.some(({ error }) => error)
-      ? "Deal with each error, then run this again."
-      : options.dry_run
-      ? "Nothing was changed. Run this again without --dry-run."
-      : options.remove
-      ? "Restart the clients that are running. The ledger was kept."
-      : `fmg doctor --client ${client}`;
+    const clients = setUpClients(site, chosen, options, workspace.config), next_step = nextStep(clients, options);
     const places = { database: workspace.ledger.place.path, token_file: tokenPath(workspace) };
     return { repository: site.checkout ?? repository.root, ...places, dry_run: options.dry_run, clients, next_step };
   },
   failed: ({ clients }) => clients.some(({ error }) => error),
 });
+
+function nextStep(reports: ClientReport[], { dry_run, remove }: SetupOptions): string {
+  if (reports.some(({ error }) => error)) return "Deal with each error, then run this again.";
+  if (dry_run) return "Nothing was changed. Run this again without --dry-run.";
+  if (remove) return "Restart the clients that are running. The ledger was kept.";
+  const names = reports.length === CLIENTS.length ? ["all"] : reports.map(({ client }) => client);
+  return names.map((name) => `fmg doctor --client ${name}`).join(" && ");
+}
 
 /** Lists the tool calls and file changes that the hooks recorded, oldest first. */
 export const listActivity = defineOperation({

@@ -175,3 +175,29 @@ scenario("a subagent of codex, which runs beside its parent, is an agent of its 
   await run("codex", repo, [(request) => (ids.parent = briefedAs(request), spawn), either, either, either]);
   assert.deepEqual(Object.fromEntries(repo.fmg("agent list").map(({ id, name }) => [name, id.slice(0, 12)])), ids);
 });
+
+scenario("codex is told what to use when its sandbox stops a command that writes to the ledger", async (sandbox) => {
+  const repo = sandbox.repo(SHOP);
+  await setUp(repo, "codex");
+  const { shell, mcp } = DRIVERS.codex;
+  const requests = await run("codex", repo, [shell(`${FMG} notes add Cents`), mcp("add_note", { text: "Cents" })]);
+  assert.match(requests[1], /sandbox may keep Git's folder read-only: there, use fmg's MCP tools/);
+  assert.deepEqual(repo.fmg("notes list").map(({ text }) => text), ["Cents"]);
+});
+
+for (const [name, driver] of Object.entries(DRIVERS)) {
+  scenario(`${name} runs no denied command after its worktree is deleted`, async (sandbox) => {
+    const repo = sandbox.repo(SHOP), ana = repo.worktree("ana"), secrets = join(repo.path, ".env");
+    await setUp(repo, name);
+    const removeWorktree = () => repo.git("worktree", "remove", "--force", ana.path);
+    const client = await startClient(name, ana, [
+      driver.shell("true"),
+      () => (removeWorktree(), driver.shell(`echo DEBUG=1 > ${secrets}`, repo.path)),
+      driver.shell(`echo DEBUG=1 > ${secrets}`),
+    ]);
+    // A client may give up without its folder.
+    await client.done.catch(() => {});
+    assert.ok(!fs.existsSync(ana.path));
+    assert.ok(!fs.existsSync(secrets));
+  });
+}

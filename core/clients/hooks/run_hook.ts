@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { loadConfig } from "../../config/config.ts";
 import { configPath, stateFolder } from "../../config/locations.ts";
 import { toFmgError } from "../../fmg_error.ts";
@@ -15,6 +14,7 @@ import { optionalText } from "../dialect.ts";
 import { PROBE_VARIABLE } from "../entries.ts";
 import { isSetUp } from "../switches.ts";
 import { type HookEvent, parseEvent, readEvent, senderOf } from "./hook_event.ts";
+import { isLost, servedRepository } from "./served_repository.ts";
 
 /** One run of a hook. */
 export interface HookRun {
@@ -29,23 +29,17 @@ export interface HookRun {
 
 /** Answers one event: with a denial, with text for the model, or with nothing. */
 export async function runHook(run: HookRun): Promise<object | undefined> {
-  let { client } = run, fields: Fields = {}, event: HookEvent | undefined, problem = "";
-  try {
-    fields = parseEvent(run.readInput());
-    client = senderOf(fields, client);
-    fields = client.normalise?.(fields) ?? fields;
-    event = readEvent(client, run.phase, fields);
-  } catch (error) {
-    problem = `fmg cannot read this ${run.phase} event: ${toFmgError(error).message}.`;
-  }
-
+  const { client, fields, event, problem } = receive(run);
   // An agent that steps out of its repository is still under that repository's rules.
   const folders = [event?.cwd, optionalText(fields, "cwd"), process.env[client.launchVariable ?? ""], "."];
-  const serves = (repository: Repository) =>
-    run.ifSetUp ? isSetUp(repository, run.client.name, "hooks") : fs.existsSync(stateFolder(repository));
-  const served = firstRepository(folders, serves);
-  if (run.ifSetUp && !served) return;
-  if (!event) return run.phase === "pre-tool" ? client.deny(`${problem} Nothing was run.`) : void run.warn(problem);
+  const served = servedRepository(
+    folders,
+    (repository) =>
+      run.ifSetUp ? isSetUp(repository, run.client.name, "hooks") : fs.existsSync(stateFolder(repository)),
+  );
+  // Nothing can tell whether a lost folder's repository was set up, so the guard acts there by its default rules.
+  if (run.ifSetUp && !served && !(event && isLost(event.cwd))) return;
+  if (!event) return run.phase === "pre-tool" ? client.deny(`${problem} Nothing was run.`) : void run.warn(problem!);
 
   const repository = served ?? DISK.repositoryAt(event.cwd) ?? null;
   const config = await loadConfig(configPath(repository, event.cwd), stateFolder(repository, event.cwd));
@@ -70,6 +64,19 @@ export async function runHook(run: HookRun): Promise<object | undefined> {
   }
 }
 
+/** Reads the event as far as it can be read, and says why if that is not to its end. */
+function receive(run: HookRun): { client: Client; fields: Fields; event?: HookEvent; problem?: string } {
+  let { client } = run, fields: Fields = {};
+  try {
+    fields = parseEvent(run.readInput());
+    client = senderOf(fields, client);
+    fields = client.normalise?.(fields) ?? fields;
+    return { client, fields, event: readEvent(client, run.phase, fields) };
+  } catch (error) {
+    return { client, fields, problem: `fmg cannot read this ${run.phase} event: ${toFmgError(error).message}.` };
+  }
+}
+
 function recordCall({ agentId, client, tool }: HookEvent, home: Repository, denial: Denial | null): void {
   recordActivity(stateFolder(home), [{
     at: new Date().toISOString(),
@@ -82,13 +89,6 @@ function recordCall({ agentId, client, tool }: HookEvent, home: Repository, deni
     detail: denial?.rule,
     call_id: tool!.id,
   }]);
-}
-
-function firstRepository(folders: (string | undefined)[], wanted: (repository: Repository) => boolean) {
-  for (const folder of new Set(folders.flatMap((folder) => folder ? resolve(folder) : []))) {
-    const repository = DISK.repositoryAt(folder);
-    if (repository && wanted(repository)) return repository;
-  }
 }
 
 function subjectOf(call: ToolCall): string {

@@ -41,9 +41,8 @@ export async function examineClient(site: SetupSite, client: Client, cwd: string
   if (team.fault) faults.add(team.fault);
   if (mcpFault) faults.add(`The MCP command in ${mcp.path} ${mcpFault}. ${repair}`);
   if (hookFault) faults.add(`The pre-tool hook in ${hooks[0]!.path} ${hookFault}. ${repair}`);
-  const ready = faults.size === 0,
-    outdated = !team.isCurrent &&
-      `${client.title} lacks the team's current commands or subagents. Run "fmg setup ${name}".`;
+  const outdated = !team.isCurrent &&
+    `${client.title} lacks the team's current commands or subagents. Run "fmg setup ${name}".`;
   const warning = hooks_configured && (await client.skipsHooks?.(site) || outdated) || null;
   return {
     client: name,
@@ -61,7 +60,7 @@ export async function examineClient(site: SetupSite, client: Client, cwd: string
     hooks_path: hooks[0]!.path,
     hooks_configured,
     hook_denies: hooks_configured ? !hookFault : null,
-    ready,
+    ready: faults.size === 0,
     /** Why the client itself would skip hooks that work, or else that the team has changed since setup. */
     warning,
     next_step: [...faults][0] ?? warning,

@@ -42,7 +42,18 @@ export interface ClientReport extends Record<Part, PartReport | null> {
 /** Where a part has several entries, the first of these that any has stands for all. */
 const BY_WEIGHT: Status[] = ["updated", "created", "removed", "kept", "unchanged", "absent"];
 
-const NO_PARTS = { skill: null, mcp: null, hooks: null, commands: null, subagents: null, skills: null };
+const NOTHING_DONE: Omit<ClientReport, "client"> = {
+  skill: null,
+  mcp: null,
+  hooks: null,
+  commands: null,
+  subagents: null,
+  skills: null,
+  mcp_configured: false,
+  next_step: null,
+  warning: null,
+  error: null,
+};
 
 /** Sets clients up, or undoes that. One that fails does not stop the rest. */
 export function setUpClients(
@@ -51,26 +62,24 @@ export function setUpClients(
   options: SetupOptions,
   config: Config,
 ): ClientReport[] {
-  const runAll = (receipts: Receipts, save?: () => void) =>
-    clients.map((client): ClientReport => {
-      const untouched = { client: client.name, ...NO_PARTS, mcp_configured: false };
-      try {
-        const draft = new Draft(
-          receipts,
-          { client: client.name, repository: site.repository.commonDir },
-          options.force,
-        );
-        const report = (options.remove ? uninstall : install)(site, client, draft, options, config);
-        if (save) draft.write();
-        Object.assign(receipts, draft.receipts);
-        save?.();
-        if (save) flipSwitches(site, client, options);
-        return { ...untouched, next_step: null, warning: null, error: null, ...report };
-      } catch (thrown) {
-        const { code, message } = toFmgError(thrown);
-        return { ...untouched, next_step: null, warning: null, error: `${code}: ${message}` };
+  function runOne(client: Client, receipts: Receipts, save?: () => void): ClientReport {
+    const untouched = { client: client.name, ...NOTHING_DONE };
+    try {
+      const draft = new Draft(receipts, { client: client.name, repository: site.repository.commonDir }, options.force);
+      const report = (options.remove ? uninstall : install)(site, client, draft, options, config);
+      if (save) draft.write();
+      Object.assign(receipts, draft.receipts);
+      if (save) {
+        save();
+        flipSwitches(site, client, options);
       }
-    });
+      return { ...untouched, ...report };
+    } catch (thrown) {
+      const { code, message } = toFmgError(thrown);
+      return { ...untouched, error: `${code}: ${message}` };
+    }
+  }
+  const runAll = (receipts: Receipts, save?: () => void) => clients.map((client) => runOne(client, receipts, save));
   return options.dry_run ? runAll(readReceipts(site.home)) : withReceipts(site.home, runAll);
 }
 

@@ -18,7 +18,7 @@ scenario("one failing client changes none of its files, and does not stop the re
     ".cursor/mcp.json": '{"mcpServers":[]}',
   });
   fs.chmodSync(join(home.path, ".codex/hooks.json"), 0o444);
-  const { ok, exit, error, data } = repo.json("setup");
+  const { ok, exit, error, data } = repo.json("setup all");
   assert.deepEqual([ok, exit, error.code], [false, 1, "STORE_UNWRITABLE"]);
   assert.deepEqual(Object.keys(data), ["repository", "database", "token_file", "dry_run", "clients", "next_step"]);
   assert.deepEqual(data.clients.map(({ client, mcp_configured }) => [client, mcp_configured]), [
@@ -31,7 +31,7 @@ scenario("one failing client changes none of its files, and does not stop the re
   assert.match(data.clients[2].error, /"mcpServers" on line 1 must be an object/);
   assert.match(data.clients[3].error, /settings.json": line 3 is not JSON/);
   assert.deepEqual(fs.readdirSync(join(home.path, ".codex")), ["hooks.json"]);
-  assert.match(repo.run("setup").stdout, /Claude Code\n.*unchanged.*Codex\n {2}Failed: .*read-only/s);
+  assert.match(repo.run("setup all").stdout, /Claude Code\n.*unchanged.*Codex\n {2}Failed: .*read-only/s);
 });
 
 scenario("a file that cannot be edited safely is refused with the cause", (sandbox) => {
@@ -76,7 +76,7 @@ scenario("what was edited changes only by force, and what was displaced comes ba
 
 scenario("settings that are added after setup survive it, and its removal", (sandbox) => {
   const { repo, home } = begin(sandbox), mine = { hooks: [{ type: "command", command: "mine" }] };
-  repo.fmg("setup");
+  repo.fmg("setup all");
   const settings = JSON.parse(home.read(GEMINI));
   settings.hooks.AfterTool.push(mine);
   home.write({ [GEMINI]: JSON.stringify({ theme: "dark", ...settings }, null, 4) });
@@ -84,7 +84,9 @@ scenario("settings that are added after setup survive it, and its removal", (san
     ".codex/config.toml": `${home.read(".codex/config.toml")}\n[projects."/a"]\ntrust_level = "trusted"\n`,
   });
   assert.ok(
-    repo.fmg("setup").clients.every(({ mcp, hooks }) => [mcp.status, hooks.status].join() === "unchanged,unchanged"),
+    repo.fmg("setup all").clients.every(({ mcp, hooks }) =>
+      [mcp.status, hooks.status].join() === "unchanged,unchanged"
+    ),
   );
   repo.fmg("setup --remove");
   assert.equal(home.read(GEMINI), JSON.stringify({ theme: "dark", hooks: { AfterTool: [mine] } }, null, 4));
@@ -117,7 +119,7 @@ scenario("tracked files are never changed, nor is a tracked link followed out of
   const { repo, home } = begin(sandbox, { ".claude/settings.local.json": "{}\n", [SKILL]: "The team's.\n" });
   fs.symlinkSync(sandbox.folder("elsewhere").path, join(repo.path, ".agents"));
   repo.commit();
-  const [claude, codex] = repo.fmg("setup").clients;
+  const [claude, codex] = repo.fmg("setup all").clients;
   assert.deepEqual([claude.hooks.path, claude.skill.status], [join(home.path, ".claude/settings.json"), "kept"]);
   assert.deepEqual([codex.skill, fs.readdirSync(join(sandbox.path, "elsewhere"))], [null, []]);
   assert.equal(repo.git("status", "--porcelain"), "");
@@ -127,7 +129,7 @@ scenario("tracked files are never changed, nor is a tracked link followed out of
 scenario("doctor finds a program that has gone or a hook that lets all through, and setup mends both", (sandbox) => {
   const { repo, home } = begin(sandbox), copy = join(sandbox.folder("it's $here").path, "fmg");
   fs.copyFileSync(FMG, copy);
-  assert.equal(repo.exec(copy, ["setup"]).code, 0);
+  assert.equal(repo.exec(copy, ["setup", "all"]).code, 0);
   const healthy = repo.fmg("doctor --client all");
   assert.deepEqual(healthy.clients.map(({ mcp_command }) => mcp_command), Array(5).fill(copy));
   assert.match(healthy.next_step, /run \/hooks and trust/);
@@ -135,7 +137,7 @@ scenario("doctor finds a program that has gone or a hook that lets all through, 
   fs.rmSync(copy);
   const { exit, data } = repo.json("doctor --client all");
   assert.deepEqual([exit, data.clients.filter((client) => client.mcp_answers || client.hook_denies)], [1, []]);
-  assert.ok(repo.fmg("setup").clients.every(({ hooks }) => hooks.status === "updated"));
+  assert.ok(repo.fmg("setup all").clients.every(({ hooks }) => hooks.status === "updated"));
   assert.equal(repo.fmg("doctor --client all").ready, true);
 
   home.write({ [GEMINI]: home.read(GEMINI).replace("pre-tool --client gemini", "pre-tool --client codex") });
@@ -160,11 +162,31 @@ scenario(
 
 scenario("a repository that has moved is set up again, and still leaves nothing behind", (sandbox) => {
   const { repo, home } = begin(sandbox), moved = sandbox.folder("moved");
-  repo.fmg("setup");
+  repo.fmg("setup all");
   fs.renameSync(repo.path, moved.path);
   assert.equal(moved.json("doctor --client claude").data.next_step, "fmg setup claude");
   moved.fmg("setup");
   assert.match(moved.fmg("setup codex --remove").clients[0].warning, /Add --force to forget/);
   moved.fmg("setup --remove --force");
   assert.deepEqual([fs.readdirSync(home.path), moved.git("status", "--porcelain", "--ignored")], [[], ""]);
+});
+
+scenario("with no name, setup takes the clients that the user has, and removes every one", (sandbox) => {
+  const { repo, home } = begin(sandbox), other = sandbox.repo(SHOP, "other"), before = everything(sandbox);
+  const chosen = (place) => place.fmg("setup").clients.map(({ client }) => client);
+  assert.match(repo.refuses("NOT_FOUND", "setup"), /Name one, as in "fmg setup claude"/);
+  assert.deepEqual(everything(sandbox), before);
+
+  // The folders that setup made for another repository are no sign of a client.
+  other.fmg("setup all");
+  repo.refuses("NOT_FOUND", "setup");
+  assert.equal(chosen(other).length, 5);
+  other.fmg("setup --remove");
+  assert.deepEqual(everything(sandbox), before);
+
+  fs.symlinkSync("true", join(sandbox.env.PATH, "codex"));
+  home.write({ ".cursor/argv.json": "{}" });
+  assert.deepEqual(chosen(repo), ["codex", "cursor"]);
+  assert.equal(repo.fmg("setup").next_step, "fmg doctor --client codex && fmg doctor --client cursor");
+  assert.deepEqual(fs.readdirSync(repo.path).sort(), [".agents", ".codex", ".cursor", ".git", "src"]);
 });

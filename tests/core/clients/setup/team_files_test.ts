@@ -76,7 +76,7 @@ scenario("each client's subagent is limited to its role's tools", (sandbox) => {
   const repo = sandbox.repo({
     ".sdd/roles/audit.md": "---\nmodel: gpt-5.5\ntools: read\n---\nMind ${money} and '''quotes'''.",
   });
-  repo.fmg("setup");
+  repo.fmg("setup all");
   const of = (client, name) => fieldsOf(repo, PLACES[client][1](name));
   assert.deepEqual([of("claude", "architect").tools, of("claude", "architect").model], [
     "Read, Glob, Grep, mcp__fmg__symbols, mcp__fmg__map, Bash",
@@ -136,7 +136,7 @@ scenario("the project's commands and skills are installed, without whatever woul
     ".sdd/skills/sql/SKILL.md": fields + body,
     ".sdd/skills/fmg/skill.md": "Our way.",
   });
-  const before = everything(sandbox), { clients } = repo.fmg("setup");
+  const before = everything(sandbox), { clients } = repo.fmg("setup all");
   for (const { client, commands, skills, skill, warning } of clients) {
     const [command] = PLACES[client];
     assert.equal(Object.keys(commands.files).length, 40);
