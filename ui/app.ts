@@ -50,11 +50,8 @@ export function createApp(host: Host, gatekeeper: Gatekeeper, streams: EventStre
   app.get("/v1/events/stream", (c) => c.req.method === "HEAD" ? c.body(null) : streams.serve(c));
   // A fixed word in a path wins over an id in the same place, whatever the method.
   const byPath = Map.groupBy(ROUTES, ({ path }) => path.replace(/\{(\w+)\}/g, ":$1"));
-  for (
-    const [path, routes] of [...byPath].sort(([one], [other]) =>
-      Number(one.includes(":")) - Number(other.includes(":"))
-    )
-  ) {
+  const hasId = (path: string) => Number(path.includes(":"));
+  for (const [path, routes] of [...byPath].sort(([one], [other]) => hasId(one) - hasId(other))) {
     for (const route of routes) app.on(route.method, path, (c) => serveRoute(c, route, host, holderOf(c)));
     app.all(path, (c) => refuseMethod(c, routes.map(({ method }) => method)));
   }

@@ -41,10 +41,8 @@ export async function callServer({ method, base, path, body, token }: Call): Pro
       if (response.headers["content-type"] === "text/event-stream") {
         reject(new FmgError("INVALID_INPUT", `Cannot print "${path}": it never ends. Use "fmg work watch".`));
       }
-      response.setEncoding("utf8").on("data", (chunk) => text += chunk).on("end", () => resolve(text)).on(
-        "error",
-        unreachable,
-      );
+      response.setEncoding("utf8").on("data", (chunk) => text += chunk);
+      response.on("end", () => resolve(text)).on("error", unreachable);
     }).on("error", unreachable).end(body);
   });
   try {

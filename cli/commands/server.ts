@@ -4,7 +4,6 @@ import { harmless } from "../../core/harmless.ts";
 import { DEFAULT_BIND } from "../../core/loopback.ts";
 import { readTextFile } from "../../core/platform/files.ts";
 import { openBrowser } from "../../core/platform/open_browser.ts";
-
 import { command } from "../command.ts";
 import { envelope, print, printError } from "../output.ts";
 import { paint } from "../style.ts";

@@ -2,6 +2,7 @@ import type { Database } from "../../wasm/sqlite/database.ts";
 import { matchNames, scopeTerms } from "../conflicts/match_scopes.ts";
 import type { Scope } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
+import { memo } from "../symbols/memo.ts";
 import { fileDecisions, proseOf, subjectsOf } from "./decision_index.ts";
 import { type Decision, decisionsWhere, stands } from "./decisions.ts";
 import { newestMatches } from "./search_decisions.ts";
@@ -52,7 +53,7 @@ export function touchingDecisions(db: Database, scopes: Scope[]): Decision[] {
 /** Scopes in one folder ask the same questions. */
 function remembering(ask: (how: string, what: string) => number[]): typeof ask {
   const answers = new Map<string, number[]>();
-  return (how, what) => answers.get(how + what) ?? answers.set(how + what, ask(how, what)).get(how + what)!;
+  return (how, what) => memo(answers, how + what, () => ask(how, what));
 }
 
 /** The words by which prose would name a scope: its key, and for a symbol the type that it is or belongs to. */

@@ -12,7 +12,7 @@ import { decisions } from "../memory/decisions.ts";
 import { fs } from "../platform/fs.ts";
 import type { ScanConflict, ScanReport } from "../scan/scan_report.ts";
 import { type Excerpt, type Focus, readExcerpt, type Version } from "./code_excerpt.ts";
-import { withParties } from "./fleet.ts";
+import { withParties } from "./named_conflicts.ts";
 
 /** One side of a conflict: who, what they mean to do, and their code if it can be found. */
 export interface ConflictSide {

@@ -6,7 +6,7 @@ import type { Transaction } from "../coordination/workspace.ts";
 import { FmgError } from "../fmg_error.ts";
 import { decisions } from "../memory/decisions.ts";
 import { features } from "../pipeline/features.ts";
-import { withParties } from "./fleet.ts";
+import { withParties } from "./named_conflicts.ts";
 
 const MOST = 50;
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { findAdrComments } from "../../core/memory/adr/find_adr_comments.ts";
 import { scenario } from "../harness.ts";
 import { checkedRepo, Worker } from "../work.ts";
@@ -67,4 +68,13 @@ scenario("a commit that is not checked out is read from Git, and broken JSON is 
   const { warnings } = ana.fmg(`changeset publish --agent ana --intent ${ana.intent} --summary s --git-ref ${commit}`);
   assert.match(warnings.join(), /a\.go:3: the ADR comment is not JSON/);
   assert.deepEqual(ana.fmg("decisions list").map(({ title }) => title), ["Channels"]);
+});
+
+scenario("a scan opens no huge file, and from an older worktree withdraws nothing that has landed since", (sandbox) => {
+  const repo = sandbox.repo(), older = repo.worktree("older");
+  repo.commit({ "pay.ts": "// ADR: Cents\n" });
+  repo.write({ "new.sql": "-- ADR: UTC\n", "dump.sql": `-- ADR: Data\n${"x".repeat(10_000)}` });
+  fs.truncateSync(`${repo.path}/dump.sql`, 2 ** 40);
+  assert.deepEqual(repo.fmg("decisions scan").captured.map(({ title }) => title).sort(), ["Cents", "UTC"]);
+  assert.deepEqual(older.fmg("decisions scan").withdrawn, []);
 });

@@ -2,7 +2,7 @@ import type { Severity } from "../../core/conflicts/conflict.ts";
 import type { CodeFinding } from "../../core/conflicts/find_breaks.ts";
 import { formatScope } from "../../core/conflicts/scope.ts";
 import { transact, type Workspace } from "../../core/coordination/workspace.ts";
-import { countConflicts, type NamedConflict, type Party, readNamedConflicts } from "../../core/overview/fleet.ts";
+import { type NamedConflict, type Party, readConflictsAhead } from "../../core/overview/named_conflicts.ts";
 import { sha256 } from "../../core/platform/sha256.ts";
 import type { ScanConflict } from "../../core/scan/scan_report.ts";
 import type { WorktreeLook } from "./worktree_watch.ts";
@@ -40,12 +40,9 @@ export function foundCollision({ severity, explanation, evidence, kind }: ScanCo
   return { id, severity, subject: evidence.symbol, explanation, status: "OPEN", kind, inCode: true, parties };
 }
 
-/** The worst of the open conflicts and of the scan's further findings, and how many there are in all. */
+/** The worst of the conflicts that lie ahead and of the scan's further findings, and how many there are in all. */
 export function readCollisions(workspace: Workspace, look: WorktreeLook | undefined) {
-  const [stored, counts] = transact(
-    workspace,
-    (tx) => [readNamedConflicts(tx, MOST, "open"), countConflicts(tx)] as const,
-  );
+  const { worst: stored, ...counts } = transact(workspace, (tx) => readConflictsAhead(tx, MOST));
   const known = new Set(
     stored.filter(({ in_code }) => in_code).map(({ evidence }) => identityOf(evidence as CodeFinding["evidence"])),
   );

@@ -5,7 +5,6 @@ import { getMimeType } from "hono/utils/mime";
 import { mainCheckout } from "../../core/config/locations.ts";
 import { transact } from "../../core/coordination/workspace.ts";
 import { FmgError, toFmgError } from "../../core/fmg_error.ts";
-
 import { readLandingQueue } from "../../core/overview/landing_queue.ts";
 import { readBody } from "../api/serve_route.ts";
 import type { ChangeFeed } from "../change_feed.ts";
@@ -43,6 +42,9 @@ const VIEWS: Record<string, View> = {
   "/changesets/:id": provenance,
 };
 
+/** How many entries of the landing queue a view shows. The others only count them. */
+const QUEUE_ROWS = new Map<View, number>([[overview, 3], [landing, 25]]);
+
 /** The dashboard: the same empty document at each path, and under /ui/views what fills it, for whoever is signed in. */
 export function createDashboard(host: Host, gatekeeper: Gatekeeper, feed: ChangeFeed): Hono {
   const app = new Hono(), watch = new WorktreeWatch(feed);
@@ -57,7 +59,8 @@ export function createDashboard(host: Host, gatekeeper: Gatekeeper, feed: Change
       const workspace = await host.workspace("operator"), { repository, cwd } = workspace;
       project = basename(repository ? mainCheckout(repository) : cwd);
       const look = watch.current(workspace), features = await reportOpenFeatures(workspace);
-      const visit = { workspace, asked, look, features, collisions: readCollisions(workspace, look) };
+      const queue = transact(workspace, (tx) => readLandingQueue(tx, QUEUE_ROWS.get(view) ?? 0));
+      const visit = { workspace, asked, look, features, queue, collisions: readCollisions(workspace, look) };
       counts = countsOf(visit);
       page = await view(visit);
     } catch (thrown) {
@@ -80,12 +83,11 @@ export function createDashboard(host: Host, gatekeeper: Gatekeeper, feed: Change
   return app;
 }
 
-function countsOf({ workspace, features, collisions }: Visit): Counts {
-  const { total_queued } = transact(workspace, (tx) => readLandingQueue(tx, 0));
+function countsOf({ features, collisions, queue }: Visit): Counts {
   return {
     "/conflicts": { count: collisions.high, tone: "red", meaning: "HIGH conflicts" },
     "/pipeline": { count: features.filter(featureNeed).length, tone: "blue", meaning: "Features that need you" },
-    "/landing": { count: total_queued, tone: "green", meaning: "ChangeSets in the queue" },
+    "/landing": { count: queue.total_queued, tone: "green", meaning: "ChangeSets in the queue" },
   };
 }
 

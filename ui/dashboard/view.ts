@@ -1,5 +1,6 @@
 import type { Child } from "hono/jsx";
 import type { Workspace } from "../../core/coordination/workspace.ts";
+import type { readLandingQueue } from "../../core/overview/landing_queue.ts";
 import type { FeatureReport } from "../../core/pipeline/report.ts";
 import type { readCollisions } from "./collisions.ts";
 import type { WorktreeLook } from "./worktree_watch.ts";
@@ -13,6 +14,8 @@ export interface Visit {
   features: FeatureReport[];
   /** The last look at the worktrees, if there has been one. */
   look: WorktreeLook | undefined;
+  /** With as many entries as this view shows. */
+  queue: ReturnType<typeof readLandingQueue>;
   collisions: ReturnType<typeof readCollisions>;
 }
 

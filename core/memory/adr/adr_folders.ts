@@ -30,9 +30,7 @@ export function adrFolders(workspace: Workspace, root: string): string[] {
 function usualFolders(root: string, above: string, depth: number): string[] {
   const names = fs.readdirSync(join(root, above)).filter((name) => HOLDS_ADRS.test(name) || LEADS_TO_ADRS.test(name));
   // A folder of docs comes before one at the top, where "decisions" may be code.
-  return names.sort((one, other) =>
-    Number(HOLDS_ADRS.test(one)) - Number(HOLDS_ADRS.test(other)) || +(one > other) || -1
-  )
+  return names.sort().sort((one, other) => Number(HOLDS_ADRS.test(one)) - Number(HOLDS_ADRS.test(other)))
     .filter((name) => fs.lstatSync(join(root, above, name)).isDirectory())
     .flatMap((name) =>
       HOLDS_ADRS.test(name) ? above + name : depth > 0 ? usualFolders(root, `${above}${name}/`, depth - 1) : []

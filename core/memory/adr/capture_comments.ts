@@ -1,66 +1,18 @@
-import { join } from "node:path";
 import { mainCheckout } from "../../config/locations.ts";
 import type { Scope } from "../../conflicts/scope.ts";
 import type { ChangeSet } from "../../coordination/changesets.ts";
 import { transact, type Transaction, type Workspace } from "../../coordination/workspace.ts";
 import { type Repository, requireRepository } from "../../git/repository.ts";
-import { gitRecords, gitText } from "../../git/run_git.ts";
-import { fs } from "../../platform/fs.ts";
-import { sha256 } from "../../platform/sha256.ts";
+import { gitRecords } from "../../git/run_git.ts";
 import { announceDecision, changeDecision, type Decision, decisions, decisionsOfWork, stands } from "../decisions.ts";
-import { type AdrComment, findAdrComments } from "./find_adr_comments.ts";
+import { type FoundComments, readComments, type StatedDecision } from "./read_comments.ts";
 
-const LARGEST_FILE = 1 << 20, MOST_FILES_AS_SCOPES = 50;
+const MOST_FILES_AS_SCOPES = 50;
 
-/** Prose has no comments, only examples of them; and what others wrote holds their decisions, not this project's. */
-const NOT_OWN_CODE = /\.(md|mdx|markdown|rst|adoc|txt|patch|diff|snap)$|(^|\/)(node_modules|vendor|third_party)\//i;
-
-/** The decisions that some files' comments state, by id, each with the files that state it. */
-export interface Comments {
-  stated: Map<string, AdrComment & { files: string[] }>;
+/** The comments of the files that some work changes. */
+export interface Comments extends FoundComments {
   /** Those among them that were there before the change. */
   inherited?: Map<string, unknown>;
-  warnings: string[];
-}
-
-/** Reads the `ADR:` comments of some files: as they are in the checkout at `root`, or else in a commit. */
-async function readComments(root: string, paths: string[], commit?: string): Promise<Comments> {
-  const comments: Comments = { stated: new Map(), warnings: [] };
-  const marked = commit &&
-    new Set((await markedFiles(root, commit, "--")).map((name) => name.slice(commit.length + 1)));
-  for (const path of paths.filter((path) => !NOT_OWN_CODE.test(path) && (!marked || marked.has(path)))) {
-    const source = commit
-      ? await gitText(root, ["cat-file", "blob", `${commit}:${path}`])
-      : readSource(join(root, path));
-    if (!source.includes("ADR:")) continue;
-    const { found, unreadable } = findAdrComments(source);
-    for (const comment of found) {
-      // The id follows from the words, so a comment that is moved, copied, wrapped again or pulled is the same one.
-      const id = `dec_${sha256(`comment ${comment.title.toLowerCase().replace(/\s+|\.$/g, "")}`).slice(0, 32)}`;
-      const known = comments.stated.get(id) ?? { ...comment, files: [] };
-      comments.stated.set(id, { ...known, files: [...new Set([...known.files, path])] });
-    }
-    comments.warnings.push(
-      ...unreadable.map((line) => `${path}:${line}: the ADR comment is not JSON with a "decision". Mend it.`),
-    );
-  }
-  return comments;
-}
-
-function markedFiles(root: string, ...where: string[]): Promise<string[]> {
-  return gitRecords(root, ["grep", "-lzIF", "--no-color", "--no-recurse-submodules", "-e", "ADR:", ...where], {
-    allowExit: [1],
-  });
-}
-
-function readSource(path: string): string {
-  try {
-    const stat = fs.lstatSync(path), bytes = stat.isFile() && stat.size <= LARGEST_FILE && fs.readFileSync(path);
-    return bytes && !bytes.includes(0) ? new TextDecoder().decode(bytes) : "";
-  } catch {
-    // The change deleted it.
-    return "";
-  }
 }
 
 /** The comments of the files that some work changes. Those that the main checkout has too are not the work's own. */
@@ -92,8 +44,10 @@ export interface CommentScan {
 
 /** Stores the comments of the whole checkout, and withdraws those that are gone from it, unless they have yet to land. */
 export async function scanComments(workspace: Workspace): Promise<CommentScan> {
-  const { root } = requireRepository(workspace.cwd, "scan for decisions");
-  const { stated, warnings } = await readComments(root, await markedFiles(root, "--untracked"));
+  const repository = requireRepository(workspace.cwd, "scan for decisions"), main = mainCheckout(repository);
+  const { stated, warnings } = await readCheckout(repository.root);
+  // A worktree lacks what has landed since it was made, and its own removals have yet to land.
+  const standing = main === repository.root ? stated : new Map([...(await readCheckout(main)).stated, ...stated]);
   return transact(workspace, (tx) => {
     const captured = [...stated].flatMap(([id, comment]) => store(tx, id, comment, {}) ?? []);
     const settled = decisions.select(
@@ -102,15 +56,22 @@ export async function scanComments(workspace: Workspace): Promise<CommentScan> {
         SELECT 1 FROM changesets JOIN intents ON intents.id = changesets.intent_id
         WHERE changesets.id = decisions.subject_id AND intents.status NOT IN ('COMMITTED', 'DISCARDED'))`,
     );
-    return { comments: stated.size, captured, withdrawn: withdrawMissing(tx, settled, stated), warnings };
+    return { comments: stated.size, captured, withdrawn: withdrawMissing(tx, settled, standing), warnings };
   });
+}
+
+async function readCheckout(root: string): Promise<FoundComments> {
+  return await readComments(
+    root,
+    await gitRecords(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]),
+  );
 }
 
 /** It gives the decision if that is new. */
 function store(
   tx: Transaction,
   id: string,
-  { files, ...comment }: AdrComment & { files: string[] },
+  { files, ...comment }: StatedDecision,
   origin: Partial<Pick<Decision, "subject_id" | "agent_id">>,
 ): Decision | undefined {
   const known = decisions.find(tx.db, id);

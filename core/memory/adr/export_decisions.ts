@@ -49,9 +49,7 @@ function writeFiles(workspace: Workspace, root: string, ids: string[] | undefine
   const report: Export = { folder, written: [], updated: [] }, done: AdrFile[] = [];
   try {
     for (const decision of new Map(chosen.map((decision) => [decision.id, decision])).values()) {
-      const path = paths.get(decision.id)!,
-        known = files.get(path),
-        { id, status, superseded_by: successor } = decision;
+      const { id, status, superseded_by: successor } = decision, path = paths.get(id)!, known = files.get(path);
       if (known && (known.status === status || known.root !== root)) continue;
       const line = successor ? `superseded by ${basename(paths.get(successor) ?? successor)}` : status;
       const text = known ? withStatus(path, readTextFile(join(root, path)) ?? "", line) : formatAdr(decision, line);
@@ -78,11 +76,8 @@ function folderInUse(workspace: Workspace, root: string, files: string[]): strin
 }
 
 function slugOf(title: string): string {
-  const words = wordsOf(withoutTokens(title)).map(({ parts }) => parts.join("")).join("-").replaceAll("++", "pp")
-    .replaceAll(
-      "#",
-      "sharp",
-    );
+  const joined = wordsOf(withoutTokens(title)).map(({ parts }) => parts.join("")).join("-");
+  const words = joined.replaceAll("++", "pp").replaceAll("#", "sharp");
   const slug = words.length > SLUG_LENGTH ? words.slice(0, SLUG_LENGTH + 1).replace(/-[^-]*$/, "") : words;
   return slug.toWellFormed().replaceAll("\ufffd", "") || "decision";
 }
@@ -91,7 +86,9 @@ function slugOf(title: string): string {
 export function formatAdr(decision: Decision, status: string): string {
   const { id, title, created_at, tags, scopes, context, rationale, alternatives, details } = decision;
   const fields = {
-    ...{ id, status, date: created_at.slice(0, 10) },
+    id,
+    status,
+    date: created_at.slice(0, 10),
     ...tags.length > 0 && { tags },
     ...scopes.length > 0 && { scopes: scopes.map(formatScope) },
   };

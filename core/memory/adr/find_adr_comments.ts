@@ -84,12 +84,12 @@ function fromJson(lines: string[]): AdrComment | undefined {
     const list = (key: string) => [fields[key]].flat().flatMap((item) => typeof item === "string" && item.trim() || []);
     const [title] = [...list("decision"), ...list("title")];
     return title === undefined ? undefined : {
-      ...{ title, rationale: list("rationale").join(" "), context: list("context").join(" ") || undefined },
-      ...{
-        alternatives: list("alternatives"),
-        tags: list("tags"),
-        status: readStatus(list("status").join("\n")).status,
-      },
+      title,
+      rationale: list("rationale").join(" "),
+      context: list("context").join(" ") || undefined,
+      alternatives: list("alternatives"),
+      tags: list("tags"),
+      status: readStatus(list("status").join("\n")).status,
     };
   }
 }

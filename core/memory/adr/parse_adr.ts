@@ -131,10 +131,10 @@ function sectionsOf(lines: string[], from: number): Section[] {
     else if (underline) {
       sections.push({ heading: text, level: underline.startsWith("=") ? 1 : 2, lines: [] });
       number++;
-    } else {sections.at(-1)!.lines.push({
-        text: fence ? text : text.replace(/^\\(?=#|```|~~~|<!--|---|===)/, ""),
-        number,
-      });}
+    } else {
+      const unescaped = fence ? text : text.replace(/^\\(?=#|```|~~~|<!--|---|===)/, "");
+      sections.at(-1)!.lines.push({ text: unescaped, number });
+    }
   }
   return sections;
 }
@@ -142,9 +142,8 @@ function sectionsOf(lines: string[], from: number): Section[] {
 /** A section's list items, each on one line; or its paragraphs, if it has no list. */
 function itemsOf(text: string): string[] {
   const marker = /^(?:[-*+]|\d+[.)])\s+/m;
-  return text.split(marker.test(text) ? marker : "\n\n").map((item) => item.replace(/\s+/g, " ").trim()).filter(
-    Boolean,
-  );
+  const items = text.split(marker.test(text) ? marker : "\n\n");
+  return items.map((item) => item.replace(/\s+/g, " ").trim()).filter(Boolean);
 }
 
 function words(value: unknown): string[] {

@@ -10,10 +10,8 @@ import { keepNote, readNotes } from "./note_store.ts";
 export function addNote(tx: Transaction, input: Pick<Note, "role" | "text" | "files">): Note & { warnings?: string[] } {
   const { role, files } = input, limit = tx.workspace.config.get("memory.compact_bytes");
   // Both backends must give back the same text, and a text file holds neither of these.
-  const text = withoutTokens(input.text).replaceAll("\0", "\ufffd").toWellFormed().split(/\r\n?|\n/).map((line) =>
-    line.trimEnd()
-  )
-    .join("\n").trim();
+  const storable = withoutTokens(input.text).replaceAll("\0", "\ufffd").toWellFormed();
+  const text = storable.split(/\r\n?|\n/).map((line) => line.trimEnd()).join("\n").trim();
   const note = keepNote(tx, { id: newId("not"), role, text, created_at: tx.now, files });
   record(tx, "note.added", note.id, sessionAgentOf(tx, tx.workspace)?.id ?? null, {
     summary: text.slice(0, 200),

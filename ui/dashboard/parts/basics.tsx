@@ -9,8 +9,8 @@ export type Tone = "red" | "amber" | "green" | "blue" | "violet" | "grey";
 
 const TONES: Record<Exclude<Tone, "grey">, RegExp> = {
   red: /^(high|failed|rejected|returned|denied|unverified|blocked|missing)$/,
-  amber: /^(medium|waiting|paused|stranded|interrupted|overridden|coordinating|half-open|stale)$/,
-  green: /^(validated|accepted|done|verified|resolved|passed|approved|ok|closed)$/,
+  amber: /^(medium|waiting|paused|stranded|interrupted|overridden|coordinating|stale)$/,
+  green: /^(validated|accepted|done|verified|resolved|passed|approved|ok)$/,
   blue: /^(in_progress|provisional|running|claimed|ready|started|landing)$/,
   violet: /^(committed|landed)$/,
 };
@@ -152,7 +152,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: { name: string; to:
 
 /** A count with its thousands marked. */
 export function number(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+  return Math.round(value).toLocaleString("en-US");
 }
 
 /** A count and its noun. */

@@ -1,5 +1,5 @@
 /** @jsxImportSource hono/jsx */
-import type { Party } from "../../../core/overview/fleet.ts";
+import type { Party } from "../../../core/overview/named_conflicts.ts";
 import type { Collision } from "../collisions.ts";
 import { clipped, counted, hueOf, initialOf, toneOf } from "./basics.tsx";
 

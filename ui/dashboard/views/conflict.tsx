@@ -62,13 +62,6 @@ function pageOf(
   ending: Child,
 ): Page {
   const { explanation, suggestion, kind, score, evidence: { rule, left: _, right: __, ...evidence } } = finding;
-  const details = Object.entries(evidence).filter(([, value]) => value !== null && value !== false)
-    .map((
-      [name, value],
-    ) => [
-      name.replaceAll("_", " "),
-      value === true ? "yes" : typeof value === "object" ? JSON.stringify(value) : String(value),
-    ]);
   return {
     title: clipped(subject, 200),
     parent: PARENT,
@@ -95,12 +88,24 @@ function pageOf(
         <div class="columns wide-first">
           <div class="stack">{ending}</div>
           <Card title="Evidence">
-            <Facts of={{ rule: <code>{rule}</code>, score, ...Object.fromEntries(details) }} />
+            <Facts of={{ rule: <code>{rule}</code>, score, ...factsOf(evidence, sides) }} />
           </Card>
         </div>
       </>
     ),
   };
+}
+
+/** The evidence in words, with the sides' names in the place of "source" and "target". */
+function factsOf(evidence: Record<string, unknown>, [source, target]: ConflictSide[]): Record<string, string> {
+  const names: Record<string, string> = source!.name === target!.name
+    ? {}
+    : { source: `${source!.name}'s`, target: `${target!.name}'s` };
+  const labelOf = (field: string) =>
+    field.replaceAll("_", " ").replace(/^(source|target)/, (side) => names[side] ?? side);
+  const wordsOf = (value: unknown) => typeof value === "object" ? JSON.stringify(value) : String(value);
+  const given = Object.entries(evidence).filter(([, value]) => value !== null && value !== false);
+  return Object.fromEntries(given.map(([field, value]) => [labelOf(field), value === true ? "yes" : wordsOf(value)]));
 }
 
 function Side({ name, intent, declared, code, seen, should_change }: ConflictSide) {

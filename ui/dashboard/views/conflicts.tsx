@@ -1,16 +1,16 @@
 /** @jsxImportSource hono/jsx */
 import { transact } from "../../../core/coordination/workspace.ts";
-import { readNamedConflicts } from "../../../core/overview/fleet.ts";
+import { readConflictsBehind } from "../../../core/overview/named_conflicts.ts";
 import { collisionOf } from "../collisions.ts";
 import { Card, number } from "../parts/basics.tsx";
 import { CollisionList, NoCollisions, ScanNote } from "../parts/collision_list.tsx";
 import type { Page, Visit } from "../view.ts";
 
-const MOST_SETTLED = 20;
+const MOST_BEHIND = 20;
 
-/** The open conflicts, and the last that were settled. */
+/** The conflicts that lie ahead, those with work that has landed, and the last that were settled. */
 export function conflicts({ workspace, look, collisions: { worst: shown, open: total } }: Visit): Page {
-  const settled = transact(workspace, (tx) => readNamedConflicts(tx, MOST_SETTLED, "settled"));
+  const { withLanded, settled } = transact(workspace, (tx) => readConflictsBehind(tx, MOST_BEHIND));
   return {
     title: "Conflicts",
     lead: "A HIGH is proved, and blocks acceptance. A MEDIUM is worth a word between the owners.",
@@ -24,6 +24,11 @@ export function conflicts({ workspace, look, collisions: { worst: shown, open: t
             </p>
           )}
         </Card>
+        {withLanded.length > 0 && (
+          <Card title="With work that has landed" aside="These block nothing">
+            <CollisionList collisions={withLanded.map(collisionOf)} />
+          </Card>
+        )}
         {settled.length > 0 && (
           <Card title="Settled">
             <CollisionList collisions={settled.map(collisionOf)} />

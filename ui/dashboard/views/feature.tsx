@@ -66,7 +66,13 @@ function Controls({ id, state, target }: FeatureDetail) {
   return (
     <>
       {!hasEnded && (
-        <Action id="cancel" post={`${at}/cancel`} label="Cancel" done="The feature is cancelled" confirm={question} />
+        <Action
+          id="cancel"
+          post={`${at}/cancel`}
+          label="Cancel the feature"
+          done="The feature is cancelled"
+          confirm={question}
+        />
       )}
       {state === "running" && <Action id="pause" post={`${at}/pause`} label="Pause" done="No more tasks will start" />}
       {/ready|paused|failed/.test(state) && (

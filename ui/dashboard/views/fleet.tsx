@@ -83,7 +83,10 @@ export function fleet({ workspace, asked: { q = "" }, look, collisions: { worst 
 }
 
 function AgentRow(
-  { member: { agent, name, stale, work, live_intents }, collisions }: { member: Member; collisions: Collision[] },
+  { member: { agent, name, stale, work, changed, live_intents }, collisions }: {
+    member: Member;
+    collisions: Collision[];
+  },
 ) {
   const own = collisions.filter(({ parties }) => parties.some(({ agent_id }) => agent_id === agent.id));
   return (
@@ -108,7 +111,13 @@ function AgentRow(
       </div>
       <div class="agent-work">
         {work.map((each) => <Work key={each.intent.id} {...each} />)}
-        {work.length === 0 && <span class="row-detail">No live work</span>}
+        {work.length === 0 && (
+          <span class="row-detail">
+            {changed.length > 0
+              ? clipped(`Has declared nothing, and changed ${changed.join(", ")}`, 300)
+              : "No live work"}
+          </span>
+        )}
         {live_intents > work.length && (
           <span class="row-detail">and {counted(live_intents - work.length, "older intent")}</span>
         )}

@@ -18,6 +18,8 @@ const EXPLAINED: Record<Stream | "decisions", string> = {
   decisions: "Choices from ChangeSets, resolved conflicts and ADRs are kept here.",
 };
 
+const TITLES: Record<string, string> = { mutations: "File changes", audit: "Tool calls", usage: "Model calls" };
+
 const FIRST_PAGE = 50, LAST_PAGE = 1250, MOST_AGENTS = 200;
 
 /** The four log streams, and the decisions. */
@@ -25,7 +27,11 @@ export async function history(visit: Visit): Promise<Page> {
   const tab = visit.asked.tab === "decisions"
     ? "decisions"
     : STREAMS.find((stream) => stream === visit.asked.tab) ?? "events";
-  const tabs = Object.keys(EXPLAINED).map((name) => ({ name, to: `/history/${name}`, isOn: name === tab }));
+  const tabs = Object.keys(EXPLAINED).map((name) => ({
+    name: TITLES[name] ?? name,
+    to: `/history/${name}`,
+    isOn: name === tab,
+  }));
   const { filters, rows, more } = tab === "decisions" ? await decisions(visit) : logs(visit, tab);
   const isFiltered = !!(visit.asked.q || visit.asked.agent);
   return {

@@ -1,20 +1,14 @@
 /** @jsxImportSource hono/jsx */
 import type { Child } from "hono/jsx";
-import { transact } from "../../../core/coordination/workspace.ts";
-import { type QueueEntry, readLandingQueue } from "../../../core/overview/landing_queue.ts";
+import type { QueueEntry } from "../../../core/overview/landing_queue.ts";
 import { Badge, Card, clipped, counted, Empty, Id, Mark, Row, Time } from "../parts/basics.tsx";
 import { CheckRun } from "../parts/code.tsx";
 import { Action } from "../parts/forms.tsx";
 import type { Page, Visit } from "../view.ts";
 
-const MOST = 25;
-
 /** The merge queue, with what comes before it and after. */
-export function landing({ workspace }: Visit): Page {
-  const { queued, returned, in_review, landed, is_landing, total_queued } = transact(
-    workspace,
-    (tx) => readLandingQueue(tx, MOST),
-  );
+export function landing({ queue }: Visit): Page {
+  const { queued, returned, in_review, landed, is_landing, total_queued } = queue;
   // What the button lands is what the page shows, whatever is accepted meanwhile.
   const changeset_ids = queued.filter(({ waits_for }) => !waits_for).map(({ changeset }) => changeset.id);
   return {

@@ -2,7 +2,6 @@
 import { transact } from "../../../core/coordination/workspace.ts";
 import { type Member, readFleet } from "../../../core/overview/fleet.ts";
 import { needsOf } from "../needs.ts";
-
 import { Avatar, Badge, Card, clipped, counted, Empty, Mark, Row, Sentence, Time } from "../parts/basics.tsx";
 import { ClashPicture } from "../parts/clash_picture.tsx";
 import { CollisionList, NoCollisions, ScanNote } from "../parts/collision_list.tsx";
@@ -14,7 +13,7 @@ const MOST_AGENTS = 8, MOST_COLLISIONS = 4;
 export function overview(visit: Visit): Page {
   const { look, collisions: { worst: collisions, open: total } } = visit, needs = needsOf(visit);
   const { members, totals: { agents, live_intents } } = transact(visit.workspace, (tx) => readFleet(tx, MOST_AGENTS));
-  const busy = members.filter(({ work }) => work.length > 0);
+  const busy = members.filter(({ work, changed }) => work.length + changed.length > 0);
   return {
     title: "Overview",
     lead: `${counted(agents, "agent")} · ${counted(live_intents, "live intent")} · ${counted(total, "open conflict")}`,
@@ -62,21 +61,20 @@ export function overview(visit: Visit): Page {
   };
 }
 
-function Worker({ agent, name, work: [first], live_intents }: Member) {
-  const { intent, stranded } = first!;
+function Worker({ agent, name, work: [first], changed, live_intents }: Member) {
   return (
     <Row
       id={agent.id}
       to={`/fleet?q=${encodeURIComponent(name.toWellFormed())}`}
       mark={<Avatar name={name} />}
-      title={clipped(intent.summary, 200)}
+      title={clipped(first?.intent.summary ?? `Changed ${changed.join(", ")}`, 200)}
       detail={
         <>
           <bdi>{name}</bdi> · <Time at={agent.last_seen_at} />
           {live_intents > 1 && ` · ${live_intents - 1} more`}
         </>
       }
-      end={<Badge of={stranded ? "stranded" : intent.status} />}
+      end={<Badge of={first?.stranded ? "stranded" : first?.intent.status ?? "undeclared"} />}
     />
   );
 }

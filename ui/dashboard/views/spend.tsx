@@ -16,6 +16,9 @@ const SPANS = [
 
 const MOST_ROWS = 15;
 
+/** A breaker that is "open" lets nothing through, which is the opposite of what the word suggests. */
+const BREAKER_WORDS = { "none": "OK", "closed": "Failing", "open": "Stopped", "half-open": "Retrying" };
+
 const tokensOf = ({ input_tokens, output_tokens }: Sum) => input_tokens + output_tokens;
 
 /** Tokens and dollars over time, by role and model, against the budget, and the breakers. */
@@ -23,6 +26,7 @@ export async function spend({ workspace, asked }: Visit): Promise<Page> {
   const span = SPANS.find(({ days }) => String(days) === asked.days) ?? SPANS[1],
     report = await reportSpend(workspace, span);
   const { total, advice } = report, breakers = readBreakers(workspace);
+  const worst = breakers.find(({ state }) => state !== "closed") ?? breakers[0];
   const tabs = SPANS.map(({ name, days }) => ({ name, to: `/spend?days=${days}`, isOn: days === span.days }));
   return {
     title: "Spend",
@@ -47,9 +51,9 @@ export async function spend({ workspace, asked }: Visit): Promise<Page> {
             note={`${Math.round(100 * (total.cache_share ?? 0))}% of input from the cache`}
           />
           <Tile
-            label="Breaker"
-            value={breakers.find(({ state }) => state !== "closed")?.state ?? "closed"}
-            note={breakers.length > 0 ? `${counted(breakers.length, "provider")} failing` : "Calls go through"}
+            label="Providers"
+            value={BREAKER_WORDS[worst?.state ?? "none"]}
+            note={worst ? `${counted(breakers.length, "provider")} with failed calls` : "Calls go through"}
           />
         </div>
         {breakers.length > 0 && <Breakers breakers={breakers} />}
@@ -99,8 +103,8 @@ function Tile({ label, value, note }: Record<"label" | "value" | "note", string>
 function Breakers({ breakers }: { breakers: Breaker[] }) {
   return (
     <Card
-      title="Breakers"
-      aside={<Action id="reset" post="/v1/breakers/reset" label="Reset" done="Calls go through again" />}
+      title="Failing providers"
+      aside={<Action id="reset" post="/v1/breakers/reset" label="Reset the breakers" done="Calls go through again" />}
     >
       {breakers.map(({ provider, state, failures, last_error, retry_at }) => (
         <Row
@@ -115,7 +119,7 @@ function Breakers({ breakers }: { breakers: Breaker[] }) {
                   retries <Time at={retry_at!} />
                 </span>
               )}
-              <Badge of={state} tone={state === "open" ? "red" : undefined} />
+              <Badge of={BREAKER_WORDS[state]} tone={state === "open" ? "red" : "amber"} />
             </>
           }
         />
