@@ -1,6 +1,6 @@
-import { type ConversionConfig, toJsonSchema, toJsonSchemaDefs } from "@valibot/to-json-schema";
+import { type ConversionConfig, type JsonSchema, toJsonSchema, toJsonSchemaDefs } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { SCOPE_KINDS } from "../../core/conflicts/scope.ts";
+import { SCOPE_KINDS, SCOPE_OPERATIONS } from "../../core/conflicts/scope.ts";
 import { VERSION } from "../../core/version.ts";
 import { FAILURES } from "../failure.ts";
 import { pathFields, type Route, unwrapped } from "./route.ts";
@@ -66,47 +66,58 @@ function open(operationId: string, summary: string): Record<string, object> {
 }
 
 function describeRoute(route: Route): object {
-  const { operation, method, token } = route, inPath = pathFields(route);
+  const { operation, method, token, needsOneOf } = route, inPath = pathFields(route);
   const fields = Object.entries(operation.input), inBody = fields.filter(([field]) => !inPath.includes(field));
   const parameters = fields.filter(([field]) => method === "GET" || inPath.includes(field)).map(([name, schema]) => ({
     name,
     in: inPath.includes(name) ? "path" : "query",
     required: inPath.includes(name) || !("wrapped" in schema),
-    schema: inputSchema(unwrapped(schema), "text"),
+    schema: inputSchema(unwrapped(schema), route),
   }));
   // Null stands for a field that is left out.
   const body = v.strictObject(Object.fromEntries(inBody.map(([field, schema]) => [
     field,
     "wrapped" in schema ? v.nullish(unwrapped(schema)) : schema,
   ])));
-  const required = inBody.some(([, schema]) => !("wrapped" in schema));
+  const required = !!needsOneOf || inBody.some(([, schema]) => !("wrapped" in schema));
+  const anyOf = needsOneOf?.map((field) => ({ required: [field], properties: { [field]: { not: { type: "null" } } } }));
   return {
     operationId: operation.name,
     summary: operation.description,
     ...token === "none" && { description: 'The API token is refused: this takes the sign-in that "fmg ui" gives.' },
     parameters,
     ...method === "POST" &&
-      { requestBody: { required, content: { "application/json": { schema: inputSchema(body) } } } },
+      {
+        requestBody: { required, content: { "application/json": { schema: { ...inputSchema(body, route), anyOf } } } },
+      },
     responses: responses(route.shape),
   };
 }
 
-/** A scope is text or an object; where only text can be sent, it is text. */
-function inputSchema(schema: v.GenericSchema, only?: "text"): object {
+/** A scope is text or an object; in a query, it is text. */
+function inputSchema(schema: v.GenericSchema, route: Route): JsonSchema {
   const { $schema: _, ...converted } = toJsonSchema(schema, {
     ...CONVERSION,
     overrideSchema({ valibotSchema }) {
       if (valibotSchema.type === "custom") return { type: "object" };
       if (valibotSchema.type !== "lazy") return undefined;
       const [text, object] = ["", {}].map((sample) =>
-        inputSchema((valibotSchema as v.LazySchema<v.GenericSchema>).getter(sample))
+        inputSchema((valibotSchema as v.LazySchema<v.GenericSchema>).getter(sample), route)
       );
-      const scope = { ...text, pattern: `^(${SCOPE_KINDS.join("|")}):`, examples: ["symbol:PaymentService"] };
-      return only ? scope : { anyOf: [scope, object!] };
+      const scope = { ...text, ...scopeText("operation" in object!.properties!, route) };
+      return route.method === "GET" ? scope : { anyOf: [scope, object!] };
     },
   });
   delete converted.$defs;
   return converted;
+}
+
+/** How a scope is spelled. An agent must give a declaration's operation, which the operator may leave to be guessed. */
+function scopeText(isDeclaration: boolean, { token }: Route): { pattern: string; examples: string[] } {
+  const kind = `^(${SCOPE_KINDS.join("|")}):`, declared = `.*\\S.*=(${SCOPE_OPERATIONS.join("|")})`;
+  if (!isDeclaration) return { pattern: `${kind}.*\\S`, examples: ["symbol:PaymentService"] };
+  const rest = token === "agent" ? declared : `(${declared}|[^=]*[^=\\s][^=]*)`;
+  return { pattern: `${kind}${rest}$`, examples: ["symbol:PaymentService=extend"] };
 }
 
 function responses(data: v.GenericSchema): object {

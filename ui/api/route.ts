@@ -17,6 +17,8 @@ export interface Route {
   /** What its reply's `data` holds at least. */
   shape: v.GenericSchema;
   token: TokenRights;
+  /** Optional fields of which the operation needs at least one. */
+  needsOneOf?: string[];
 }
 
 /** How a route differs from its operation. */
@@ -26,6 +28,7 @@ export interface RouteOptions {
   without?: string[];
   /** Optional fields that must be sent. */
   needs?: string[];
+  needsOneOf?: string[];
 }
 
 /** Declares a route from "METHOD /path". It does not compile unless the operation's output has the `shape`. */
@@ -33,14 +36,14 @@ export function route<Shape extends v.GenericSchema, Output extends v.InferOutpu
   line: `${Route["method"]} /${string}`,
   operation: Operation<v.ObjectEntries, Output>,
   shape: Shape,
-  { token = "operator", without = [], needs = [] }: RouteOptions = {},
+  { token = "operator", without = [], needs = [], needsOneOf }: RouteOptions = {},
 ): Route {
   const [method, path] = line.split(" ") as [Route["method"], string];
   const offered = Object.entries(operation.input).filter(([field]) => !without.includes(field));
   const input = Object.fromEntries(
     offered.map(([field, schema]) => [field, needs.includes(field) ? unwrapped(schema) : schema]),
   );
-  return { method, path, operation: { ...operation, input }, shape, token };
+  return { method, path, operation: { ...operation, input }, shape, token, needsOneOf };
 }
 
 /** The fields that a route takes from its path. */

@@ -40,7 +40,7 @@ const COORDINATION = [
   route("POST /v1/work/{intent_id}/start", work.startWork, S.Intent),
   route("POST /v1/work/{intent_id}/discard", work.discardWork, S.Intent),
   route("GET /v1/conflicts", conflicts.listConflicts, v.array(S.Conflict)),
-  route("POST /v1/conflicts/check", conflicts.checkConflicts, S.Report),
+  route("POST /v1/conflicts/check", conflicts.checkConflicts, S.Report, { needsOneOf: ["intent_id", "intent"] }),
   route("GET /v1/conflicts/{conflict_id}/detections", conflicts.listDetections, v.array(S.Detection)),
   route("POST /v1/conflicts/{conflict_id}/resolve", conflicts.resolveConflict, S.Conflict),
   route("POST /v1/changesets", changesets.publishChangeset, S.ChangeSet),
@@ -84,11 +84,14 @@ const READING = [
 ];
 
 const WORKING = [
-  route("POST /v1/work/begin", work.beginWork, S.Begun, AS_AGENT),
+  route("POST /v1/work/begin", work.beginWork, S.Begun, { ...AS_AGENT, needsOneOf: ["agent_id", "name"] }),
   route("POST /v1/work/{intent_id}/finish", work.finishWork, S.Finished, AS_AGENT),
   route("POST /v1/work/{intent_id}/release", work.releaseClaims, Other, AS_AGENT),
   route("POST /v1/work/{intent_id}/adopt", work.adoptWork, S.Intent, AS_AGENT),
-  route("POST /v1/intents/{intent_id}/amend", intents.amendIntent, S.PublishOutcome, AS_AGENT),
+  route("POST /v1/intents/{intent_id}/amend", intents.amendIntent, S.PublishOutcome, {
+    ...AS_AGENT,
+    needsOneOf: ["scopes", "depends_on", "summary"],
+  }),
   route("POST /v1/land", land, v.object({ landed: Others, returned: Others }), {
     ...AS_AGENT,
     without: land.operatorFields,

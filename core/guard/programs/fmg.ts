@@ -58,7 +58,7 @@ const OPERATOR_COMMANDS: OperatorCommand[] = [
   { words: /^team new\b/, alternative: `Draft the file in the temp folder, for its --from. ${ASK}` },
   { words: /^sync\b/, alternative: `"fmg status" shows what the last sync brought. ${ASK}` },
   { words: /^land\b/, flags: "--push", alternative: `Pushing leaves this machine. ${ASK}` },
-  { words: /^worktree repair\b/, alternative: ASK },
+  { words: /^(worktree repair|breaker reset)\b/, alternative: ASK },
   { words: /^ledger reset\b/, alternative: `"fmg doctor" says what is wrong. ${ASK}` },
   { words: /^ledger migrate\b/, flags: "--yes -y", alternative: `Without --yes it only reports. ${ASK}` },
   { words: /^(reset|step|worktree remove)\b/, flags: "--force", alternative: ASK },
