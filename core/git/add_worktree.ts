@@ -1,13 +1,13 @@
 import { FmgError } from "../fmg_error.ts";
 import { fs } from "../platform/fs.ts";
-import { findCommit, requireCommit } from "./commits.ts";
+import { findCommit } from "./commits.ts";
 import type { Repository } from "./repository.ts";
 import { runGit } from "./run_git.ts";
 
 /** Checks out a new branch in a new folder. Git would leave the branch behind if the folder were taken, so that comes first. */
 export async function addWorktree(
   repository: Repository,
-  { branch, path, base }: { branch: string; path: string; base: string },
+  { branch, path, commit }: { branch: string; path: string; commit: string },
 ): Promise<void> {
   const refusal = (code: "ALREADY_EXISTS" | "INVALID_INPUT", why: string) =>
     new FmgError(code, `Cannot create the worktree "${path}": ${why}.`);
@@ -20,7 +20,5 @@ export async function addWorktree(
   if (await findCommit(repository, `refs/heads/${branch}`)) {
     throw refusal("ALREADY_EXISTS", `the branch "${branch}" exists`);
   }
-  if (base === "HEAD" && !await findCommit(repository, base)) throw refusal("INVALID_INPUT", "there is no commit yet");
-  const commit = await requireCommit(repository, base);
   await runGit(repository.root, ["worktree", "add", "--quiet", "-b", branch, "--", path, commit]);
 }

@@ -3,13 +3,13 @@ import { fs } from "../platform/fs.ts";
 import { gitRecords, gitText, runGit } from "./run_git.ts";
 
 /**
- * Fills the submodules of one of fmg's own worktrees from the `donors`, which are other checkouts of the repository.
+ * Brings the submodules of one of fmg's own worktrees to its index's commits, from the `donors`, which are other checkouts of the repository.
  * The addresses in .gitmodules are never contacted. A submodule whose commit no donor has is left empty.
  */
 export async function checkOutSubmodules(root: string, donors: string[]): Promise<void> {
   if (!fs.existsSync(join(root, ".gitmodules"))) return;
-  for (const entry of await gitRecords(root, ["ls-tree", "-r", "-z", "HEAD"])) {
-    const [, commit, name] = /^160000 commit (\w+)\t(.+)$/s.exec(entry) ?? [];
+  for (const entry of await gitRecords(root, ["ls-files", "-z", "--stage"])) {
+    const [, commit, name] = /^160000 (\w+) 0\t(.+)$/s.exec(entry) ?? [];
     if (!commit || !name) continue;
     const path = join(root, name), sources = donors.map((donor) => join(donor, name)).filter(isCheckedOut);
     if (await obtain(path, commit, sources)) {

@@ -1,12 +1,14 @@
 import { basename, dirname, join } from "node:path";
+import { mainCheckout } from "../config/locations.ts";
 import { agents, type Placement, placementOf } from "../coordination/agents.ts";
 import { record, transact, type Workspace } from "../coordination/workspace.ts";
 import { preparationOf, prepareWorktree } from "../coordination/worktrees/prepare_worktree.ts";
 import { requireNotStranded } from "../coordination/worktrees/relocation.ts";
 import { FmgError } from "../fmg_error.ts";
+import { checkOutSubmodules } from "../git/check_out_submodules.ts";
 import { Committer } from "../git/combine_commits.ts";
 import { findCommit } from "../git/commits.ts";
-import { cacheFolder, despiteNewWorktrees } from "../git/list_worktrees.ts";
+import { cacheFolder, despiteNewWorktrees, landingWorktreePath } from "../git/list_worktrees.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
 import { makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
@@ -14,8 +16,13 @@ import { fs } from "../platform/fs.ts";
 import { memo } from "../symbols/memo.ts";
 import { changeFeature, type Feature, reread } from "./features.ts";
 
-/** The user's hooks and sparse checkout are for the user's own worktrees. */
-const PLAIN = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false", "-c", "maintenance.auto=false"];
+/** The user's hooks and ways of checking out are for the user's own worktrees. */
+const PLAIN = [
+  "core.hooksPath=/dev/null",
+  "core.sparseCheckout=false",
+  "submodule.recurse=false",
+  "maintenance.auto=false",
+].flatMap((setting) => ["-c", setting]);
 
 /** What running a project leaves behind, and nobody means to commit. */
 const BYPRODUCT =
@@ -111,12 +118,21 @@ export class Checkout {
       await despiteNewWorktrees(() => runGit(this.workspace.repository!.root, [...PLAIN, ...add]));
     }
     await this.git("checkout", "--quiet", "--force", "--detach", "--ignore-skip-worktree-bits", commit);
+    await this.#fillSubmodules();
+  }
+
+  /** It follows every change of commit, since a submodule that was left behind would be committed as an edit. */
+  #fillSubmodules(): Promise<void> {
+    const repository = this.workspace.repository!;
+    return checkOutSubmodules(this.path, [mainCheckout(repository), landingWorktreePath(repository)]);
   }
 
   /** Copies and installs what the config says that a worktree needs in order to run. */
   async prepare(): Promise<void> {
-    const preparation = await preparationOf(this.workspace, this.workspace.repository!);
-    const { setup } = await prepareWorktree(this.workspace, preparation, this.path);
+    const { workspace, path } = this, repository = workspace.repository!;
+    const preparation = await preparationOf(workspace, repository, await this.git("rev-parse", "HEAD"));
+    const setup = await prepareWorktree(workspace, preparation, path);
+
     if (!setup) return;
     if (setup.exit_code !== 0) {
       const output = `${setup.stdout}${setup.stderr}`.trim().slice(-2000);
@@ -188,6 +204,7 @@ export class Checkout {
   async merge(commit: string): Promise<string[]> {
     const merge = ["merge", "--quiet", "--ff", "--no-edit", "--allow-unrelated-histories", commit];
     await runGit(this.path, [...PLAIN, ...merge], { env: await this.#identity(), allowExit: [1] });
+    await this.#fillSubmodules();
     return await this.unmergedFiles();
   }
 

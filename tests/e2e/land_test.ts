@@ -321,6 +321,10 @@ scenario("work that adds or upgrades a package is checked with what its own work
   assert.deepEqual(who(repo.fmg("land").landed), ["ben"]);
   install("cy", "2");
   assert.deepEqual(who(repo.fmg("land").landed), ["cy"], "the main checkout still has the old one");
+  const created = (name) => new Place(sandbox, repo.fmg(`worktree create --branch ${name} --path ../${name}`).path);
+  assert.equal(created("dee").read("node_modules/version"), "2");
+  repo.write({ "node_modules/version": null }).write({ "node_modules/version": "2, installed here" });
+  assert.equal(created("eve").read("node_modules/version"), "2, installed here");
 });
 
 scenario("the landing worktree gets each submodule at the merged tree's commit, from the checkouts", (sandbox) => {

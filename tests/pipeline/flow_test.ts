@@ -3,7 +3,20 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { FMG, scenario } from "../harness.ts";
 import { Worker } from "../work.ts";
-import { approved, artifact, edit, events, reach, stubbed } from "./team.ts";
+import {
+  approved,
+  artifact,
+  ask,
+  edit,
+  events,
+  reach,
+  SHELL_PROJECT,
+  SMALL_FEATURE,
+  stubbed,
+  task,
+  team,
+  writes,
+} from "./team.ts";
 
 const FILES = ["discovery.md", "ir.json", "plan.md", "product-design.json", "spec.md", "tasks.md", "verification.json"];
 
@@ -254,5 +267,31 @@ scenario(
     assert.equal(code, 0, stdout);
     assert.match(stdout, /uses the stub[^]*\[spec\][^]*\[done\][^]*landed[^]*verification.json/);
     assert.deepEqual([fs.readdirSync(sandbox.env.TMPDIR), fs.readdirSync(sandbox.env.HOME)], [[], []]);
+  },
+);
+
+scenario(
+  "a package that one task installs, and a submodule, are there for later tasks and for verification",
+  async (sandbox) => {
+    sandbox.allow("basename", "sed", "uname");
+    const library = sandbox.repo({ "ok.sh": "true\n" }, "library");
+    const repo = sandbox.repo({ ...SHELL_PROJECT, ".gitignore": "node_modules/\n", "package.json": "{}" });
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.path, "lib");
+    repo.commit({ "tests/lib.sh": "sh lib/ok.sh\n" });
+    const { asked } = await team(repo, {
+      ...SMALL_FEATURE,
+      "tasks.md": task("T001", { scopes: "file:package.json=modify" }) +
+        task("T002", { after: "T001", criteria: "AC-001" }),
+      "T001": writes({
+        "package.json": '{"pad": 1}',
+        "node_modules/pad.sh": "true\n",
+        "tests/pad.sh": "sh node_modules/pad.sh\n",
+      }),
+      "T002": writes({ "T002.txt": "notes\n", "tests/notes.sh": "test -f T002.txt && echo ok AC-001\n" }),
+    });
+    await approved(repo);
+    await ask(repo, "resume");
+    assert.equal(repo.fmg("land 001").landed.length, 1);
+    assert.deepEqual([asked.T001.length, asked.T002.length, repo.read("T002.txt")], [1, 1, "notes\n"]);
   },
 );

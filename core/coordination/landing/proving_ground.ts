@@ -1,5 +1,4 @@
 import { dirname, join } from "node:path";
-import { isDependencyFolder } from "../../config/dependency_folders.ts";
 import { mainCheckout } from "../../config/locations.ts";
 import { FmgError } from "../../fmg_error.ts";
 import { checkOutSubmodules } from "../../git/check_out_submodules.ts";
@@ -15,7 +14,8 @@ import { sha256 } from "../../platform/sha256.ts";
 import type { ChangeSet, Return } from "../changesets.ts";
 import type { Check } from "../check_registry.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Preparation, preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
+import { keepPackages } from "../worktrees/installed_packages.ts";
+import { preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
 
 /** One command's result on a merged tree. */
 export type LandingRun = NonNullable<Return["check"]>;
@@ -23,6 +23,8 @@ export type LandingRun = NonNullable<Return["check"]>;
 /** The files that say what a project depends on. The worktree is prepared again when one of them changes. */
 const MANIFEST =
   /(^|[/\t])([^/]*\.lockb?|[^/]*-lock\.(json|yaml)|package\.json|deno\.jsonc?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|[^/]*\.csproj|\.gitmodules)$/;
+
+const SUBMODULE_MODE = "160000";
 
 /** The scratch worktree in which merged trees are checked. Its ignored files stay, which keeps build caches warm. */
 export class ProvingGround {
@@ -51,7 +53,10 @@ export class ProvingGround {
   }
 
   async #runChecks(commit: string, work: ChangeSet[]): Promise<LandingRun | null> {
-    await checkOutSubmodules(this.#path, [mainCheckout(this.repository), ...work.map(worktreeOf)]);
+    await checkOutSubmodules(this.#path, [
+      mainCheckout(this.repository),
+      ...work.map(({ provenance }) => provenance.git.worktree),
+    ]);
     const { signal, checkEnvironment: env } = this.workspace;
     for (const { name, command, timeout_seconds: timeoutSeconds } of this.checks) {
       const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal, env });
@@ -111,21 +116,18 @@ export class ProvingGround {
   }
 
   async #prepare(worktree: Repository, commit: string, work: ChangeSet[]): Promise<LandingRun | undefined> {
-    const preparation = await preparationOf(this.workspace, this.repository);
-    const stamp = join(worktree.gitDir, "fmg-prepared");
-    const installers = preparation.setup ? [] : work.filter(({ files }) => files.some((file) => MANIFEST.test(file)));
-    if (preparation.copy.length + installers.length === 0 && !preparation.setup) return undefined;
-    const manifests = await this.#manifestsOf(commit);
-    const versions = preparation.copy.map((path) => fs.lstatSync(join(preparation.source, path)).mtimeMs);
+    const { workspace, repository } = this, stamp = join(worktree.gitDir, "fmg-prepared");
+    if (!workspace.config.get("worktrees.setup")) await keepPackages(repository, commit, work);
+    const preparation = await preparationOf(workspace, repository, commit), { copies } = preparation;
+    if (copies.length === 0 && !preparation.setup) return undefined;
+    const entries = await gitRecords(this.#path, ["ls-tree", "-r", "-z", commit]);
+    const manifests = entries.filter((entry) => entry.startsWith(SUBMODULE_MODE) || MANIFEST.test(entry));
+    const versions = copies.map(({ source, path }) => fs.lstatSync(join(source, path)).mtimeMs);
     const state = sha256(JSON.stringify([preparation, versions, manifests]));
-    const installed = await this.#installedFor(manifests, installers);
-    const isThere = (path: string) => fs.existsSync(join(this.#path, path));
-    if (!installed && readTextFile(stamp) === state && preparation.copy.every(isThere)) return undefined;
+    if (readTextFile(stamp) === state && copies.every(({ path }) => fs.existsSync(join(this.#path, path)))) return;
 
     fs.rmSync(stamp, { force: true });
-    if (installed) await prepareWorktree(this.workspace, installed, this.#path);
-    const copy = preparation.copy.filter((path) => !installed?.copy.includes(path));
-    const { setup } = await prepareWorktree(this.workspace, { ...preparation, copy }, this.#path);
+    const setup = await prepareWorktree(workspace, preparation, this.#path);
     if (setup && setup.exit_code !== 0) {
       return { name: "worktrees.setup", command: preparation.setup!, passed: false, ...setup };
     }
@@ -133,26 +135,4 @@ export class ProvingGround {
     await runGit(this.#path, ["reset", "--quiet", "--hard", "--no-recurse-submodules", commit]);
     replaceFile(stamp, state);
   }
-
-  /** The main checkout has not installed what unlanded work added or upgraded. That work's own worktree has. */
-  async #installedFor(manifests: string[], work: ChangeSet[]): Promise<Preparation | undefined> {
-    for (const changeset of work.toReversed()) {
-      const source = worktreeOf(changeset);
-      if (!fs.existsSync(source) || `${await this.#manifestsOf(changeset.accepted_commit!)}` !== `${manifests}`) {
-        continue;
-      }
-      const copy = (await preparationOf(this.workspace, this.repository, { source })).copy.filter(isDependencyFolder);
-      if (copy.length > 0) return { source, copy, setup: undefined };
-    }
-  }
-
-  /** The tree entries that say what a commit depends on: its manifests and its submodules. */
-  async #manifestsOf(commit: string): Promise<string[]> {
-    const entries = await gitRecords(this.#path, ["ls-tree", "-r", "-z", commit]);
-    return entries.filter((entry) => entry.startsWith("160000") || MANIFEST.test(entry));
-  }
-}
-
-function worktreeOf({ provenance }: ChangeSet): string {
-  return provenance.git.worktree;
 }

@@ -1,88 +1,72 @@
-import { basename, dirname, isAbsolute, join } from "node:path";
-import { DEPENDENCY_FOLDERS } from "../../config/dependency_folders.ts";
+import { isAbsolute } from "node:path";
+import { isDependencyFolder } from "../../config/dependency_folders.ts";
 import { mainCheckout } from "../../config/locations.ts";
 import { FmgError } from "../../fmg_error.ts";
+import { copyIgnored, ignoredAmong } from "../../git/copy_ignored.ts";
 import type { Repository } from "../../git/repository.ts";
-import { gitRecords } from "../../git/run_git.ts";
 import { fs } from "../../platform/fs.ts";
 import { type CommandResult, runCommand } from "../../platform/run_command.ts";
 import type { Workspace } from "../workspace.ts";
+import { findPackages } from "./installed_packages.ts";
 
-const SETUP_SECONDS = 1800, PATTERNS = { GIT_LITERAL_PATHSPECS: "0" };
+const SETUP_SECONDS = 1800;
 
 /** What makes a fresh checkout ready to run. */
 export interface Preparation {
-  /** The checkout to copy from, which is usually the main one. */
-  source: string;
-  /** The files and folders to copy from it. */
-  copy: string[];
+  /** The ignored files and folders to copy, each with the place that it is below. */
+  copies: { source: string; path: string }[];
+  /** What was asked for and is not copied, since Git does not ignore it. */
+  skipped: string[];
   setup: string[] | undefined;
 }
 
-/** What the config asks for, with what was asked on the command line. A pattern that matches nothing copies nothing. */
+/** What the config asks for in a checkout of `commit`, with any `extra`. A pattern that matches nothing copies nothing. */
 export async function preparationOf(
   { config }: Workspace,
   repository: Repository,
-  extra: { copy?: string[]; setup?: string[]; source?: string } = {},
+  commit: string,
+  extra: { copy?: string[]; setup?: string[] } = {},
 ): Promise<Preparation> {
   const waiting = config.untrusted.find(({ key }) =>
     key === "worktrees.copy" || key === "worktrees.setup" && !extra.setup
   );
   if (waiting) {
     const what = waiting.key === "worktrees.copy" ? "a list of files to copy" : "a set-up command";
-    throw new FmgError(
-      "FORBIDDEN",
-      `${config.path}:${waiting.line} has ${what} that is not confirmed. Run "fmg trust".`,
-    );
+    const message = `${config.path}:${waiting.line} has ${what} that is not confirmed. Run "fmg trust".`;
+    throw new FmgError("FORBIDDEN", message);
   }
-  const source = extra.source ?? mainCheckout(repository), setup = extra.setup ?? config.get("worktrees.setup");
-  const configured = config.get("worktrees.copy"), patterns = [...configured ?? [], ...extra.copy ?? []];
+  const main = mainCheckout(repository), configured = config.get("worktrees.copy");
+  const setup = extra.setup ?? config.get("worktrees.setup"),
+    named = matching(main, configured ?? [], extra.copy ?? []);
+  const ignored = await ignoredAmong(main, named), sources = new Map(ignored.map((path) => [path, main]));
+  if (!setup && (configured?.some(isDependencyFolder) ?? true)) {
+    const { source, folders } = await findPackages(repository, commit);
+    for (const folder of folders) if (!configured || sources.has(folder)) sources.set(folder, source);
+  }
+  const copies = [...sources.keys()].sort().map((path) => ({ source: sources.get(path)!, path }));
+  return { copies, skipped: named.filter((path) => !sources.has(path)), setup };
+}
+
+/** Copies the files into the checkout at `root`, then runs the set-up command and gives its result, if there is one. */
+export async function prepareWorktree(
+  { signal }: Workspace,
+  { copies, setup }: Preparation,
+  root: string,
+): Promise<CommandResult | undefined> {
+  for (const { source, path } of copies) copyIgnored(source, [path], root);
+  return setup && await runCommand(setup, { cwd: root, timeoutSeconds: SETUP_SECONDS, signal });
+}
+
+function matching(root: string, optional: string[], required: string[]): string[] {
+  const patterns = [...optional, ...required];
   const outside = patterns.find((pattern) =>
     isAbsolute(pattern) || pattern.split("/").some((part) => /^(\.\.|\.git)$/i.test(part))
   );
   if (outside) {
     throw new FmgError("INVALID_INPUT", `Cannot copy "${outside}": only paths inside the checkout can be copied.`);
   }
-  const matches = (pattern: string) => fs.globSync(pattern.replace(/\/$/, ""), { cwd: source });
-  const missing = extra.copy?.find((pattern) => matches(pattern).length === 0);
-  if (missing) throw new FmgError("NOT_FOUND", `Cannot copy "${missing}": there is no such file in ${source}.`);
-  const usual = configured || setup ? [] : await installedPackages(source);
-  return { source, copy: [...new Set([...usual, ...patterns.flatMap(matches)])].sort(), setup };
-}
-
-/** The folders of packages beside a checkout's tracked manifests, and at its top, where Deno needs no package.json. */
-async function installedPackages(root: string): Promise<string[]> {
-  const globs = Object.keys(DEPENDENCY_FOLDERS).map((name) => `:(glob)**/${name}`);
-  const manifests = await gitRecords(root, ["ls-files", "-z", "--", ...globs], { env: PATTERNS });
-  return ["node_modules", ...manifests.map((path) => join(dirname(path), DEPENDENCY_FOLDERS[basename(path)]!))]
-    .filter((folder) => fs.existsSync(join(root, folder)));
-}
-
-/** Copies what Git ignores of the named files, then runs the set-up command and gives its result, if there is one. */
-export async function prepareWorktree(
-  { signal }: Workspace,
-  { source, copy, setup }: Preparation,
-  path: string,
-): Promise<{ copied: string[]; setup?: CommandResult }> {
-  // Anything else is either in the checkout already, or would make it dirty from the start.
-  const input = copy.map((name) => `${name}\0`).join("");
-  const copied = input
-    ? await gitRecords(source, ["check-ignore", "-z", "--stdin"], { input, env: PATTERNS, allowExit: [1] })
-    : [];
-  for (const name of copied) {
-    const target = join(path, name);
-    fs.mkdirSync(dirname(target), { recursive: true });
-    if (fs.realpathSync(dirname(target)) !== dirname(join(fs.realpathSync(path), name))) {
-      throw new FmgError("INVALID_INPUT", `Cannot copy "${name}": in the new checkout its folder is a symbolic link.`);
-    }
-    fs.rmSync(target, { recursive: true, force: true });
-    // Links stay as they are, so that a package linked from the workspace means this checkout's own.
-    fs.cpSync(join(source, name), target, {
-      recursive: true,
-      verbatimSymlinks: true,
-      preserveTimestamps: true,
-      mode: fs.constants.COPYFILE_FICLONE,
-    });
-  }
-  return { copied, setup: setup && await runCommand(setup, { cwd: path, timeoutSeconds: SETUP_SECONDS, signal }) };
+  const matches = (pattern: string) => fs.globSync(pattern.replace(/\/$/, ""), { cwd: root });
+  const missing = required.find((pattern) => matches(pattern).length === 0);
+  if (missing) throw new FmgError("NOT_FOUND", `Cannot copy "${missing}": there is no such file in ${root}.`);
+  return [...new Set(patterns.flatMap(matches))];
 }
