@@ -70,8 +70,8 @@ export function counterpart(
 }
 
 /** Reads all that the rules will read for a side's new references, and gives the names that did not resolve. */
-async function traceFootprint(side: SideAnalysis): Promise<Set<string>> {
-  const resolver = new Resolver(side.project);
+export async function traceFootprint(side: SideAnalysis, project = side.project): Promise<Set<string>> {
+  const resolver = new Resolver(project);
   const unresolved = new Set<string>();
   const readType = (value: Value): void => {
     if (value.kind === "union") value.items.forEach(readType);

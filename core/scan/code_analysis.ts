@@ -4,6 +4,7 @@ import { collectGarbage } from "../platform/collect_garbage.ts";
 import type { FactsSource } from "../symbols/facts_source.ts";
 import { cachedFacts } from "../symbols/index/keyed_cache.ts";
 import { cachedResult } from "../symbols/index/result_cache.ts";
+import { withBystanders } from "./bystanders.ts";
 import type { ReadableMerge } from "./to_merge.ts";
 import { withoutIdleTests } from "./without_idle_tests.ts";
 
@@ -26,7 +27,7 @@ export class CodeAnalysis {
   check({ merge, treeIds }: ReadableMerge): Promise<Result> {
     return cachedResult(this.#store, [treeIds, merge.left.name, merge.right.name, merge.conflicted], async () => {
       const facts = this.#facts;
-      const result = await findBreaks(await withoutIdleTests(merge, facts), facts);
+      const result = await findBreaks(await withoutIdleTests(await withBystanders(merge, facts), facts), facts);
       this.#filesHeld += merge.left.changes.length + merge.right.changes.length;
       return result;
     });

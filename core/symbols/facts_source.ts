@@ -1,8 +1,9 @@
 import { FACTS_VERSION, type FileFacts } from "./facts.ts";
-import { factsFromText } from "./facts_text.ts";
+import { factsFromText, TEXT_VERSION } from "./facts_text.ts";
 import type { Language, SourceFile } from "./language.ts";
 import { languageOf } from "./languages/index.ts";
 import { memo } from "./memo.ts";
+import { paceMemory } from "./pace_memory.ts";
 import { extractFacts, sourceFile, unreadable } from "./read_source.ts";
 import { readWhenFetched } from "./reading_queue.ts";
 import type { SourceTree } from "./source_tree.ts";
@@ -24,13 +25,15 @@ export class FactsSource {
   async file(tree: SourceTree, path: string, id: string): Promise<SourceFile | undefined> {
     const known = languageOf(path);
     if (!known) return undefined;
-    const key = `${id}-${known.grammar}-${FACTS_VERSION}`;
+    const key = `${id}-${known.grammar}-${FACTS_VERSION}.${TEXT_VERSION}`;
     const facts = await memo(this.facts, key, async () => {
       const stored = this.store?.get(key), text = stored ?? await readWhenFetched(path, tree.read(id), "facts");
       // A blob that this clone lacks may arrive later, so that is not stored.
       if (text === undefined) return unreadable("too large");
       if (!stored) this.store?.set(key, text);
-      return factsFromText(text);
+      const decoded = factsFromText(text);
+      paceMemory(decoded.terms.length);
+      return decoded;
     });
     return sourceFile(path, facts);
   }

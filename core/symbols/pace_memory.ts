@@ -2,7 +2,7 @@ import { collectGarbage } from "../platform/collect_garbage.ts";
 
 const MEBIBYTE = 1024 * 1024;
 /** Ordinary scans stay below this, and never pay for a collection. */
-const COMFORTABLE_BYTES = 220 * MEBIBYTE;
+const COMFORTABLE_BYTES = 250 * MEBIBYTE;
 const GROWTH_BYTES = 16 * MEBIBYTE;
 /** Asking for the size of the process is a system call, so it is done once in this much work. */
 const WORK_PER_LOOK = 500;

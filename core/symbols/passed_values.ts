@@ -2,6 +2,7 @@ import { overloadsOf, placeOfArgument } from "./calls.ts";
 import { ownerOf } from "./code_symbols.ts";
 import type { CallTerm } from "./facts.ts";
 import type { CodeSymbol, SourceFile } from "./language.ts";
+import { languageOf } from "./languages/index.ts";
 import { memo } from "./memo.ts";
 import { type Evaluator, UNKNOWN_VALUE, type Value } from "./values.ts";
 
@@ -35,10 +36,14 @@ export function passedTo(evaluator: Evaluator, callee: CodeSymbol, at: number): 
       if (value.kind === "instance" || value.kind === "module") return value;
     }
   };
-  const inChangedFiles = () =>
-    callsIn(project.files(project.changed).filter(({ language }) => language === home.language));
+  const inChangedFiles = () => {
+    const sources = project.changed.filter((path) => languageOf(path));
+    return callsIn(
+      project.files(project.mentioning(sources, calledAs)).filter(({ language }) => language === home.language),
+    );
+  };
   return firstIn(memo(callsByFile, home, () => callsIn([home]))) ??
-    firstIn(project.remember(`calls ${home.language.name}`, inChangedFiles)) ?? UNKNOWN_VALUE;
+    firstIn(project.remember(`calls ${home.language.name} ${calledAs}`, inChangedFiles)) ?? UNKNOWN_VALUE;
 }
 
 function callsIn(files: SourceFile[]): Map<string, PlacedCall[]> {

@@ -1,25 +1,28 @@
-import { MAX_SOURCE_BYTES } from "./read_source.ts";
-import { languageOf } from "./languages/index.ts";
+import { sourceSizes, totalOf } from "./source_sizes.ts";
 import type { FileChange, MergeSide } from "./source_tree.ts";
 
 /** A side's facts are all held at once, so this bounds a scan's memory. The bytes are those of both versions. */
-const MOST_FILES = 5000, MOST_BYTES = 16_000_000;
+const BUDGET = { files: 5000, bytes: 16_000_000 };
+/** A side that is past the budget cannot be cleared however much of it is read, so only this much is. */
+const SAMPLE = { files: 500, bytes: 2_000_000 };
 
 /** What a gap says of a file that {@link pastBudget} gives. */
-export const PAST_BUDGET = `one side's changed source is read up to ${MOST_FILES} files and ${MOST_BYTES / 1e6} MB`;
+export const PAST_BUDGET = `one side's changed source is read up to ${BUDGET.files} files and ${BUDGET.bytes / 1e6} MB`;
 
-/** The changed source files that are too many to read. New files go first, since nothing builds on them yet. */
-export async function pastBudget({ changes, tree }: MergeSide): Promise<Set<FileChange>> {
-  const sources = changes.filter(({ path }) => languageOf(path)).sort((a, b) => Number(!a.before) - Number(!b.before));
-  if (sources.length * 2 * MAX_SOURCE_BYTES <= MOST_BYTES) return new Set();
-  const parsedBytes = async (id: string | null) => {
-    const size = id && await tree.size?.(id) || 0;
-    return size > MAX_SOURCE_BYTES ? 0 : size;
-  };
-  const sizes = await Promise.all(
-    sources.slice(0, MOST_FILES).map(({ before, after }) => Promise.all([before, after].map(parsedBytes))),
-  );
-  let room = MOST_BYTES;
-  const fitting = sizes.filter(([before, after]) => (room -= before! + after!) >= 0).length;
-  return new Set(sources.slice(fitting));
+/** The changed source files that ought to be read, and are too many. Bystanders are given up first, and then new files. */
+export async function pastBudget(side: MergeSide): Promise<Set<FileChange>> {
+  const sizes = await sourceSizes(side);
+  const fits = () => sizes.size <= BUDGET.files && totalOf(sizes) <= BUDGET.bytes;
+  if (fits()) return new Set();
+
+  const bystanders = [...sizes.keys()].filter(({ path }) => side.bystanders?.paths.has(path));
+  for (const change of bystanders) sizes.delete(change);
+  const unread = side.bystanders?.isCertain ? [] : bystanders;
+  if (fits()) return new Set(unread);
+
+  // Nothing builds on a new file yet.
+  const others = [...sizes.keys()].sort((a, b) => Number(!a.before) - Number(!b.before));
+  let room = SAMPLE.bytes;
+  const sample = others.slice(0, SAMPLE.files).filter((change) => (room -= sizes.get(change)!) >= 0);
+  return new Set([...others.slice(sample.length), ...unread]);
 }

@@ -103,11 +103,21 @@ export class SideAnalysis {
     return this.side.changes.some(({ path }) => LANGUAGES.some(({ manifests }) => manifests?.test(fileNameOf(path))));
   }
 
-  /** Whether anything it did could break new code in files that it did not touch. New functions and new bodies cannot. */
+  /** Whether it changed what names mean, other than by changing definitions: through a manifest, say, or a wildcard. */
+  get changesScopes(): boolean {
+    return this.changesManifest ||
+      this.files.values().some(({ before, after }) => before && after && visibleNames(before) !== visibleNames(after));
+  }
+
+  /** The changes that could break new code in other files. New functions and new bodies cannot. */
+  get breakingDiffs(): SymbolDiff[] {
+    return this.diffs.filter((diff) => isBreaking(diff) && facesOutward(diff.before ?? diff.after!));
+  }
+
+  /** Whether anything it did could break new code in files that it did not touch. */
   get canBreakOthers(): boolean {
-    return this.breaking ??= this.changesManifest || this.side.changes.some(({ after }) => !after) ||
-      this.diffs.some((diff) => isBreaking(diff) && facesOutward(diff.before ?? diff.after!)) ||
-      this.files.values().some(({ before, after }) => before && visibleNames(before) !== visibleNames(after));
+    return this.breaking ??= this.side.changes.some(({ after }) => !after) || this.changesScopes ||
+      this.breakingDiffs.length > 0;
   }
 
   /** Whether anything it did could break new code in the files that it changed. */
@@ -139,10 +149,13 @@ export class SideAnalysis {
 const analyses = new WeakMap<SourceTree, Map<string, Promise<SideAnalysis>>>();
 
 /** Analyses a side, or gives the analysis that an earlier pair made of the same changes. */
-export function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSource): Promise<SideAnalysis> {
-  const key = JSON.stringify([side.name, side.changes]);
-  return memo(memo(analyses, side.tree, () => new Map()), key, async () => {
-    const unread = await pastBudget(side), read = side.changes.filter((change) => !unread.has(change));
+export async function analyseSide(base: SourceTree, side: MergeSide, facts: FactsSource): Promise<SideAnalysis> {
+  const unread = await pastBudget(side), { bystanders } = side;
+  const read = side.changes.filter((change) =>
+    !unread.has(change) && !(bystanders?.isCertain && bystanders.paths.has(change.path))
+  );
+  const key = JSON.stringify([side.name, side.changes, read.map(({ path }) => path)]);
+  return await memo(memo(analyses, side.tree, () => new Map()), key, async () => {
     const files = await Promise.all(read.map(async ({ path, before, after }) => {
       const version = async (tree: SourceTree, id: string | null) => {
         const file = id ? await facts.file(tree, path, id) : undefined;
@@ -186,10 +199,7 @@ function isBreaking({ before, after, relocated }: SymbolDiff): boolean {
 }
 
 /** What, besides its definitions, decides the names that a file sees and offers. */
-function visibleNames(file: SourceFile | undefined): string {
-  const facts = file?.facts;
-  return String(
-    facts &&
-      [facts.namespace, facts.listedExports, !facts.main, facts.wildcards.map(({ from }) => termHash(facts, from))],
-  );
+function visibleNames({ facts }: SourceFile): string {
+  const wildcards = facts.wildcards.map(({ from }) => termHash(facts, from));
+  return String([facts.namespace, facts.listedExports, !facts.main, wildcards]);
 }

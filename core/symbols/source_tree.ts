@@ -33,6 +33,14 @@ export interface MergeSide {
   name: string;
   tree: SourceTree;
   changes: FileChange[];
+  bystanders?: Bystanders;
+}
+
+/** A side's changed files that the other side has nothing to do with, by their paths and their words. */
+export interface Bystanders {
+  paths: ReadonlySet<string>;
+  /** Whether that proves it, so that they need no parsing. Otherwise they are only the first to be given up. */
+  isCertain: boolean;
 }
 
 /** Two sides that start from one base, and what Git makes of them together. */

@@ -12,11 +12,12 @@ class LoadedTree {
   readonly folders = new Loader((folder) => this.tree.list(folder));
   readonly paths = new Loader(() => this.tree.paths());
   readonly libraries = new Loader((name) => this.source.library(languageNamed(name)));
-  readonly texts = new Loader(async (path) => {
+  readonly contents = new Loader(async (path) => {
     const entry = await this.tree.entry(path);
     const bytes = entry?.type === "file" && await this.tree.read(entry.id);
-    return bytes ? new TextDecoder().decode(bytes) : undefined;
+    return bytes ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : undefined;
   });
+  readonly texts = new Map<Buffer, string>();
   readonly files = new Loader(async (path) => {
     const entry = await this.tree.entry(path);
     if (entry?.type === "symlink") return opaqueFile(path);
@@ -56,7 +57,8 @@ export class TreeProject implements Project {
   }
 
   text(path: string): string | undefined {
-    return this.entry(path) && this.loaded.texts.get(path);
+    const bytes = this.entry(path) && this.loaded.contents.get(path);
+    return bytes && memo(this.loaded.texts, bytes, () => new TextDecoder().decode(bytes));
   }
 
   file(path: string): SourceFile | undefined {
@@ -70,8 +72,8 @@ export class TreeProject implements Project {
   }
 
   mentioning(paths: string[], word: string): string[] {
-    const texts = this.loaded.texts.getAll(paths);
-    return paths.filter((path, at) => this.untrusted.has(path) || (texts[at]?.includes(word) ?? !!this.entry(path)));
+    const contents = this.loaded.contents.getAll(paths);
+    return paths.filter((path, at) => this.untrusted.has(path) || (contents[at]?.includes(word) ?? !!this.entry(path)));
   }
 
   paths(): string[] {

@@ -53,14 +53,14 @@ function beforeCommand(repo, command) {
   return fed(repo, "hook pre-tool --client claude", event);
 }
 
-/** Two branches that add `count` source files of about `bytes` each. */
+/** Two branches that add `count` source files of about `bytes` each, and a manifest that could affect them all. */
 function withSources(repo, count, bytes) {
   const source = (n) =>
     many(Math.ceil(bytes / 70), (k) => `export function f${n}_${k}(a: number) { return g(a, ${k}) + a.b.c; }\n`).join(
       "",
     );
   repo.worktree("ana").commit(Object.fromEntries(many(count, (n) => [`src/${n % 50}/a${n}.ts`, source(n)])));
-  repo.worktree("ben").commit({ "b.ts": 'import { f1_1 } from "./src/1/a1";\nf1_1(2);\n' });
+  repo.worktree("ben").commit({ "package.json": "{}", "b.ts": 'import { f1_1 } from "./src/1/a1";\nf1_1(2);\n' });
   return repo;
 }
 

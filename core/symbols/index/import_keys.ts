@@ -13,7 +13,12 @@ export function keysOfImports(path: string, specifiers: readonly string[]): stri
 
 /** The keys by which a file is imported. */
 export function keysOfModule(path: string): string[] {
-  return [`/${modulePath(path)}`, fileNameOf(modulePath(path)).split(".").at(-1)!];
+  return [`/${modulePath(path)}`, moduleName(path)];
+}
+
+/** The last word of an import of a file. */
+export function moduleName(path: string): string {
+  return fileNameOf(modulePath(path)).split(".").at(-1)!;
 }
 
 /** Without its extension; an `index.ts` and its kin stand for their folder. */

@@ -1,0 +1,125 @@
+import { entryPoints, usesIn } from "../conflicts/code_rules/callers.ts";
+import { traceFootprint } from "../conflicts/new_uses.ts";
+import { enclosingSymbols, ownerOf } from "../symbols/code_symbols.ts";
+import { resultShapeOf, type SymbolDiff } from "../symbols/diff_symbols.ts";
+import { type Definition, isCallable, isType, TOP_LEVEL } from "../symbols/facts.ts";
+import type { FactsSource } from "../symbols/facts_source.ts";
+import { typeOwning } from "../symbols/hierarchy.ts";
+import { moduleName } from "../symbols/index/import_keys.ts";
+import type { CodeSymbol } from "../symbols/language.ts";
+import { languageOf } from "../symbols/languages/index.ts";
+import { Resolver } from "../symbols/resolver.ts";
+import { settleEach } from "../symbols/settle.ts";
+import { analyseSide, type SideAnalysis } from "../symbols/side_analysis.ts";
+import type { MergeSide, SourceTree } from "../symbols/source_tree.ts";
+import { spelledPart } from "../symbols/spelled_part.ts";
+import { TreeProject } from "../symbols/tree_project.ts";
+
+/** Which of another side's changed files a side's work can clash with, in terms that need no parsing of them. */
+export interface Reach {
+  /** The files that it changed too, or that its new code depends on. */
+  paths: Set<string>;
+  /** The names that it removed or reshaped: a file that holds one may break. */
+  atRisk: Set<string>;
+  /** The names that it defines, extends or needs: a file matters if it gained or lost one. */
+  contested: Set<string>;
+  /** False if it could also break a file that names nothing of this, as a new required member can. */
+  isWhole: boolean;
+}
+
+/** Works out how far `side` reaches into `other`. */
+export async function reachOf(side: SideAnalysis, base: SourceTree, other: MergeSide, facts: FactsSource) {
+  const changed = [...new Set([...side.changed, ...other.changes.map(({ path }) => path)])];
+  const project = new TreeProject(side.side.tree, facts, changed, side.untrusted);
+  const unresolved = await traceFootprint(side, project), abandoned = await abandonedBy(side);
+  const paths = new Set([...side.changed, ...project.consulted, ...abandoned.map(({ file }) => file.path)]);
+
+  // What the new code needs and the other side took away may have moved, perhaps to a new file under a new name.
+  const needed = new Set(side.newReferences.map(({ reference }) => reference.name));
+  const nearby = { ...other, changes: other.changes.filter(({ path }) => paths.has(path)) };
+  const lost = (await analyseSide(base, nearby, facts)).diffs
+    .flatMap(({ before, after }) => !after && needed.has(before!.definition.name) ? [before!] : []);
+  for (const { path, before } of lost.length > 0 ? other.changes : []) if (!before) paths.add(path);
+
+  const introduced = introducedBy(side), breaking = side.breakingDiffs.filter((diff) => !followsAnother(diff, side));
+  const contested = [
+    ...[...abandoned, ...lost, ...introduced].map(({ definition }) => definition.name),
+    ...await namesOfExtendedTypes(side, introduced),
+    // A member of a type that is not in view may be one that the other side removes.
+    ...side.newReferences.flatMap(({ file, reference: { name, term } }) =>
+      unresolved.has(name) && file.facts.terms[term]!.op === "member" ? [name] : []
+    ),
+  ];
+  const atRisk = [
+    ...breaking.flatMap(namesBehind),
+    ...side.side.changes.flatMap(({ path, after }) => after || !languageOf(path) ? [] : [moduleName(path)]),
+    // The other side may be adding to the original of a type that is new here.
+    ...introduced.flatMap(({ definition }) => isType(definition) ? [definition.name] : []),
+  ];
+  const isWhole = !side.changesScopes && breaking.every(isFeltOnlyByName) && atRisk.every(spelledPart);
+  return { paths, atRisk: wordsFor(atRisk), contested: wordsFor(contested), isWhole } satisfies Reach;
+}
+
+function wordsFor(names: string[]): Set<string> {
+  return new Set(names.flatMap((name) => [name, spelledPart(name) ?? name]));
+}
+
+/** Whether a change shows only through another: it is to a file's own import, or to a member of a type whose name is gone. */
+function followsAnother({ before }: SymbolDiff, side: SideAnalysis): boolean {
+  if (before?.definition.kind === "import" && before.definition.visibility === "file") return true;
+  const owner = before && ownerOf(before), change = side.diffOf(owner);
+  if (!owner || !isType(owner.definition) || change?.before !== owner) return false;
+  return change.after?.definition.name !== owner.definition.name;
+}
+
+/** The top-level definitions that some file of a side no longer uses. The other side may be extending one. */
+async function abandonedBy(side: SideAnalysis): Promise<CodeSymbol[]> {
+  const dropped = [...side.files.values()].flatMap(({ before, after }) => {
+    if (!before || !after) return [];
+    const kept = new Set(usesIn(after).map(({ name }) => name));
+    return usesIn(before).filter(({ name }) => !kept.has(name)).map(({ term }) => ({ file: before, term }));
+  });
+  const resolver = new Resolver(side.baseProject);
+  const targets = await settleEach(dropped, ({ file, term }) => resolver.resolve(file, term).targets);
+  return targets.flat().filter(({ file, definition }) => !file.builtIn && definition.parent === TOP_LEVEL);
+}
+
+/** The symbols that a side brings into scopes that the other side has too. */
+function introducedBy(side: SideAnalysis): CodeSymbol[] {
+  return side.diffs.flatMap(({ before, after, relocated }) => {
+    if (!after || (before && !relocated)) return [];
+    const owner = after.definition.unscoped ? undefined : ownerOf(after);
+    return owner && isType(owner.definition) && side.hasAdded(owner) ? [] : [after];
+  });
+}
+
+/** The names that lead to the types which gain methods. The other side may be moving their callers away. */
+async function namesOfExtendedTypes(side: SideAnalysis, introduced: CodeSymbol[]): Promise<string[]> {
+  const methods = introduced.filter(({ definition }) => isCallable(definition) && definition.visibility !== "private");
+  const resolver = new Resolver(side.project);
+  const types = new Set(await settleEach(methods, (method) => typeOwning(resolver, method)));
+  return [...types].flatMap((type) => type ? entryPoints(type) : []);
+}
+
+/** The names of which code says at least one in order to depend on a changed symbol. */
+function namesBehind({ before, after }: SymbolDiff): string[] {
+  const { file, index, definition: { kind, visibility } } = (before ?? after)!;
+  const [symbol, owner] = enclosingSymbols(file, index).filter(({ definition }) => definition.name);
+  const name = symbol?.definition.name ?? "";
+  if (!owner) return [name];
+  // A literal, a subclass or a value that must fit an interface names only the type.
+  const isThroughType = kind === "constructor" || (visibility === "private" && file.language.typing === "nominal");
+  return [...entryPoints(owner), ...isThroughType ? [] : [name]];
+}
+
+/** Whether only code that spells one of {@link namesBehind} can break. Subtypes and inferred types carry a change further. */
+function isFeltOnlyByName({ before, after, relocated }: SymbolDiff): boolean {
+  const symbol = (before ?? after)!, { typing, overloads } = symbol.file.language;
+  const bindsSubtypes = ({ kind, required }: Definition) =>
+    required || kind === "variant" || kind === "extension" || (kind === "constructor" && !overloads);
+  if ([before, after].some((version) => version && bindsSubtypes(version.definition))) return false;
+  if (!before) return typing === "nominal";
+  if (!after || relocated) return true;
+  if (isType(before.definition) || before.definition.kind === "alias") return false;
+  return typing === "nominal" || typing === "implicit" || resultShapeOf(before) === resultShapeOf(after);
+}
