@@ -12,7 +12,7 @@ export const RULES: Record<string, { finds: string; severity: Severity }> = {
   "FM-M002": { finds: "Two new migrations have one number", severity: "MEDIUM" },
   "FM-S001": { finds: "A new use of a symbol that is removed, renamed or moved", severity: "HIGH" },
   "FM-S002": { finds: "A new import of a module that is removed or moved", severity: "HIGH" },
-  "FM-S003": { finds: "A new use of a symbol that is made private", severity: "HIGH" },
+  "FM-S003": { finds: "A new use of a symbol that is made private, read-only or final", severity: "HIGH" },
   "FM-S004": { finds: "A new use of an import that is dropped", severity: "HIGH" },
   "FM-S005": { finds: "A new call that a changed signature rejects", severity: "HIGH" },
   "FM-S006": { finds: "A new implementer that lacks a newly required member", severity: "HIGH" },
@@ -25,7 +25,7 @@ export const RULES: Record<string, { finds: string; severity: Severity }> = {
   "FM-S013": { finds: "A new use of a symbol whose type changes", severity: "MEDIUM" },
   "FM-S014": { finds: "A new use of a local name that is removed", severity: "HIGH" },
   "FM-S015": { finds: "A new stand-in for a type lacks a new member", severity: "HIGH" },
-  "FM-S016": { finds: "Two sides together leave an import unused", severity: "HIGH" },
+  "FM-S016": { finds: "Two sides together leave an import or a local unused", severity: "HIGH" },
 };
 
 /** The operator's severity for some rules; OFF drops a rule's findings. */

@@ -72,9 +72,10 @@ export function isRefused(evaluator: Evaluator, language: Language, actual: Valu
 /** A type that only its own values and its subtypes' have. A named number or list, say, takes plain literals too. */
 function isConcrete(value: Value): value is Instance {
   if (value.kind !== "instance") return false;
-  const { file, definition: { kind } } = value.symbol;
+  const { file, definition: { kind, name } } = value.symbol;
   if (file.builtIn) return !!familyOf(value);
-  if (value.symbol.definition.convertible) return false;
+  // Structs without a name are alike if their fields are.
+  if (value.symbol.definition.convertible || !name) return false;
   return kind === "struct" || kind === "enum" || (kind === "class" && file.language.typing === "nominal");
 }
 

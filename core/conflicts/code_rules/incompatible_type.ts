@@ -70,7 +70,7 @@ function refusalAt(site: Site): string | undefined {
       const { value } = resolve(site);
       const count = reference.use === "unpack" ? reference.count : undefined;
       if (!isUnusable(value, count, file.language)) return undefined;
-      if (familyOf(value) === "pending") return "adds a use that does not await it";
+      if (familyOf(value) === "pending") return mayLackPromise(site) ? undefined : "adds a use that does not await it";
       return `${count ? `unpacks ${count} from` : "computes with"} what is now \`${describe(value)}\``;
     }
     default: {
@@ -92,6 +92,15 @@ function mayBeAbsent(site: Site): boolean {
   const { targets } = term.op === "call" ? resolve(site, term.of) : resolve(site);
   return targets.length > 0 &&
     targets.every(({ definition }) => definition.nullable && isCallable(definition) === (term.op === "call"));
+}
+
+/** A lookup in a cache of promises may give none, so it makes sense to test what it gives. */
+function mayLackPromise(site: Site): boolean {
+  const call = termOf(site);
+  return call.op === "call" &&
+    resolve(site, call.of).targets.some(({ file, definition }) =>
+      file.builtIn || (definition.nullable && !definition.async)
+    );
 }
 
 /** Whether a value cannot be computed with or, given a count, taken apart into that many. */

@@ -14,8 +14,8 @@ interface Declared {
   /** Set if the name is a function's, and not a pointer to one. */
   parameters?: SyntaxNode;
   isPointer: boolean;
-  /** Whether there is a parameter list anywhere in it. */
-  isCalled: boolean;
+  /** The parameters of the function that it is or points to. */
+  signature?: SyntaxNode;
 }
 
 /** Handlers for declarations and types. Each type gives a value of that type. */
@@ -35,14 +35,14 @@ export const DECLARATIONS: Handlers = {
   type_definition(node, out) {
     let type: TermId | undefined;
     for (const declarator of node.fields("declarator")) {
-      const { name, isCalled } = declared(declarator, out);
+      const { name, signature } = declared(declarator, out);
       const index = out.define(
         node,
         name,
         underConditions(node, { kind: "alias", space: SPACE.value, redefinition: "replaces" }),
         (alias) => {
           type ??= out.visit(node.field("type"));
-          alias.value = isCalled ? UNKNOWN : type;
+          alias.value = signature ? UNKNOWN : type;
         },
       );
       if (name && out.isInFunction()) out.bind(name.text, out.definition(index));
@@ -55,10 +55,12 @@ export const DECLARATIONS: Handlers = {
     // The fields of a struct or union without a name are its parent's.
     if (declarators.length === 0 && out.current) (out.current.supertypes ??= []).push(type);
     for (const declarator of declarators) {
-      const { name, isCalled } = declared(declarator, out);
+      const { name, signature } = declared(declarator, out);
       const details = { kind: "field", typeText: typeText(node, declarator, name), redefinition: "fails" } as const;
       out.define(node, name, underConditions(node, details), (field) => {
-        field.value = isCalled ? UNKNOWN : type;
+        field.value = type;
+        // A pointer to a function is called as a method is.
+        if (signature) Object.assign(field, { kind: "method", parameters: visitParameters(signature, out) });
       });
     }
   },
@@ -75,7 +77,7 @@ export const DECLARATIONS: Handlers = {
 };
 
 function declared(declarator: SyntaxNode | undefined, out: FactsBuilder): Declared {
-  const result: Declared = { isPointer: false, isCalled: false };
+  const result: Declared = { isPointer: false };
   for (
     let node = declarator;
     node;
@@ -84,7 +86,7 @@ function declared(declarator: SyntaxNode | undefined, out: FactsBuilder): Declar
   ) {
     if (!node.type.endsWith("declarator")) result.name = node;
     else if (node.type.endsWith("function_declarator")) {
-      Object.assign(result, { parameters: node.field("parameters"), isCalled: true });
+      result.signature = result.parameters = node.field("parameters");
     } else if (node.type.endsWith("pointer_declarator")) {
       Object.assign(result, { parameters: undefined, isPointer: true });
     }
@@ -131,20 +133,22 @@ function defineFunction(node: SyntaxNode, { name, parameters: list, isPointer }:
   out.define(node, name, underConditions(node, details), (definition) => {
     const result = out.visit(node.field("type"));
     definition.value = node.field("type")?.text === "void" && !isPointer ? out.builtIn("nothing") : result;
-    const parameters = list.children.filter(({ text }) => text !== "void").map((parameter) =>
-      visitParameter(parameter, out)
-    );
-    // `()` says nothing about the parameters.
-    definition.parameters = list.children.length > 0 ? parameters : undefined;
+    definition.parameters = visitParameters(list, out);
     out.inFunction(result, () => out.visit(body));
   });
 }
 
+/** `()` says nothing about the parameters. */
+function visitParameters({ children }: SyntaxNode, out: FactsBuilder): Parameter[] | undefined {
+  const parameters = children.filter(({ text }) => text !== "void").map((parameter) => visitParameter(parameter, out));
+  return children.length > 0 ? parameters : undefined;
+}
+
 function visitParameter(node: SyntaxNode, out: FactsBuilder): Parameter {
   if (node.type === "variadic_parameter") return { name: "...", type: UNKNOWN, need: "rest" };
-  const { name = node.type === "identifier" ? node : undefined, isCalled } = declared(node.field("declarator"), out);
+  const { name = node.type === "identifier" ? node : undefined, signature } = declared(node.field("declarator"), out);
   const type = out.visit(node.field("type"));
-  if (name) out.bind(name.text, isCalled ? UNKNOWN : type);
+  if (name) out.bind(name.text, signature ? UNKNOWN : type);
   const text = typeText(node, node.field("declarator"), name);
   return { name: name?.text ?? text, type, typeText: text, need: "required" };
 }
@@ -154,7 +158,7 @@ function visitDeclaration(node: SyntaxNode, out: FactsBuilder): void {
   let type: TermId | undefined;
   for (const declarator of node.fields("declarator")) {
     const parts = declared(declarator, out);
-    const { name, parameters, isCalled } = parts;
+    const { name, parameters, signature } = parts;
     if (!name) continue;
     if (parameters || isExtern) out.useMember(out.module(LINKED), name, LINKABLE);
     if (parameters && !out.isInFunction()) {
@@ -162,7 +166,7 @@ function visitDeclaration(node: SyntaxNode, out: FactsBuilder): void {
       continue;
     }
     type ??= out.visit(node.field("type"));
-    const value = isCalled ? UNKNOWN : type;
+    const value = signature ? UNKNOWN : type;
     const initial = declarator.field("value");
     const visitInitial = () =>
       initial?.type === "initializer_list"

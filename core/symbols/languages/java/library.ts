@@ -32,6 +32,8 @@ const STRING_METHODS = words(`length isEmpty isBlank charAt chars codePoints cod
   stripIndent translateEscapes lines indent transform toCharArray format formatted valueOf copyValueOf intern repeat
   describeConstable resolveConstantDesc CASE_INSENSITIVE_ORDER`);
 const FUTURES = ["Future", "CompletionStage", "CompletableFuture"];
+const FUTURE_BODY =
+  "T join(); T get(); <R> Self<R> thenApply(Function<T, R> change); Object thenAccept(Consumer<T> action);";
 const FUTURE_STEPS = words(
   `thenApply thenAccept thenRun thenCombine thenAcceptBoth thenCompose runAfterBoth runAfterEither
   applyToEither acceptEither handle whenComplete exceptionally exceptionallyCompose complete`,
@@ -88,7 +90,7 @@ export const LIBRARY: Library = {
       boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
       Optional<T> findFirst(); Optional<T> findAny(); Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
     }
-    ${FUTURES.map((name) => `class ${name}<T> { T join(); T get(); }`).join(" ")}
+    ${FUTURES.map((name) => `class ${name}<T> { ${FUTURE_BODY.replaceAll("Self", name)} }`).join(" ")}
     class Arrays { <T> Stream<T> stream(T[] items); }
     class Collections { <T> List<T> unmodifiableList(List<T> items); <T> void sort(List<T> items, Comparator<T>... order); }
     class Objects { <T> T requireNonNull(T value, Object... message); }`,

@@ -1,13 +1,11 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { type Definition, isType, type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
+import { type Definition, type Parameter, SPACE, type TermId, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
-import { inCallOrder, superOf, typeOf } from "../shared/calls.ts";
+import { superOf, typeOf } from "../shared/calls.ts";
 import { defineSetter } from "../shared/setters.ts";
 import { ownInstance, visitSupertypes } from "../shared/type_declarations.ts";
+import { argumentsOf, bindVariables, TAKES_LAMBDA, visitBody, visitParameters } from "./functions.ts";
 import { bindTypeParameters, isTypeNode, typeIn, withReceiver } from "./types.ts";
-
-/** Types that a lambda can be passed for: function types, and by their names aliases and one-method interfaces. */
-const TAKES_LAMBDA = /->|(Listener|Handler|Callback|Action|Block|Predicate|Function|Runnable|Consumer|Supplier|Fn)\b/;
 
 /** Handlers for classes, functions and properties. */
 export const DECLARATIONS: Handlers = {
@@ -70,82 +68,6 @@ export const DECLARATIONS: Handlers = {
     });
   },
 };
-
-/** The arguments between the parentheses of a call. */
-export function argumentsOf(call: SyntaxNode | undefined) {
-  return inCallOrder((call?.child("value_arguments")?.children ?? []).map((argument) => {
-    const node = argument.children.at(-1);
-    const label = argument.has("=") ? argument.children[0]?.text : undefined;
-    return {
-      node,
-      label,
-      spread: argument.has("*") || node?.type === "spread_expression",
-      contextual: node?.type === "lambda_literal",
-    };
-  }));
-}
-
-/** Visits a list of parameters and declares them as locals. */
-export function visitParameters(list: SyntaxNode | undefined, out: FactsBuilder): Parameter[] {
-  const parameters: Parameter[] = [];
-  for (const node of list?.children ?? []) {
-    // A function's list has each parameter's modifiers and default beside it, and a class's has them inside it.
-    if (node.type === "parameter" || node.type === "class_parameter") {
-      const [name, typeNode] = [node.child("identifier")?.text ?? "", typeIn(node)];
-      const modifiers = node.previous?.type === "parameter_modifiers" ? node.previous : node.child("modifiers");
-      const isRest = /\bvararg\b/.test(modifiers?.text ?? "");
-      const type = out.visit(typeNode);
-      if (node.has("=")) out.visit(node.children.at(-1), type);
-      out.bind(name, isRest ? out.builtIn("array", type) : type);
-      const only = parameters.some(({ need }) => need === "rest") ? "name" : undefined;
-      parameters.push({
-        name,
-        type,
-        typeText: typeNode?.text,
-        need: isRest ? "rest" : node.has("=") ? "optional" : "required",
-        only,
-      });
-    } else if (node.type !== "parameter_modifiers" && parameters.length > 0) {
-      out.visit(node, parameters.at(-1)!.type);
-      if (parameters.at(-1)!.need === "required") parameters.at(-1)!.need = "optional";
-    }
-  }
-  // A lambda after the parentheses is not among a call's arguments.
-  const last = parameters.at(-1);
-  if (last?.need === "required" && TAKES_LAMBDA.test(last.typeText ?? "")) last.need = "optional";
-  return parameters;
-}
-
-/** Visits the body of a function or an accessor, and gives its value if it is an expression. */
-export function visitBody(owner: SyntaxNode, result: TermId, out: FactsBuilder): TermId {
-  const body = owner.child("function_body");
-  const seen = out.inFunction(result, () => body?.has("=") ? out.result(body.children[0]) : out.visit(body));
-  return body?.has("=") ? out.union(seen) : UNKNOWN;
-}
-
-/** Declares a variable, or each of those that take a value apart. */
-export function bindVariables(node: SyntaxNode | undefined, value: TermId, out: FactsBuilder): void {
-  if (node?.type === "multi_variable_declaration") {
-    for (const one of node.children) {
-      bindVariables(one, UNKNOWN, out);
-    }
-  } else if (node) out.bind(node.child("identifier")?.text ?? "", typeIn(node) ? out.visit(typeIn(node)) : value);
-}
-
-/** Lists under each sealed type, as its variants, the types of its file that have it as their only supertype. */
-export function listSealedCases(out: FactsBuilder): void {
-  const { definitions } = out.facts;
-  const sealed = definitions.flatMap((one, at) => isType(one) && /\bsealed\b/.test(one.header) ? [at] : []);
-  for (const subtype of sealed.length > 0 ? [...definitions] : []) {
-    const supertype = subtype.name && subtype.supertypes?.length === 1 &&
-      out.termAt(typeOf(subtype.supertypes[0], out));
-    const named = sealed.filter((at) => supertype && "name" in supertype && definitions[at]!.name === supertype.name);
-    const parent = named.length === 1 ? named[0] : named.find((at) => at === subtype.parent);
-    if (parent === undefined) continue;
-    const { name, line, endLine, header, visibility } = subtype;
-    definitions.push({ name, line, endLine, header, visibility, hash: 0, kind: "variant", parent, space: SPACE.none });
-  }
-}
 
 function modifiersOf(node: SyntaxNode): string[] {
   return node.child("modifiers")?.children.map(({ text }) => text) ?? [];

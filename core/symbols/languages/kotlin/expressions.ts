@@ -3,7 +3,7 @@ import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { superOf, typeOf } from "../shared/calls.ts";
 import { firstChild, literal } from "../shared/handlers.ts";
-import { argumentsOf, bindVariables, visitBody, visitParameters } from "./declarations.ts";
+import { argumentsOf, bindVariables, visitBody, visitParameters } from "./functions.ts";
 import { LIST_MAKERS, PLAIN_LAMBDAS } from "./library.ts";
 import { EXTENSIONS, FUNCTIONS } from "./packages.ts";
 import { RECEIVER, typeIn, useQualified, withReceiver } from "./types.ts";

@@ -4,13 +4,14 @@ import { FactsBuilder } from "../../facts_builder.ts";
 import type { Language } from "../../language.ts";
 import { isInsideOwner } from "../shared/namespaces.ts";
 import { reparse } from "../shared/reparse.ts";
-import { DECLARATIONS, listSealedCases } from "./declarations.ts";
+import { DECLARATIONS } from "./declarations.ts";
 import { EXPRESSIONS } from "./expressions.ts";
 import { IMPORTS } from "./imports.ts";
 import { namesForJava } from "./java_view.ts";
 import { LIBRARY } from "./library.ts";
 import { findPackage, ownPackage } from "./packages.ts";
 import { repair } from "./repair.ts";
+import { listSealedCases } from "./sealed_cases.ts";
 import { STATEMENTS } from "./statements.ts";
 import { TYPES } from "./types.ts";
 

@@ -3,8 +3,8 @@ import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { scoped } from "../shared/handlers.ts";
 import { useSetter } from "../shared/setters.ts";
-import { bindVariables } from "./declarations.ts";
 import { narrow } from "./expressions.ts";
+import { bindVariables } from "./functions.ts";
 import { typeIn, withReceiver } from "./types.ts";
 
 /** Handlers for statements and the expressions that branch. */

@@ -2,6 +2,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { fillByCall } from "../shared/calls.ts";
+import { narrowVariable } from "../shared/variables.ts";
 import { elementOf } from "./targets.ts";
 
 /** The functions with which tests replace something. They fail if it is not there, unless told otherwise. */
@@ -38,15 +39,23 @@ export const CALLS: Handlers = {
     if (member.op === "member" && MODEL_MAKER.test(member.name)) return out.first(call, out.instance(member.of));
     switch (name) {
       case "isinstance":
+        return narrowVariable(nodes[0]?.text ?? "", out.instance(other), out);
       case "hasattr":
-        out.assign(nodes[0]?.text ?? "", name === "isinstance" ? out.instance(other) : UNKNOWN);
-        return UNKNOWN;
+        return out.assign(nodes[0]?.text ?? "", UNKNOWN);
       case "cast":
         return out.instance(value);
       case "list":
       case "tuple":
       case "set":
         return out.builtIn("list", elementOf(value, out));
+      case "enumerate":
+      case "max":
+      case "min":
+      case "sorted": {
+        // Any class with `__iter__` will do for these.
+        const items = out.builtIn("list", elementOf(value, out));
+        return called && out.term({ op: "call", of: called, arguments: [items] });
+      }
       case "TypeVar": {
         const bound = given[1]?.label === "bound" ? out.instance(other) : UNKNOWN;
         return out.term({ op: "typeVariable", name: nodes[0]?.text.slice(1, -1) ?? "", bound });

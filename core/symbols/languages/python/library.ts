@@ -62,7 +62,8 @@ def run[T](main: Coroutine[T], **named) -> T: ...
     ConnectionError TimeoutError FileNotFoundError PermissionError ExceptionGroup ValueError TypeError KeyError
     RuntimeError LookupError`),
   universalMembers: words(
-    "__init__ __new__ __class__ __dict__ __name__ __doc__ __eq__ __ne__ __hash__ __str__ __repr__",
+    `__init__ __new__ __init_subclass__ __class__ __dict__ __name__ __doc__ __module__ __eq__ __ne__ __hash__ __str__
+    __repr__ __setattr__`,
   ),
   allMembers: {
     Coroutine: words("send throw close"),

@@ -24,7 +24,8 @@ export const ruby: Language = {
       Numeric Rational Array Hash Set Range Regexp Time File Dir IO Math Process Signal Thread Mutex Queue Proc Method
       Random Marshal Encoding Exception StandardError RuntimeError ArgumentError TypeError KeyError IndexError IOError
       NameError NoMethodError RangeError NotImplementedError LoadError FrozenError ZeroDivisionError StopIteration ENV ARGV
- Pathname Tempfile Socket BasicSocket TCPServer TCPSocket UNIXServer UNIXSocket IPAddr Net OpenSSL Timeout CGI Zlib Gem`,
+      Pathname Tempfile Socket BasicSocket TCPServer TCPSocket UNIXServer UNIXSocket IPAddr Net OpenSSL Timeout CGI Zlib
+      Gem`,
     ),
     universalMembers: words(
       `to_s inspect hash eql? equal? dup clone freeze frozen? nil? is_a? kind_of? instance_of? respond_to? class send

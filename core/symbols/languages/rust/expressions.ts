@@ -53,7 +53,7 @@ export const EXPRESSIONS: Handlers = {
     const term = visitPath(node, CALLABLE_OR_VALUE, out);
     // A variant that is only named is a literal that sets nothing.
     const isVariant = node.role !== "function" && TYPE_NAME.test(lastName(node));
-    return isVariant ? out.refer(node, term, { use: "literal", fields: [], positional: 0 }) : term;
+    return isVariant ? out.instance(out.refer(node, term, { use: "literal", fields: [], positional: 0 })) : term;
   },
 
   binary_expression(node, out) {
@@ -169,6 +169,7 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
     const result = out.useCall(name, out.useMember(receiver, name, SPACE.method), values);
     if (name.text === "push") fillByCall(callee.field("value")!, "Vec", result, out);
     if (name.text === "to_string") return out.first(result, heldAs(false, out.builtIn("String"), out));
+    if (name.text === "parse" && turbofish) return out.first(result, out.builtIn("Result", asked));
     if (name.text === "flatten") {
       return out.builtIn("Iterator", out.part(out.part(receiver, OPERATOR.element), OPERATOR.element));
     }
@@ -188,7 +189,7 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
   if (POINTERS.test(owner) && (name === "new" || name === "clone") && given.length === 1) return out.visit(given[0]);
   const result = out.useCall(callee.field("name") ?? callee, term, values);
   // A tuple struct can be made only where its fields are visible.
-  if (result && TYPE_NAME.test(name ?? callee.text) && !TYPE_NAME.test(owner)) {
+  if (result && TYPE_NAME.test(lastName(callee)) && !TYPE_NAME.test(owner)) {
     out.useMember(result, callee, SPACE.value, "0");
   }
   // These may be derived, or belong to a built-in type, and then give the type itself.

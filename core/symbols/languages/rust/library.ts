@@ -16,7 +16,7 @@ export const LIBRARY: Library = {
     impl<T> Option<T> {
       ${UNWRAPPING} fn take(self) -> Self; fn copied(self) -> Self; fn cloned(self) -> Self;
       fn map<U>(self, f: fn(T) -> U) -> Option<U>; fn and_then<U>(self, f: fn(T) -> Option<U>) -> Option<U>;
-      fn filter(self, f: fn(T)) -> Self; fn is_some_and(self, f: fn(T)); fn map_or(self, other: _, f: fn(T));
+      fn filter(self, f: fn(T)) -> Self; fn is_some_and(self, f: fn(T)) -> bool; fn map_or(self, other: _, f: fn(T)) -> _;
       fn ok_or(self, error: _) -> Result<T>; fn ok_or_else(self, make: _) -> Result<T>;
     }
     struct Result<T> { __result: T }

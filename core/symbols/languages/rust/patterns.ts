@@ -80,8 +80,8 @@ export function bindPattern(
     case "tuple_struct_pattern": {
       const name = lastName(pattern.field("type"));
       const type = constructor(pattern.field("type"), SPACE.value);
-      const item = (at: number) =>
-        name === "Some" || name === "Ok" ? out.part(value, OPERATOR.result) : out.part(type, at);
+      const unwraps = /^(Some|Ok)$/.test(pattern.field("type")!.text);
+      const item = (at: number) => unwraps ? out.part(value, OPERATOR.result) : out.part(type, at);
       const whole = (positional: number) => out.refer(pattern, type, { use: "literal", fields: [], positional });
       return bindItems(pattern, item, whole, out, coverage, `${place}/${name}`);
     }

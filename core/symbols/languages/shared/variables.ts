@@ -13,3 +13,9 @@ export function assignVariable(name: string, value: TermId, out: FactsBuilder): 
   if (old === undefined) out.bind(key, value);
   else out.assign(key, out.union([old, value]));
 }
+
+/** Notes that a local variable was tested for a type. The test may have failed, so what it held still counts. */
+export function narrowVariable(name: string, type: TermId, out: FactsBuilder): void {
+  const old = out.local(name);
+  if (old !== undefined) out.assign(name, out.union([out.first(type, old), out.first(old, type)]));
+}

@@ -3,8 +3,9 @@ import { OPERATOR, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { FactsBuilder, Handler, Handlers } from "../../facts_builder.ts";
 import { superOf } from "../shared/calls.ts";
 import { firstChild, literal } from "../shared/handlers.ts";
-import { visitCommonJsExport } from "./imports_and_exports.ts";
+import { narrowVariable } from "../shared/variables.ts";
 import { functionValue } from "./functions.ts";
+import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { documented } from "./jsdoc.ts";
 import { isTestedFor, noteUse, testFor } from "./narrowing.ts";
 import { isTyped, NUMERIC, unquoted } from "./syntax.ts";
@@ -47,6 +48,8 @@ export const EXPRESSIONS: Handlers = {
   },
 
   template_string(node, out) {
+    // A tag gets the values as they are.
+    if (node.role === "arguments") return out.visitChildren(node);
     for (const part of node.all("template_substitution")) out.operand(part.children[0]);
     return out.builtIn("String");
   },
@@ -87,7 +90,7 @@ export const EXPRESSIONS: Handlers = {
     if (operator === "in" && left?.type === "string") testFor(unquoted(left), out);
     const isChoice = operator === "??" || operator === "||";
     const [first, second] = [out.visit(left), out.visit(right, isChoice ? expected : UNKNOWN)];
-    if (operator === "instanceof" && left) out.assign(left.text, out.instance(second));
+    if (operator === "instanceof" && left) narrowVariable(left.text, out.instance(second), out);
     return isChoice ? out.first(first, second) : UNKNOWN;
   },
 

@@ -5,7 +5,7 @@ import { bindTypeVariables } from "../shared/type_declarations.ts";
 import { documented } from "./jsdoc.ts";
 import { needOf } from "./parameter_needs.ts";
 import { destructure, namesIn } from "./patterns.ts";
-import { allowsNothing, isTyped, typeText } from "./syntax.ts";
+import { allowsNothing, flattened, isTyped, typeText } from "./syntax.ts";
 
 /** What a function's syntax says about it. */
 type Shape = Required<Pick<Definition, "parameters" | "value">> & Partial<Definition>;
@@ -109,8 +109,7 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
     if (!isTyped(out) && pattern.type === "object_pattern" && out.isInFunction()) type = optionsOf(pattern, node, out);
     if (isRest) type = out.part(type, OPERATOR.element);
     const optional = fallback || doc?.optional || item.type === "optional_parameter" ||
-      item.type === "assignment_pattern" ||
-      /\bvoid$/.test(annotation?.text ?? "");
+      item.type === "assignment_pattern" || takesVoid(annotation?.children[0]);
     const needInBody = () => !isTyped(out) && pattern.type === "identifier" ? needOf(name, node) : "required";
     const need = isRest ? "rest" : optional ? "optional" : needInBody();
     parameters.push({ name, type, typeText: typeText(annotation), need });
@@ -118,6 +117,11 @@ function visitParameters(node: SyntaxNode, out: FactsBuilder, untyped: (at: numb
   // JavaScript ignores extra arguments.
   if (!isTyped(out)) parameters.push({ name: "arguments", type: UNKNOWN, need: "rest" });
   return parameters;
+}
+
+/** An argument of the type `void` may be left out. */
+function takesVoid(type: SyntaxNode | undefined): boolean {
+  return (type?.type === "union_type" ? flattened(type) : [type]).some((option) => option?.text === "void");
 }
 
 /** In JavaScript, a destructured parameter stands for a type whose required fields are those that the body needs. */

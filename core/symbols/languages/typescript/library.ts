@@ -1,5 +1,7 @@
 import { type Library, words } from "../../language.ts";
 
+const ITERABLES = "AsyncIterable IterableIterator AsyncIterableIterator Generator AsyncGenerator";
+
 /** The built-in types of TypeScript and JavaScript. */
 export const LIBRARY: Library = {
   source: `
@@ -22,7 +24,7 @@ export const LIBRARY: Library = {
     declare class Set<T> implements Iterable<T> { add(item: T); values(): T[]; forEach(f: (item: T) => any) }
     type ReadonlySet<T> = Set<T>;
     interface Iterable<T> { __element: T }
-    type AsyncIterable<T> = Iterable<T>;
+    ${ITERABLES.replace(/\w+/g, "type $&<T> = Iterable<T>;")}
     declare class Map<K, V> {
       __element: [K, V];
       get(key): V; set(key: K, value: V); keys(): K[]; values(): V[]; entries(): [K, V][];
@@ -50,7 +52,7 @@ export const LIBRARY: Library = {
     declare class Error {}
     declare class EventEmitter {}`,
   globals: words(`
-    Array ReadonlyArray Set ReadonlySet Iterable AsyncIterable Map ReadonlyMap Record Promise Readonly NonNullable
+    Array ReadonlyArray Set ReadonlySet Iterable ${ITERABLES} Map ReadonlyMap Record Promise Readonly NonNullable
     Partial Omit Pick Required Object String Number Boolean Symbol Date Error RegExp JSON Math Function Proxy Reflect
     URL URLSearchParams Buffer process console performance fetch Request Response Headers FormData Blob File
     Event EventTarget AbortController TextEncoder TextDecoder ReadableStream WritableStream TransformStream WebSocket

@@ -50,7 +50,8 @@ function visitObject(node: SyntaxNode, out: FactsBuilder, expectedType: TermId):
     else if (item.type === "method_definition") values.push(functionValue(item, out, slot));
     else values.push(name ? out.useName(item, SPACE.value) : out.visit(item));
     // A computed key such as `[Status.Paid]` sets the member that it names.
-    fields.push(name ?? key.child("member_expression")?.field("property")?.text ?? "");
+    const computed = key.type === "computed_property_name" ? key.child("member_expression") : undefined;
+    fields.push(name ?? computed?.field("property")?.text ?? "");
   }
   if (!fields.includes("")) out.refer(node, expectedType, { use: "literal", fields });
   return out.term({ op: "record", fields, items: values });

@@ -3,6 +3,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import type { TermId } from "../../facts.ts";
 import type { FactsBuilder } from "../../facts_builder.ts";
 import { memo } from "../../memo.ts";
+import { narrowVariable } from "../shared/variables.ts";
 import { isTyped, NUMERIC } from "./syntax.ts";
 
 /** The member of a type guard's result that is what it found its argument to be. */
@@ -30,10 +31,10 @@ export function markUsed(term: TermId, out: FactsBuilder): boolean {
   return used.size === used.add(term).size;
 }
 
-/** After a call that is named like a type guard, a variable is what that says it is. */
+/** After a call that is named like a type guard, a variable may be what that says it is. */
 export function narrowByGuard(name: string, argument: SyntaxNode | undefined, call: TermId, out: FactsBuilder): void {
-  const value = argument?.type === "identifier" && /^(is|has|assert)[A-Z]/.test(name) && out.local(argument.text);
-  if (value) out.assign(argument.text, out.first(out.part(call, NARROWED), value));
+  const isGuard = argument?.type === "identifier" && /^(is|has|assert)[A-Z]/.test(name);
+  if (isGuard) narrowVariable(argument.text, out.part(call, NARROWED), out);
 }
 
 /** Notes that the rest of the block copes with the absence of members of that name. */

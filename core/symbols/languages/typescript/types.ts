@@ -3,6 +3,7 @@ import { type Definition, OPERATOR, SPACE, type TermId, UNKNOWN } from "../../fa
 import type { FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { firstChild, scoped } from "../shared/handlers.ts";
 import { defineFunction, functionValue } from "./functions.ts";
+import { markUsed } from "./narrowing.ts";
 import { flattened, propertyMarks, propertyName, typeText, unquoted } from "./syntax.ts";
 
 const PREDEFINED: Record<string, string> = { string: "String", number: "Number", boolean: "Boolean", void: "Void" };
@@ -12,7 +13,9 @@ export const TYPES: Handlers = {
   type_annotation: firstChild,
   parenthesized_type: firstChild,
   readonly_type: firstChild,
-  type_query: firstChild,
+  // `typeof import("x")` is the module, and no promise of it.
+  type_query: ({ children: [value] }, out) =>
+    value?.type === "call_expression" ? out.part(out.visit(value), OPERATOR.result) : out.visit(value),
   type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_type_identifier: (node, out) => out.instance(typeName(node, out)),
   nested_identifier: (node, out) => out.useMember(out.visit(node.children[0]), node.children[1]),
@@ -42,7 +45,12 @@ export const TYPES: Handlers = {
   lookup_type({ children: [object, key] }, out) {
     const of = out.visit(object);
     const name = key?.child("string");
-    if (name) return out.useMember(of, name, SPACE.any, unquoted(name));
+    if (name) {
+      const member = out.useMember(of, name, SPACE.any, unquoted(name));
+      // A variable of this type is not the field itself, and has a value of its own.
+      markUsed(member, out);
+      return member;
+    }
     // These are the values of an object that stands for an enum.
     if (key?.text === `keyof ${object?.text.replace(/^\((.*)\)$/, "$1")}`) return out.part(of, OPERATOR.index);
     return out.visit(key) === out.builtIn("Number") ? out.part(of, OPERATOR.index) : UNKNOWN;
