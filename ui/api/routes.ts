@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { list } from "../../core/fields.ts";
 import * as agents from "../../core/operations/agents.ts";
 import * as changesets from "../../core/operations/changesets.ts";
 import { listChecks } from "../../core/operations/checks.ts";
@@ -7,6 +8,7 @@ import { showConstitution } from "../../core/operations/constitution.ts";
 import * as details from "../../core/operations/details.ts";
 import { AGENT_OPERATIONS } from "../../core/operations/index.ts";
 import * as intents from "../../core/operations/intents.ts";
+import { ScopeInput } from "../../core/operations/inputs.ts";
 import { land } from "../../core/operations/landing.ts";
 import * as memory from "../../core/operations/memory.ts";
 import * as overview from "../../core/operations/overview.ts";
@@ -83,6 +85,12 @@ const READING = [
   route("GET /v1/notes", memory.listNotes, Others),
 ];
 
+/** Over MCP its scopes are plain text, to keep the list of tools small. Here they are spelled as on every other route. */
+const addDecision = {
+  ...memory.addDecision,
+  input: { ...memory.addDecision.input, scopes: v.optional(list(ScopeInput, 500)) },
+};
+
 const WORKING = [
   route("POST /v1/work/begin", work.beginWork, S.Begun, { ...AS_AGENT, needsOneOf: ["agent_id", "name"] }),
   route("POST /v1/work/{intent_id}/finish", work.finishWork, S.Finished, AS_AGENT),
@@ -96,7 +104,7 @@ const WORKING = [
     ...AS_AGENT,
     without: land.operatorFields,
   }),
-  route("POST /v1/decisions", memory.addDecision, S.Decision),
+  route("POST /v1/decisions", addDecision, S.Decision),
   route("POST /v1/notes", memory.addNote, Other, AS_AGENT),
 ];
 
