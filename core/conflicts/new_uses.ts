@@ -8,27 +8,47 @@ import { Resolver } from "../symbols/resolver.ts";
 import { settleEach } from "../symbols/settle.ts";
 import { lineAbove, referenceKey } from "../symbols/diff_references.ts";
 import type { PlacedReference, SideAnalysis } from "../symbols/side_analysis.ts";
+import type { FileChange } from "../symbols/source_tree.ts";
 import { termHash } from "../symbols/term_hashes.ts";
+import type { TreeProject } from "../symbols/tree_project.ts";
 import type { Value } from "../symbols/values.ts";
 import type { Site } from "./code_rules/code_rule.ts";
 import { flowsAt, resolve, termOf } from "./code_rules/sites.ts";
 
-const footprints = new WeakMap<SideAnalysis, Promise<Set<string>>>();
+/** What a side's new references depend on: the paths that were read for them, and the names that did not resolve. */
+export interface Footprint {
+  paths: string[];
+  unresolved: string[];
+}
+
+const footprints = new WeakMap<SideAnalysis, Promise<Footprint>>();
 const referencesByKey = new WeakMap<SourceFile, Map<string, Reference[]>>();
 
 /** Whether `other` changed anything that the new references of `user` depend on. It never forms the merge. */
 export async function mayBeAffected(user: SideAnalysis, other: SideAnalysis): Promise<boolean> {
   const isShared = other.files.keys().some((path) => user.files.has(path));
   if (isShared && other.canBreakNeighbours) return true;
-  if (!other.canBreakOthers || user.newReferences.length === 0) return false;
-  const unresolved = await memo(footprints, user, () => traceFootprint(user));
-  const { consulted } = user.project;
-  const touchesFootprint = other.side.changes.some(({ path, before, after }) =>
-    consulted.has(path) || user.changed.has(path) ||
-    (!(before && after) && foldersAbove(path).some((folder) => consulted.has(folder)))
+  return other.canBreakOthers && touchesFootprint(await footprintOf(user), other.side.changes, changedNames(other));
+}
+
+/** A side's footprint in its own tree. */
+export function footprintOf(side: SideAnalysis): Promise<Footprint> {
+  return memo(footprints, side, () => traceFootprint(side, side.project));
+}
+
+/** The names of the base's definitions that a side changed. */
+export function changedNames({ diffs }: SideAnalysis): string[] {
+  return diffs.flatMap(({ before }) => before?.definition.name ?? []);
+}
+
+/** Whether changes to some files, and to the definitions with some `names`, lie within a footprint. */
+export function touchesFootprint(footprint: Footprint, changes: FileChange[], names: string[]): boolean {
+  const paths = new Set(footprint.paths);
+  const touchesPath = changes.some(({ path, before, after }) =>
+    paths.has(path) || (!(before && after) && foldersAbove(path).some((folder) => paths.has(folder)))
   );
   // Some definitions are found only by looking in the files that the other side changed.
-  return touchesFootprint || other.diffs.some(({ before }) => before && unresolved.has(before.definition.name));
+  return touchesPath || !new Set(footprint.unresolved).isDisjointFrom(new Set(names));
 }
 
 /** The same reference in the merge, unless it is not there or the other side has it too. */
@@ -69,8 +89,9 @@ export function counterpart(
   return candidates.length > theirs.length ? { resolver, file: merged, reference: candidates.at(-1)! } : undefined;
 }
 
-/** Reads all that the rules will read for a side's new references, and gives the names that did not resolve. */
-export async function traceFootprint(side: SideAnalysis, project = side.project): Promise<Set<string>> {
+/** Reads from `project` all that the rules will read for a side's new references. */
+export async function traceFootprint(side: SideAnalysis, project: TreeProject): Promise<Footprint> {
+  if (side.newReferences.length === 0) return { paths: [], unresolved: [] };
   const resolver = new Resolver(project);
   const unresolved = new Set<string>();
   const readType = (value: Value): void => {
@@ -88,5 +109,5 @@ export async function traceFootprint(side: SideAnalysis, project = side.project)
     else readType(value);
     for (const { actual, expected } of flowsAt(site)) [actual, ...expected].forEach(readType);
   });
-  return unresolved;
+  return { paths: [...project.consulted.union(side.changed)], unresolved: [...unresolved] };
 }

@@ -1,10 +1,11 @@
-import { entryPoints, usesIn } from "../conflicts/code_rules/callers.ts";
+import { entryPoints } from "../conflicts/code_rules/callers.ts";
+import { introduced } from "../conflicts/code_rules/duplicate_definition.ts";
+import { extendedTypes, usesDroppedFrom } from "../conflicts/code_rules/stranded_work.ts";
 import { traceFootprint } from "../conflicts/new_uses.ts";
 import { enclosingSymbols, ownerOf } from "../symbols/code_symbols.ts";
 import { resultShapeOf, type SymbolDiff } from "../symbols/diff_symbols.ts";
-import { type Definition, isCallable, isType, TOP_LEVEL } from "../symbols/facts.ts";
+import { type Definition, isType, TOP_LEVEL } from "../symbols/facts.ts";
 import type { FactsSource } from "../symbols/facts_source.ts";
-import { typeOwning } from "../symbols/hierarchy.ts";
 import { moduleName } from "../symbols/index/import_keys.ts";
 import type { CodeSymbol } from "../symbols/language.ts";
 import { languageOf } from "../symbols/languages/index.ts";
@@ -31,8 +32,8 @@ export interface Reach {
 export async function reachOf(side: SideAnalysis, base: SourceTree, other: MergeSide, facts: FactsSource) {
   const changed = [...new Set([...side.changed, ...other.changes.map(({ path }) => path)])];
   const project = new TreeProject(side.side.tree, facts, changed, side.untrusted);
-  const unresolved = await traceFootprint(side, project), abandoned = await abandonedBy(side);
-  const paths = new Set([...side.changed, ...project.consulted, ...abandoned.map(({ file }) => file.path)]);
+  const footprint = await traceFootprint(side, project), abandoned = await abandonedBy(side);
+  const paths = new Set([...side.changed, ...footprint.paths, ...abandoned.map(({ file }) => file.path)]);
 
   // What the new code needs and the other side took away may have moved, perhaps to a new file under a new name.
   const needed = new Set(side.newReferences.map(({ reference }) => reference.name));
@@ -41,10 +42,11 @@ export async function reachOf(side: SideAnalysis, base: SourceTree, other: Merge
     .flatMap(({ before, after }) => !after && needed.has(before!.definition.name) ? [before!] : []);
   for (const { path, before } of lost.length > 0 ? other.changes : []) if (!before) paths.add(path);
 
-  const introduced = introducedBy(side), breaking = side.breakingDiffs.filter((diff) => !followsAnother(diff, side));
+  const added = introduced(side), unresolved = new Set(footprint.unresolved);
+  const breaking = side.breakingDiffs.filter((diff) => !followsAnother(diff, side));
   const contested = [
-    ...[...abandoned, ...lost, ...introduced].map(({ definition }) => definition.name),
-    ...await namesOfExtendedTypes(side, introduced),
+    ...[...abandoned, ...lost, ...added].map(({ definition }) => definition.name),
+    ...(await extendedTypes(side)).flatMap(([type]) => entryPoints(type)),
     // A member of a type that is not in view may be one that the other side removes.
     ...side.newReferences.flatMap(({ file, reference: { name, term } }) =>
       unresolved.has(name) && file.facts.terms[term]!.op === "member" ? [name] : []
@@ -54,7 +56,7 @@ export async function reachOf(side: SideAnalysis, base: SourceTree, other: Merge
     ...breaking.flatMap(namesBehind),
     ...side.side.changes.flatMap(({ path, after }) => after || !languageOf(path) ? [] : [moduleName(path)]),
     // The other side may be adding to the original of a type that is new here.
-    ...introduced.flatMap(({ definition }) => isType(definition) ? [definition.name] : []),
+    ...added.flatMap(({ definition }) => isType(definition) ? [definition.name] : []),
   ];
   const isWhole = !side.changesScopes && breaking.every(isFeltOnlyByName) && atRisk.every(spelledPart);
   return { paths, atRisk: wordsFor(atRisk), contested: wordsFor(contested), isWhole } satisfies Reach;
@@ -74,31 +76,12 @@ function followsAnother({ before }: SymbolDiff, side: SideAnalysis): boolean {
 
 /** The top-level definitions that some file of a side no longer uses. The other side may be extending one. */
 async function abandonedBy(side: SideAnalysis): Promise<CodeSymbol[]> {
-  const dropped = [...side.files.values()].flatMap(({ before, after }) => {
-    if (!before || !after) return [];
-    const kept = new Set(usesIn(after).map(({ name }) => name));
-    return usesIn(before).filter(({ name }) => !kept.has(name)).map(({ term }) => ({ file: before, term }));
-  });
+  const dropped = [...side.files.values()].flatMap((versions) =>
+    usesDroppedFrom(versions).map(({ term }) => ({ file: versions.before!, term }))
+  );
   const resolver = new Resolver(side.baseProject);
   const targets = await settleEach(dropped, ({ file, term }) => resolver.resolve(file, term).targets);
   return targets.flat().filter(({ file, definition }) => !file.builtIn && definition.parent === TOP_LEVEL);
-}
-
-/** The symbols that a side brings into scopes that the other side has too. */
-function introducedBy(side: SideAnalysis): CodeSymbol[] {
-  return side.diffs.flatMap(({ before, after, relocated }) => {
-    if (!after || (before && !relocated)) return [];
-    const owner = after.definition.unscoped ? undefined : ownerOf(after);
-    return owner && isType(owner.definition) && side.hasAdded(owner) ? [] : [after];
-  });
-}
-
-/** The names that lead to the types which gain methods. The other side may be moving their callers away. */
-async function namesOfExtendedTypes(side: SideAnalysis, introduced: CodeSymbol[]): Promise<string[]> {
-  const methods = introduced.filter(({ definition }) => isCallable(definition) && definition.visibility !== "private");
-  const resolver = new Resolver(side.project);
-  const types = new Set(await settleEach(methods, (method) => typeOwning(resolver, method)));
-  return [...types].flatMap((type) => type ? entryPoints(type) : []);
 }
 
 /** The names of which code says at least one in order to depend on a changed symbol. */

@@ -1,27 +1,25 @@
-import type { FactsSource } from "../symbols/facts_source.ts";
 import { folderOf, stemOf } from "../symbols/paths.ts";
-import { analyseSide } from "../symbols/side_analysis.ts";
 import type { FileChange, Merge, MergeSide } from "../symbols/source_tree.ts";
+import type { SideNotes } from "./side_notes.ts";
 
 /** Modules that a test runner loads, and other code does not. */
 const TEST_MODULE = /\.(test|spec)\.[cm]?[jt]sx?$|_test\.go$/;
+const TEST_IMPORT = /\/([^/"'`\n]{1,255}\.(?:test|spec))\b/g;
 
 /**
  * The merge without the changed test modules that can take no part in a break: the other side neither touches nor
  * names them, and does nothing that could break their code. Tests are often most of the bytes that a scan would parse.
  */
-export async function withoutIdleTests(merge: Merge, facts: FactsSource): Promise<Merge> {
+export async function withoutIdleTests(merge: Merge, notes: SideNotes): Promise<Merge> {
   const [left, right] = await Promise.all([
     withoutLeaves(merge.left, merge.right),
     withoutLeaves(merge.right, merge.left),
   ]);
   if (left === merge.left && right === merge.right) return merge;
-  const [ofLeft, ofRight] = await Promise.all([left, right].map((side) => analyseSide(merge.base, side, facts)));
-  return {
-    ...merge,
-    left: ofRight!.canBreakOthers ? merge.left : left,
-    right: ofLeft!.canBreakOthers ? merge.right : right,
-  };
+  const [leftCanBreak, rightCanBreak] = await Promise.all(
+    [left, right].map((side) => notes.canBreakOthers(merge.base, side)),
+  );
+  return { ...merge, left: rightCanBreak ? merge.left : left, right: leftCanBreak ? merge.right : right };
 }
 
 async function withoutLeaves(side: MergeSide, other: MergeSide): Promise<MergeSide> {
@@ -47,9 +45,7 @@ async function namedTestModules({ tree, changes }: MergeSide): Promise<Set<strin
   const stems = new Set<string>();
   await Promise.all(changes.map(async ({ path, after }) => {
     const bytes = after && /\.[cm]?[jt]sx?$/.test(path) ? await tree.read(after) : null;
-    for (
-      const [, stem] of new TextDecoder().decode(bytes ?? undefined).matchAll(/\/([^/"'`\n]{1,255}\.(?:test|spec))\b/g)
-    ) stems.add(stem!);
+    for (const [, stem] of new TextDecoder().decode(bytes ?? undefined).matchAll(TEST_IMPORT)) stems.add(stem!);
   }));
   return stems;
 }

@@ -27,7 +27,7 @@ export function rivalsIn({ left, right }: Pair): Rivals[] {
 }
 
 /** The names that a side brings into a scope. The members of a new type are left to that type. */
-function introduced(side: SideAnalysis): CodeSymbol[] {
+export function introduced(side: SideAnalysis): CodeSymbol[] {
   return side.diffs.flatMap(({ before, after, relocated }) => {
     if (!after || (before && !relocated && before.definition.overload === after.definition.overload)) return [];
     const owner = after.definition.unscoped ? undefined : ownerOf(after);

@@ -1,4 +1,5 @@
 import { nameOf, ownerOf } from "../../symbols/code_symbols.ts";
+import type { FileVersions } from "../../symbols/diff_symbols.ts";
 import { isCallable, isType, qualifiedName, type Reference } from "../../symbols/facts.ts";
 import { instanceOf, layersOf, typeOwning } from "../../symbols/hierarchy.ts";
 import type { CodeSymbol, SourceFile } from "../../symbols/language.ts";
@@ -47,7 +48,7 @@ async function stranded(pair: Pair, builder: SideAnalysis, mover: SideAnalysis):
 }
 
 /** The types of the base that a side adds methods to, each with those methods. */
-function extendedTypes(side: SideAnalysis): Promise<[CodeSymbol, CodeSymbol[]][]> {
+export function extendedTypes(side: SideAnalysis): Promise<[CodeSymbol, CodeSymbol[]][]> {
   return memo(extendedBySide, side, async () => {
     const methods = side.addedSymbols.filter((symbol) =>
       isCallable(symbol.definition) && ownerOf(symbol) && symbol.definition.visibility !== "private"
@@ -67,11 +68,20 @@ function droppedUses(side: SideAnalysis, name: string): PlacedReference[] {
     const { path, before, after } = versions;
     // Only a file that holds the name is worth decoding the references of.
     if (!before || !after || !namesIn(before).has(name) || isTestPath(path)) return [];
-    const dropped = memo(droppedByFile, versions, () => {
-      const kept = new Set(usesIn(after).map(({ name }) => name));
-      return usesIn(before).filter(({ name }) => !kept.has(name));
-    });
-    return dropped.filter((reference) => reference.name === name).map((reference) => ({ file: before, reference }));
+    return usesDroppedFrom(versions).filter((use) => use.name === name).map((reference) => ({
+      file: before,
+      reference,
+    }));
+  });
+}
+
+/** The uses in a file's old version whose names its new version does not use at all. */
+export function usesDroppedFrom(versions: FileVersions): Reference[] {
+  return memo(droppedByFile, versions, () => {
+    const { before, after } = versions;
+    if (!before || !after) return [];
+    const kept = new Set(usesIn(after).map(({ name }) => name));
+    return usesIn(before).filter(({ name }) => !kept.has(name));
   });
 }
 

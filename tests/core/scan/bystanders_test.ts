@@ -4,17 +4,23 @@ import { join } from "node:path";
 import { findBreaks } from "../../../core/conflicts/find_breaks.ts";
 import { findBystanders } from "../../../core/scan/bystanders.ts";
 import { scanRefs } from "../../../core/scan/scan.ts";
+import { SideNotes } from "../../../core/scan/side_notes.ts";
 import { FactsSource } from "../../../core/symbols/facts_source.ts";
 import { pastBudget } from "../../../core/symbols/past_budget.ts";
 import { memoryMerge } from "../../fixtures/merge_cases/memory_merge.ts";
 import { readCases } from "../../fixtures/merge_cases/read_cases.ts";
 import { testRepository } from "../git/test_repository.ts";
 
-Deno.test("leaving a side's bystanders unread changes no finding in any labelled merge", async () => {
+Deno.test("neither bystanders nor notes on sides change what is found in any labelled merge", async () => {
   const facts = new FactsSource(), differing = [];
-  let unread = 0;
+  let unread = 0, apart = 0;
   for (const { project, kind, base, left, right } of readCases()) {
     const merge = memoryMerge(base, left, right);
+    const notes = new SideNotes(facts, async (_, compute) => JSON.parse(JSON.stringify(await compute())));
+    const gaps = await notes.gapsIfApart(merge);
+    if (gaps && ++apart) {
+      assert.deepEqual(await findBreaks(merge, facts), { findings: [], gaps }, `${project}: ${kind}`);
+    }
     for (const side of ["left", "right"]) {
       const bystanders = await findBystanders(merge, side, facts);
       if (!bystanders.isCertain || bystanders.paths.size === 0) continue;
@@ -26,7 +32,7 @@ Deno.test("leaving a side's bystanders unread changes no finding in any labelled
     }
   }
   assert.deepEqual(differing, []);
-  assert.ok(unread > 100, `only ${unread} files went unread`);
+  assert.ok(unread > 100 && apart > 50, `only ${unread} files went unread, and ${apart} merges unchecked`);
 });
 
 Deno.test("a worktree that is far behind is compared with few of the target's files, and gets all its clashes", async () => {
