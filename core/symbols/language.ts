@@ -146,6 +146,8 @@ export interface Language {
   extensionFiles?(type: CodeSymbol, project: Project): string[];
   /** Whether code at `from` may use a symbol that is not public. `inherits` tells if it is in a subtype of its owner. */
   canAccess?(symbol: CodeSymbol, from: Place, inherits: () => boolean, project: Project): boolean;
+  /** Whether a file's build makes it check a value that may be absent. Without this, it does. */
+  checksAbsence?(file: SourceFile, project: Project): boolean;
   /** Whether importing all of the external `wildcard` may bring the external `name`. Without this, it may. */
   mayProvide?(wildcard: string, name: string): boolean;
   /** Where a symbol's name must be unique, if that is wider than its file. Equal strings mean the same place. */

@@ -112,7 +112,9 @@ export class Resolver implements Evaluator {
         const name = named.kind === "external" && file.language.library.moduleTypes?.get(named.name);
         const type = name ? this.resolveTerm(file, { op: "library", name }).value : named;
         const value = instantiate(this, type, each(term.arguments));
-        return term.pointer !== undefined && value.kind === "instance" ? { ...value, pointer: term.pointer } : value;
+        if (term.pointer === undefined || value.kind !== "instance") return value;
+        // A type that is written plainly may be an alias of a pointer.
+        return { ...value, pointer: term.pointer || (type.kind === "type" && !!value.pointer) };
       }
       case "super": {
         const value = this.evaluate(file, term.of);

@@ -64,7 +64,9 @@ function refusalAt(site: Site): string | undefined {
       return `${term.name === "__await__" ? "awaits" : `takes \`${term.name}\` from`} what is now \`${ownerAt(site)}\``;
     }
     case "unchecked":
-      return mayBeAbsent(site) ? "uses its value with no check that there is one" : undefined;
+      return mayBeAbsent(site) && file.language.checksAbsence?.(file, resolver.project) !== false
+        ? "uses its value with no check that there is one"
+        : undefined;
     case "unpack":
     case "operand": {
       const { value } = resolve(site);
@@ -77,9 +79,19 @@ function refusalAt(site: Site): string | undefined {
       const refused = flowsAt(site).find(({ actual, expected }) =>
         expected.every((one) => isRefused(resolver, file.language, actual, one))
       );
-      return refused && `gives \`${describe(refused.actual)}\` where \`${describe(refused.expected[0]!)}\` belongs`;
+      return refused && `gives ${inWords(refused.actual)} where ${inWords(refused.expected[0]!)} belongs`;
     }
   }
+}
+
+/** A type with what tells it from others of its name: how it is held, and what it holds. */
+function inWords(type: Value): string {
+  if (type.kind !== "instance") return `\`${describe(type)}\``;
+  const [item] = type.arguments;
+  const holds = item && item.kind !== "unknown" && /^(list|wrapper)$/.test(familyOf(type) ?? "")
+    ? ` of ${inWords(item)}`
+    : "";
+  return `${type.pointer ? "a reference to " : ""}\`${describe(type)}\`${holds}`;
 }
 
 /** Whether a site's value comes from a function or a field that is declared to give nothing at times. */

@@ -10,6 +10,8 @@ const PROPERTY = /^(property|cached_property|abstractproperty|setter|getter|dele
 /** Decorators that leave a function's parameters and result, or a class's members, as they are written. */
 const TRANSPARENT =
   /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|dataclass|unique|overload)$/;
+/** Fixtures that pytest or a common plugin supplies once a project's own is gone. */
+const SUPPLIED_FIXTURE = /^(request|monkeypatch|tmp_?(path|dir)|cap(log|sys|fd)|mocker|event_loop|anyio_backend)$/;
 const MARKER_BASES = /^(object|ABC|Generic|Protocol)$/;
 
 /** Handlers for `def` and `class`. */
@@ -126,7 +128,7 @@ function visitParameters(
 function useFixture(parameter: SyntaxNode, name: string, out: FactsBuilder): TermId {
   const [own, shared] = [out.nameIn(TOP_LEVEL, name), out.member(out.module(CONFTEST), name)];
   const isOwn = out.facts.definitions.some((one) => one.name === name) || out.tree.source.includes(`def ${name}(`);
-  if (!isOwn) out.refer(parameter, shared);
+  if (!isOwn && !SUPPLIED_FIXTURE.test(name)) out.refer(parameter, shared);
   return out.resultOf(out.first(own, shared));
 }
 

@@ -16,7 +16,7 @@ export const STATEMENTS: Handlers = {
   nonlocal_statement: ignored,
   global_statement: (node, out) => out.markOpaque(node),
   match_statement: visitMatch,
-  if_statement: conditional,
+  if_statement: visitBranches,
   elif_clause: conditional,
   while_statement: conditional,
   assert_statement: (node, out) => node.children.forEach((part) => out.operand(part)),
@@ -100,6 +100,21 @@ export const STATEMENTS: Handlers = {
     visitGuarded(node.field("body"), /(?:suppress|[rR]aises\w*)\(.*/.exec(clause?.text ?? "")?.[0] ?? "", out);
   },
 };
+
+/** After an `if`, a variable holds what any of the branches gave it. */
+function visitBranches(node: SyntaxNode, out: FactsBuilder): void {
+  out.operand(node.field("condition"));
+  const [first, ...others] = node.children.slice(1);
+  out.visit(first);
+  for (const branch of others) {
+    const assigned = first!.children.flatMap((statement) => statement.child("assignment")?.field("left")?.text ?? []);
+    const earlier = assigned.map((name) => [name, out.local(name)] as const);
+    out.visit(branch);
+    for (const [name, value] of earlier) {
+      if (value && out.local(name)) out.assign(name, out.union([value, out.local(name)!]));
+    }
+  }
+}
 
 /** Visits code around which the errors named in `caught` are handled, and drops the uses that may fail with one. */
 function visitGuarded(body: SyntaxNode | undefined, caught: string, out: FactsBuilder): void {

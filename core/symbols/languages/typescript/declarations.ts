@@ -104,6 +104,8 @@ export function defineValue(
     if (object) out.visit(value?.field("function"));
     const initial = object ? defineObject(object, out) : out.flow(value, declared);
     if (object && value!.has("const") && standsForEnum(name, out)) markAsEnum(initial, out);
+    // A schema also has the methods of Zod.
+    if (object && value!.text.startsWith("z.")) out.facts.definitions[out.definitionBehind(initial)!]!.wrappers = "Zod";
     definition.value = annotation ? declared : initial;
   });
 }
@@ -152,7 +154,7 @@ function standsForEnum(name: SyntaxNode | string, out: FactsBuilder): boolean {
 function markAsEnum(object: TermId, out: FactsBuilder): void {
   const [type, ...fields] = out.facts.definitions.slice(out.definitionBehind(object));
   if (fields.length === 0 || !fields.every(({ value = UNKNOWN }) => out.termAt(value).op === "constant")) return;
-  type!.kind = "enum";
+  Object.assign(type!, { kind: "enum", supertypes: [out.builtIn("String")] });
   for (const field of fields) Object.assign(field, { kind: "variant", value: object });
   out.facts.definitions.push({ ...fields[0]!, name: OPERATOR.index, kind: "field", hash: 0 });
 }

@@ -12,6 +12,13 @@ interface Aliases {
   pathsFolder?: string;
 }
 
+/** One tsconfig. It is not complete if it leaves options to a package or to other projects. */
+interface Config {
+  folder: string;
+  options: Manifest;
+  isComplete: boolean;
+}
+
 /** Reads a JSON file that may have comments. */
 export function readManifest(path: string, project: Project): Manifest | undefined {
   return project.remember(`manifest ${path}`, () => {
@@ -52,6 +59,15 @@ export function aliasTargets(specifier: string, from: string, project: Project):
   return { paths: baseUrl === undefined ? mapped : [...mapped, joinPath(baseUrl, specifier)], certain };
 }
 
+/** Whether the nearest tsconfig turns on `strictNullChecks`. Options that are out of view are taken to. */
+export function checksNulls(from: string, project: Project): boolean {
+  const path = foldersAbove(from).map((folder) => joinPath(folder, "tsconfig.json")).find((one) => project.entry(one));
+  if (!path) return true;
+  const chain = configChain(path, project);
+  const { strict, strictNullChecks } = Object.assign({}, ...chain.map(({ options }) => options)) as Manifest;
+  return !!(strictNullChecks ?? strict ?? chain.some(({ isComplete }) => !isComplete));
+}
+
 /** The folder of the workspace package with that name. */
 export function workspaceFolder(name: string, from: string, project: Project): string | undefined {
   for (const root of foldersAbove(from)) {
@@ -71,24 +87,31 @@ function nearestAliases(from: string, project: Project): Aliases {
       const path = joinPath(folder, name);
       const aliases = name.startsWith("deno")
         ? { paths: readManifest(path, project)?.imports, pathsFolder: folder }
-        : readAliases(path, project, []);
+        : readAliases(path, project);
       if (aliases.paths || aliases.baseUrl !== undefined) return aliases;
     }
   }
   return {};
 }
 
-function readAliases(path: string, project: Project, extending: string[]): Aliases {
-  const config = extending.includes(path) ? undefined : readManifest(path, project);
-  const folder = folderOf(path);
+function readAliases(path: string, project: Project): Aliases {
   const aliases: Aliases = {};
-  for (const parent of stringsIn(config?.extends).filter((name) => name.startsWith("."))) {
-    const parentPath = joinPath(folder, parent.endsWith(".json") ? parent : `${parent}.json`);
-    Object.assign(aliases, readAliases(parentPath, project, [...extending, path]));
+  for (const { folder, options: { baseUrl, paths } } of configChain(path, project)) {
+    if (typeof baseUrl === "string") aliases.baseUrl = joinPath(folder, baseUrl);
+    if (paths) Object.assign(aliases, { paths, pathsFolder: folder });
   }
-  const { baseUrl, paths } = asObject(config?.compilerOptions);
-  if (typeof baseUrl === "string") aliases.baseUrl = joinPath(folder, baseUrl);
-  return paths ? { ...aliases, paths, pathsFolder: folder } : aliases;
+  return aliases;
+}
+
+/** A tsconfig, after those of the repository that it extends. */
+function configChain(path: string, project: Project, extending: string[] = []): Config[] {
+  const config = extending.includes(path) ? undefined : readManifest(path, project);
+  const folder = folderOf(path), parents = stringsIn(config?.extends);
+  const inherited = parents.filter((name) => name.startsWith(".")).flatMap((name) =>
+    configChain(joinPath(folder, name.endsWith(".json") ? name : `${name}.json`), project, [...extending, path])
+  );
+  const isComplete = !config?.references && parents.every((name) => name.startsWith("."));
+  return [...inherited, { folder, options: asObject(config?.compilerOptions), isComplete }];
 }
 
 function workspaceFolders(root: string, project: Project): string[] {

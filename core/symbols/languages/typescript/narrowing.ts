@@ -10,7 +10,7 @@ import { isTyped, NUMERIC } from "./syntax.ts";
 const NARROWED = "__narrowed";
 
 /** The results and members that a file has used so far, and so may have checked. */
-const usedValues = new WeakMap<FactsBuilder, Set<TermId>>();
+const usedValues = new WeakMap<FactsBuilder, Set<TermId | string>>();
 
 /** Records a use of a result or a member that needs it to be there, if it is the first use. Gives the term back. */
 export function noteUse(node: SyntaxNode, term: TermId, out: FactsBuilder): TermId {
@@ -19,16 +19,23 @@ export function noteUse(node: SyntaxNode, term: TermId, out: FactsBuilder): Term
   const parent = node.parent!;
   const isCall = node.type === "call_expression";
   // Giving a value a name is no use of it, and calling a function again may give another.
-  if (parent.type === "variable_declarator" || (!isCall && markUsed(term, out))) return term;
+  if (parent.type === "variable_declarator" || (!isCall && markUsed(identityOf(node, term, out), out))) return term;
   const isOwner = node.role === "object" && !parent.child("optional_chain") && !parent.has("?.");
   const isOperand = parent.type === "binary_expression" && NUMERIC.test(parent.tokens[0] ?? "");
   return isOwner || isOperand ? out.refer(node, term, { use: "unchecked" }) : term;
 }
 
 /** Notes that a value may have been checked from here on, and tells whether that was so already. */
-export function markUsed(term: TermId, out: FactsBuilder): boolean {
+export function markUsed(value: TermId | string, out: FactsBuilder): boolean {
   const used = memo(usedValues, out, () => new Set());
-  return used.size === used.add(term).size;
+  return used.size === used.add(value).size;
+}
+
+/** What is reached from a name of the file has another term in each definition, so it goes by its spelling. */
+function identityOf(node: SyntaxNode, term: TermId, out: FactsBuilder): TermId | string {
+  let root = node;
+  while (root.type === "member_expression") root = root.field("object")!;
+  return root.type === "identifier" && out.local(root.text) === undefined ? node.text : term;
 }
 
 /** After a call that is named like a type guard, a variable may be what that says it is. */

@@ -11,6 +11,7 @@ import { findModule } from "./find_module.ts";
 import { IMPORTS_AND_EXPORTS } from "./imports_and_exports.ts";
 import { LIBRARY } from "./library.ts";
 import { LITERALS } from "./literals.ts";
+import { checksNulls } from "./manifests.ts";
 import { localFaults, STATEMENTS } from "./statements.ts";
 import { TYPES } from "./types.ts";
 
@@ -44,6 +45,7 @@ export const typescript: Language = {
   typing: "structural",
   findModule,
   localFaults,
+  checksAbsence: ({ path }, project) => checksNulls(path, project),
 
   repair: (source) =>
     source.replace(/\bexport type(?= \*)/g, "export     ")
