@@ -57,6 +57,20 @@ Deno.test("a PHP outline has promoted properties, and a Ruby one has attributes"
   ]);
 });
 
+Deno.test("a C# or PHP class that is made abstract cannot be made, and one that is sealed cannot be extended", async () => {
+  for (
+    const [extension, start, sealed, makes, extending] of [
+      ["cs", "", "sealed", "class Shop { object cart = new Cart(); }", "class Basket : Cart {}"],
+      ["php", "<?php ", "final", "$cart = new Cart();", "class Basket extends Cart {}"],
+    ]
+  ) {
+    const cart = (modifier) => ({ [`Cart.${extension}`]: `${start}${modifier} class Cart {}\n` });
+    const found = (modifier, use) => highs(cart(""), cart(modifier), { [`Shop.${extension}`]: `${start}${use}\n` });
+    assert.deepEqual([await found("abstract", makes), await found("abstract", extending)], [["Cart"], []]);
+    assert.deepEqual([await found(sealed, makes), await found(sealed, extending)], [[], ["Cart"]]);
+  }
+});
+
 Deno.test("a .h file is C++ only if it could not be C", () => {
   const inC = [
     "/* class Cart; */ struct cart { int (*total)(void); int class; };",
