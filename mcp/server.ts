@@ -12,6 +12,7 @@ import type { Session } from "../core/operations/session.ts";
 import { VERSION } from "../core/version.ts";
 import { fitReply } from "./fit_reply.ts";
 import instructions from "./instructions.md" with { type: "text" };
+import { keepWaiting } from "./keep_waiting.ts";
 import { LineTransport } from "./line_transport.ts";
 import { describeTool } from "./tool_list.ts";
 
@@ -67,10 +68,10 @@ export function serveMcp(session: Session): void {
       instructions: isIdle ? undefined : await greeting(session),
     });
     server.setRequestHandler("tools/list", () => ({ tools: isIdle ? [] : AGENT_OPERATIONS.map(describeTool) }));
-    server.setRequestHandler(
-      "tools/call",
-      ({ params }, { mcpReq }) => call(params.name, params.arguments ?? {}, mcpReq._meta ?? {}, mcpReq.signal),
-    );
+    server.setRequestHandler("tools/call", ({ params }, context) => {
+      const { _meta = {}, signal } = context.mcpReq;
+      return keepWaiting(context, call(params.name, params.arguments ?? {}, _meta, signal));
+    });
     return server;
   }, { transport: new LineTransport() });
 }

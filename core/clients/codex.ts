@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { withoutAccents } from "../without_accents.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, optionalText, patch, permissionDenied, read, shell } from "./dialect.ts";
-import { commandHook, hookCommand, hookEntries, mcpServer } from "./entries.ts";
+import { commandHook, hookCommand, hookEntries, mcpServer, TOOL_TIMEOUT_SECONDS } from "./entries.ts";
 import { ARGUMENTS, tomlTexts, withFields } from "./forms.ts";
 
 function userFile({ home }: Site, name: string): string {
@@ -50,7 +50,7 @@ export const codex: Client = {
     path: userFile(site, "config.toml"),
     format: "toml",
     at: ["mcp_servers", "fmg"],
-    value: mcpServer(site, "codex"),
+    value: { ...mcpServer(site, "codex"), tool_timeout_sec: TOOL_TIMEOUT_SECONDS },
   }),
   hooks: (site) =>
     hookEntries(userFile(site, "hooks.json"), {

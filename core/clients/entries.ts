@@ -4,6 +4,9 @@ import type { Entry, Phase, Site } from "./client.ts";
 /** How long a client waits for a hook. The first scan of a large repository fills a cache, and needs the most. */
 export const HOOK_TIMEOUT_SECONDS = 30;
 
+/** How long a client waits for a tool. Finishing runs every check, and a client that gives up cancels them. */
+export const TOOL_TIMEOUT_SECONDS = 4 * 3600;
+
 /** The variable that tells the MCP server which client's entry started it. */
 export const CLIENT_VARIABLE = "FMG_CLIENT";
 

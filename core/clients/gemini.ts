@@ -2,7 +2,15 @@ import { dirname, join } from "node:path";
 import { withoutAccents } from "../without_accents.ts";
 import type { Client, Site } from "./client.ts";
 import { additionalContext, blocked, edit, read, search, shell, write } from "./dialect.ts";
-import { commandHook, HOOK_TIMEOUT_SECONDS, hookCommand, hookEntries, mcpServer, shellWord } from "./entries.ts";
+import {
+  commandHook,
+  HOOK_TIMEOUT_SECONDS,
+  hookCommand,
+  hookEntries,
+  mcpServer,
+  shellWord,
+  TOOL_TIMEOUT_SECONDS,
+} from "./entries.ts";
 import { ARGUMENTS, SYMBOL_TOOLS, tomlTexts, toolNames, withFields } from "./forms.ts";
 
 function userSettings({ home }: Site): string {
@@ -40,7 +48,7 @@ export const gemini: Client = {
     path: userSettings(site),
     format: "json",
     at: ["mcpServers", "fmg"],
-    value: mcpServer(site, "gemini"),
+    value: { ...mcpServer(site, "gemini"), timeout: TOOL_TIMEOUT_SECONDS * 1000 },
   }),
   hooks: (site) =>
     hookEntries(userSettings(site), {

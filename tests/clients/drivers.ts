@@ -140,7 +140,7 @@ export async function startClient(name, place, script, reword = (argv) => argv) 
 
 function start({ sandbox, path }, [program, ...args], env) {
   const variables = { ...sandbox.env, PATH: process.env.PATH, SHELL: "/bin/bash", PWD: path, ...env };
-  const child = spawn(program, args, { cwd: path, env: variables, timeout: 120_000 });
+  const child = spawn(program, args, { cwd: path, env: variables, timeout: 420_000 });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => output += chunk);
   sandbox.onRemove(() => child.kill());

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
 import { FMG, Place, scenario } from "../harness.ts";
+import { Worker } from "../work.ts";
 import { DRIVERS, setUp, startClient } from "./drivers.ts";
 
 const SHOP = {
@@ -201,3 +202,21 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
     assert.ok(!fs.existsSync(secrets));
   });
 }
+
+scenario("every client waits for a check that takes longer than a tool call usually may", async (sandbox) => {
+  const repo = sandbox.repo(SHOP);
+  await setUp(repo, ...Object.keys(DRIVERS));
+  repo.fmg("checks set test --timeout-seconds 600 -- sleep 330");
+  await Promise.all(
+    Object.entries(DRIVERS).map(async ([name, driver]) => {
+      const worker = new Worker(repo, name, []);
+      worker.commit({ [`${name}.txt`]: name });
+      const finish = driver.mcp("finish_work", { agent_id: worker.agent, intent_id: worker.intent });
+      await (await startClient(name, worker, [finish])).done;
+    }),
+  );
+  assert.deepEqual(
+    Object.fromEntries(repo.fmg("work query").map(({ agent, intent }) => [agent.name, intent.status])),
+    Object.fromEntries(Object.keys(DRIVERS).map((name) => [name, "ACCEPTED"])),
+  );
+});

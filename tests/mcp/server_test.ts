@@ -194,6 +194,18 @@ scenario("a long check does not block the server, and a cancelled one does not c
   assert.equal(attempt.authoritative, false);
 });
 
+scenario("a client that asks for progress hears that a long check is still running", async (sandbox) => {
+  const repo = ready(sandbox), changeset_id = clash(repo).ana.publish(), server = await repo.mcp();
+  repo.fmg("checks set test -- sh -c", "until test -e ../heard; do sleep 0.2; done");
+  const { structuredContent } = await server.client.callTool(
+    { name: "run_verification", arguments: { changeset_id } },
+    {
+      onprogress: () => repo.write({ "../heard": "" }),
+    },
+  );
+  assert.equal(structuredContent.passed, true);
+});
+
 scenario("piped requests are all answered, bad ones with the protocol's codes", (sandbox) => {
   const repo = ready(sandbox), request = (id, method, params) => ({ jsonrpc: "2.0", id, method, params });
   const exchange = (...lines) => {
