@@ -51,7 +51,7 @@ export function isStale(tx: Transaction, agent: Agent): boolean {
 export function worktreeAt(workspace: Workspace, given: string): Repository | null {
   const folder = resolve(workspace.cwd, given);
   if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new FmgError("NOT_FOUND", `Cannot use the worktree "${folder}": there is no such folder.`);
+    throw new FmgError("INVALID_INPUT", `Cannot use the worktree "${folder}": there is no such folder.`);
   }
   const worktree = findRepository(folder), own = workspace.repository;
   if (!own || worktree?.commonDir === own.commonDir) return worktree;

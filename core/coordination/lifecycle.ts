@@ -43,9 +43,9 @@ export function adoptWork(tx: Transaction, input: WorkInput & { reason: string }
   const agent = actingAgent(tx, input.agent_id), intent = intents.get(tx.db, input.intent_id);
   const owner = ownerOf(tx, intent), [lease] = liveClaimsOf(tx, intent.id);
   requireStatus(intent, statusesThrough("PROVISIONAL"), "adopt");
-  const refusal = (code: "ALREADY_EXISTS" | "FORBIDDEN", why: string) =>
+  const refusal = (code: "INVALID_INPUT" | "FORBIDDEN", why: string) =>
     new FmgError(code, `Cannot adopt ${shortId(intent.id)}: ${why}.`);
-  if (owner.id === agent.id) throw refusal("ALREADY_EXISTS", "it is yours already");
+  if (owner.id === agent.id) throw refusal("INVALID_INPUT", "it is yours already");
   if (lease) throw refusal("FORBIDDEN", `${owner.name} holds a claim for it until ${lease.lease_expires_at}`);
   if (!isStale(tx, owner)) throw refusal("FORBIDDEN", `${owner.name} was active at ${owner.last_seen_at}. Ask first`);
 

@@ -16,7 +16,7 @@ export async function findCommit({ root }: Repository, ref: string): Promise<str
 export async function requireCommit(repository: Repository, ref: string): Promise<string> {
   const commit = await findCommit(repository, ref);
   if (commit) return commit;
-  throw new FmgError("NOT_FOUND", `"${ref}" is not a commit, branch or tag in "${repository.root}".`);
+  throw new FmgError("INVALID_INPUT", `"${ref}" is not a commit, branch or tag in "${repository.root}".`);
 }
 
 /** Whether `descendant`'s history includes `ancestor`. */

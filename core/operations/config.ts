@@ -4,7 +4,7 @@ import { type Config, loadConfig } from "../config/config.ts";
 import { CONFIG_FILE } from "../config/locations.ts";
 import { unknownKey } from "../config/parse_config.ts";
 import { setConfigValue } from "../config/set_config_value.ts";
-import { keysBelow, type Setting, settingFor, SETTINGS } from "../config/settings.ts";
+import { keysBelow, type Setting, settingFor, SETTINGS, type SettingValue } from "../config/settings.ts";
 import { keyInEnglish } from "../config/spanish_aliases.ts";
 import { recordTrust } from "../config/trust.ts";
 import type { Workspace } from "../coordination/workspace.ts";
@@ -83,13 +83,6 @@ export const getConfig = defineOperation({
   },
 });
 
-/** A value that is no mode at all is left for the file's own check to refuse. */
-async function requireUsefulMode(config: Config, given: string): Promise<void> {
-  const { success, output: mode } = v.safeParse(SETTINGS.mode.schema, given);
-  const why = success && (await import("../pipeline/team.ts")).whyModeIsIdle(config, mode);
-  if (why) throw new FmgError("INVALID_INPUT", `Cannot set "mode": ${why}.`);
-}
-
 /** Writes one setting. */
 export const setConfig = defineOperation({
   name: "set_config",
@@ -98,9 +91,10 @@ export const setConfig = defineOperation({
   effect: "write",
   input: { key: name(), value: text() },
   async run({ config, stateFolder }, input) {
-    if (keyInEnglish(input.key).toLowerCase() === "mode") await requireUsefulMode(config, input.value);
     const { key, value } = setConfigValue(config.path, stateFolder, input.key, input.value);
-    return { path: config.path, key, value };
+    const idle = key === "mode" && config.isValid &&
+      (await import("../pipeline/team.ts")).whyModeIsIdle(config, value as SettingValue<"mode">);
+    return { path: config.path, key, value, ...idle && { warnings: [`This changes nothing yet: ${idle}.`] } };
   },
 });
 

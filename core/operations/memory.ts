@@ -8,14 +8,19 @@ import { noteRole, SHARED } from "../memory/notes/note.ts";
 import { Id } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
-const Role = v.pipe(name(64), v.transform(noteRole));
+/** It names a file under the markdown backend. */
+const Role = v.pipe(
+  name(64),
+  v.transform(noteRole),
+  v.regex(/^(?!readme$)[A-Za-z0-9][\w-]*$/, 'must be a role\'s name, such as "backend", or "shared"'),
+);
 
 /** Takes in what the ADR files say. A list has no place for warnings, so they go the way of progress. */
 async function catchUp(workspace: Workspace): Promise<void> {
   for (const problem of await readAdrFiles(workspace)) workspace.progress?.(`warning: ${problem}`);
 }
 
-/** A note for a misspelt role would reach nobody. Under the markdown backend, the role also names a file. */
+/** A note for a misspelt role would reach nobody. */
 async function requireRole({ config }: Workspace, role: string): Promise<void> {
   if (role === SHARED) return;
   const names = (await import("../pipeline/team.ts")).teamOf(config).map(({ name }) => name);

@@ -326,8 +326,9 @@ scenario("no diff is empty or invented: the base, a root commit, a shallow clone
   const base = ({ data }) => [data.provenance.git.base_resolution, data.base_ref];
   const repo = sandbox.repo(), root = repo.git("rev-parse", "HEAD");
   assert.deepEqual(base(publish(repo)), ["root_commit", null]);
-  assert.equal(publish(repo, "--base-ref HEAD").error.code, "INVALID_INPUT");
-  for (const flags of ["--git-ref nope", "--git-ref=--all"]) assert.equal(publish(repo, flags).error.code, "NOT_FOUND");
+  for (const flags of ["--base-ref HEAD", "--git-ref nope", "--git-ref=--all"]) {
+    assert.equal(publish(repo, flags).error.code, "INVALID_INPUT");
+  }
   repo.commit({ "b.txt": "" });
   assert.deepEqual(base(publish(repo, "--base-ref HEAD~")), ["caller_supplied", root]);
   repo.git("clone", "-q", "--depth=1", `file://${repo.path}`, "../shallow");

@@ -21,7 +21,7 @@ scenario("a role reads its own notes and the shared ones, and switching backend 
   repo.fmg("notes add Cents");
   repo.fmg("notes add --role Desarrollador-Backend Pool");
   assert.match(repo.refuses("NOT_FOUND", "notes add --role bakend Lost"), /no role "bakend"/);
-  repo.refuses("NOT_FOUND", "notes add --role ../up Lost");
+  repo.refuses("INVALID_INPUT", "notes add --role ../up Lost");
   assert.equal(repo.git("status", "--porcelain"), "");
 
   repo.write({

@@ -144,7 +144,7 @@ scenario("a bad request gets an envelope that names the cause", async (sandbox) 
       [404, "NOT_FOUND", "GET /v1/intents/%", undefined, /no intent/],
       [404, "NOT_FOUND", "GET /%E0%A4%A", undefined, /nothing at/],
       [404, "NOT_FOUND", "GET /", undefined, /openapi/],
-      [404, "NOT_FOUND", register, { name: "ana", worktree: "nowhere" }, /no such folder/],
+      [400, "INVALID_INPUT", register, { name: "ana", worktree: "nowhere" }, /no such folder/],
       [405, "METHOD_NOT_ALLOWED", "DELETE /v1/agents", undefined, /takes GET/],
       [405, "METHOD_NOT_ALLOWED", "GET /v1/conflicts/check", undefined, /takes POST/],
       [413, "RESOURCE_LIMIT", register, { name: "a".repeat(2 << 20) }, /2 MiB/],
@@ -163,8 +163,8 @@ scenario("the document asks for what the operations need, and its examples are t
   assert.deepEqual([examples[0], "symbol:A"].map((scope) => new RegExp(pattern).test(scope)), [true, false]);
   const { agent, intent } = await call("POST /v1/work/begin", { name: "ana", summary: "Pay", scopes: examples });
   const own = { agent_id: agent.id, reason: "Why" };
-  await refuses(409, "ALREADY_EXISTS", `POST /v1/work/${intent.id}/adopt`, own);
-  await refuses(404, "NOT_FOUND", `POST /v1/work/${intent.id}/discard`, { ...own, landed_ref: "nothing" });
+  await refuses(400, "INVALID_INPUT", `POST /v1/work/${intent.id}/adopt`, own);
+  await refuses(400, "INVALID_INPUT", `POST /v1/work/${intent.id}/discard`, { ...own, landed_ref: "nothing" });
 });
 
 scenario("no value in any field of any route is a server error", async (sandbox) => {

@@ -37,7 +37,8 @@ scenario("a preset is chosen at init, and the mode takes roles away", (sandbox) 
   assert.match(repo.refuses("INVALID_INPUT", "init --preset huge"), /lean.*startup.*enterprise/);
   assert.ok(!fs.existsSync(join(repo.path, ".sdd")));
   repo.write({ [CONFIG]: "# ours\nsesion:\n  modo: normal\n" });
-  assert.match(repo.refuses("INVALID_INPUT", "config set sesion.modo rápido"), /"fast" only turns off critic, which/);
+  assert.match(repo.fmg("config set sesion.modo rápido").warnings[0], /"fast" only turns off critic, which/);
+  repo.fmg("config set mode normal");
   repo.fmg("init --preset Enterprise");
   const all = active(repo), missing = () => all.filter((name) => !active(repo).includes(name));
   assert.equal(all.length, 14);
