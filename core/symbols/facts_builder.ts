@@ -13,6 +13,7 @@ import {
   type Wildcard,
 } from "./facts.ts";
 import { hashText } from "./hash_text.ts";
+import { memo } from "./memo.ts";
 import { TermTable } from "./term_table.ts";
 
 /** Records what one kind of node defines and uses, and returns its term. `expected` is the type its place asks for. */
@@ -36,12 +37,15 @@ export interface Argument {
 
 const HEADER_LENGTH = 160;
 
+const handlerMaps = new WeakMap<Handlers, Map<string, Handler>>();
+
 /** Walks a syntax tree with a language's handlers, tracks local variables, and collects the file's facts. */
 export class FactsBuilder extends TermTable {
   /** The innermost definition being visited. */
   scope = TOP_LEVEL;
   /** The function being visited: the type it declares to return, and what its `return`s give. */
   results: { expected: TermId; awaits?: boolean; seen: TermId[] } = { expected: UNKNOWN, seen: [] };
+  private readonly handlers: Map<string, Handler>;
   /** The source with its comments blanked. */
   private readonly code: string;
   private readonly lineStarts = [0];
@@ -54,10 +58,11 @@ export class FactsBuilder extends TermTable {
 
   constructor(
     readonly tree: SyntaxTree,
-    private readonly handlers: Handlers,
+    handlers: Handlers,
     readonly facts: FileFacts = emptyFacts(),
   ) {
     super(facts.terms);
+    this.handlers = memo(handlerMaps, handlers, () => new Map(Object.entries(handlers)));
     const { source, comments, errors } = tree;
     for (let at = source.indexOf("\n"); at >= 0; at = source.indexOf("\n", at + 1)) this.lineStarts.push(at + 1);
     this.code =
@@ -75,7 +80,8 @@ export class FactsBuilder extends TermTable {
   /** Visits a node and gives its term. */
   visit(node: SyntaxNode | undefined, expected: TermId = UNKNOWN): TermId {
     if (!node) return UNKNOWN;
-    if (Object.hasOwn(this.handlers, node.type)) return this.handlers[node.type]!(node, this, expected) ?? UNKNOWN;
+    const handler = this.handlers.get(node.type);
+    if (handler) return handler(node, this, expected) ?? UNKNOWN;
     this.visitChildren(node);
     return UNKNOWN;
   }

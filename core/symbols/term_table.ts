@@ -1,14 +1,22 @@
 import { SPACE, type Term, type TermId, UNKNOWN } from "./facts.ts";
+import { memo } from "./memo.ts";
+
+const SPACES = SPACE.any + 1;
 
 /** Builds a file's terms, keeping one copy of each. */
 export class TermTable {
   private readonly ids = new Map<string, TermId>();
+  /** The commonest terms are found by their parts, since joining those into a key takes longer than the search. */
+  private readonly idsByName = new Map<string, Map<number, TermId>>();
+  private readonly plainInstances = new Map<TermId, TermId>();
 
   constructor(private readonly terms: Term[]) {}
 
   /** The id of a term. */
   term(term: Term): TermId {
-    return this.intern(JSON.stringify(term), term);
+    // Plain calls are the commonest of these, and a short key is quicker to find.
+    const isPlainCall = term.op === "call" && !term.labels && !term.spread && !term.typeArguments;
+    return this.intern(isPlainCall ? `c${term.of} ${term.arguments}` : JSON.stringify(term), term);
   }
 
   /** The term with that id. */
@@ -29,12 +37,12 @@ export class TermTable {
 
   /** A name as seen from inside a definition. */
   nameIn(scope: number, name: string, space: number = SPACE.any): TermId {
-    return this.intern(`n${scope} ${space} ${name}`, { op: "name", name, space, scope });
+    return this.internNamed(name, ~((scope + 1) * SPACES + space), { op: "name", name, space, scope });
   }
 
   /** A member of a value, a type or a module. */
   member(of: TermId, name: string, space: number = SPACE.any): TermId {
-    return this.intern(`m${of} ${space} ${name}`, { op: "member", name, space, of });
+    return this.internNamed(name, of * SPACES + space, { op: "member", name, space, of });
   }
 
   /** What an operator such as `OPERATOR.element`, or a tuple position, gives for a value. */
@@ -54,7 +62,9 @@ export class TermTable {
 
   /** A value of a type. */
   instance(of: TermId, typeArguments: TermId[] = []): TermId {
-    return of && this.intern(`i${of} ${typeArguments}`, { op: "instance", of, arguments: typeArguments });
+    const term: Term = { op: "instance", of, arguments: typeArguments };
+    if (typeArguments.length === 0) return of && this.internIn(this.plainInstances, of, term);
+    return of && this.intern(`i${of} ${typeArguments}`, term);
   }
 
   /** A value of a type of the built-in library. */
@@ -91,8 +101,16 @@ export class TermTable {
   }
 
   private intern(key: string, term: Term): TermId {
-    let id = this.ids.get(key);
-    if (id === undefined) this.ids.set(key, id = this.terms.push(term) - 1);
+    return this.internIn(this.ids, key, term);
+  }
+
+  private internNamed(name: string, key: number, term: Term): TermId {
+    return this.internIn(memo(this.idsByName, name, () => new Map()), key, term);
+  }
+
+  private internIn<Key>(ids: Map<Key, TermId>, key: Key, term: Term): TermId {
+    let id = ids.get(key);
+    if (id === undefined) ids.set(key, id = this.terms.push(term) - 1);
     return id;
   }
 }

@@ -1,17 +1,15 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
-import { OPERATOR, type Parameter, SPACE, type TermId, TOP_LEVEL, UNKNOWN } from "../../facts.ts";
+import { OPERATOR, type Parameter, SPACE, type TermId, UNKNOWN } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { visitSupertypes } from "../shared/type_declarations.ts";
 import { annotated, lastName } from "./annotations.ts";
-import { CONFTEST } from "./find_module.ts";
+import { useFixture } from "./fixtures.ts";
 import { bindLocals, isConditional } from "./targets.ts";
 
 const PROPERTY = /^(property|cached_property|abstractproperty|setter|getter|deleter)$/;
 /** Decorators that leave a function's parameters and result, or a class's members, as they are written. */
 const TRANSPARENT =
   /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|dataclass|unique|overload)$/;
-/** Fixtures that pytest or a common plugin supplies once a project's own is gone. */
-const SUPPLIED_FIXTURE = /^(request|monkeypatch|tmp_?(path|dir)|cap(log|sys|fd)|mocker|event_loop|anyio_backend)$/;
 const MARKER_BASES = /^(object|ABC|Generic|Protocol)$/;
 
 /** Handlers for `def` and `class`. */
@@ -122,14 +120,6 @@ function visitParameters(
     parameters.push({ name, type, typeText: item.field("type")?.text, need, only });
   }
   return [parameters, values];
-}
-
-/** pytest fills a parameter from the fixture of that name, in the same file or in a conftest.py above it. */
-function useFixture(parameter: SyntaxNode, name: string, out: FactsBuilder): TermId {
-  const [own, shared] = [out.nameIn(TOP_LEVEL, name), out.member(out.module(CONFTEST), name)];
-  const isOwn = out.facts.definitions.some((one) => one.name === name) || out.tree.source.includes(`def ${name}(`);
-  if (!isOwn && !SUPPLIED_FIXTURE.test(name)) out.refer(parameter, shared);
-  return out.resultOf(out.first(own, shared));
 }
 
 function visitClass(node: SyntaxNode, out: FactsBuilder): void {
