@@ -15,7 +15,6 @@ type CursorCall =
   | "goto_next_sibling"
   | "goto_parent"
   | "current_node_type_id"
-  | "current_node_is_named"
   | "current_node_is_missing"
   | "current_field_id"
   | "start_index"
@@ -26,6 +25,9 @@ type CursorCall =
  * copies in and out around every call; leaving it there makes copying a tree several times faster.
  */
 type CursorExports = Record<`_ts_tree_cursor_${CursorCall}_wasm` | "_ts_tree_root_node_wasm", (tree: number) => number>;
+
+/** What a grammar's numbers stand for. Its error node is in none of the lists. */
+type Vocabulary = Pick<Language, "types" | "fields"> & { isNamed: boolean[] };
 
 let runtime: ReturnType<typeof startRuntime> | undefined;
 const parsers = new Map<Grammar, Promise<Parse>>();
@@ -51,12 +53,15 @@ async function createParser(grammar: Grammar): Promise<Parse> {
   const [{ binding, wasm }, bytes] = await Promise.all([runtime ??= startRuntime(), GRAMMARS[grammar]()]);
   const language = await binding.Language.load(bytes.default);
   const parser = new binding.Parser().setLanguage(language);
+  const isNamed = Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id));
   const parse = (text: string, source: string, shift: number) => {
-    const deadline = performance.now() + PARSE_LIMIT_MS;
-    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    const deadline = performance.now() + PARSE_LIMIT_MS, started = process.cpuUsage();
+    // The clock is the cheaper to read, but it also runs while the process is stopped, and a failure is cached.
+    const isOverdue = () => performance.now() > deadline && process.cpuUsage(started).user > PARSE_LIMIT_MS * 1000;
+    const tree = parser.parse(text, null, { progressCallback: isOverdue });
     if (!tree) return void parser.reset();
     try {
-      return copyTree(tree, language, wasm, source, shift);
+      return copyTree(tree, { types: language.types, fields: language.fields, isNamed }, wasm, source, shift);
     } finally {
       tree.delete();
     }
@@ -73,7 +78,13 @@ async function createParser(grammar: Grammar): Promise<Parse> {
 }
 
 /** `shift` is added to every offset, for a tree that was parsed from a part of `source`. */
-function copyTree(tree: Tree, language: Language, wasm: CursorExports, source: string, shift: number) {
+function copyTree(
+  tree: Tree,
+  { types, fields, isNamed }: Vocabulary,
+  wasm: CursorExports,
+  source: string,
+  shift: number,
+) {
   const { hasError, type: rootType } = tree.rootNode;
   const root = new SyntaxNode(rootType, null, 0, source.length, undefined, source);
   const copy: Omit<SyntaxTree, "grammar" | "parseAgain"> = {
@@ -83,15 +94,14 @@ function copyTree(tree: Tree, language: Language, wasm: CursorExports, source: s
     errors: rootType === "ERROR" ? [root] : [],
   };
   const address = (tree as unknown as [number])[0];
-  const { types, fields } = language;
   wasm._ts_tree_root_node_wasm(address);
   wasm._ts_tree_cursor_new_wasm(address);
 
   let parent: SyntaxNode | undefined = wasm._ts_tree_cursor_goto_first_child_wasm(address) ? root : undefined;
   while (parent) {
-    const type = types[wasm._ts_tree_cursor_current_node_type_id_wasm(address)] ?? "ERROR";
+    const typeId = wasm._ts_tree_cursor_current_node_type_id_wasm(address), type = types[typeId] ?? "ERROR";
     const missing = hasError && wasm._ts_tree_cursor_current_node_is_missing_wasm(address);
-    if (missing || wasm._ts_tree_cursor_current_node_is_named_wasm(address)) {
+    if (missing || (isNamed[typeId] ?? true)) {
       const role = fields[wasm._ts_tree_cursor_current_field_id_wasm(address)] ?? null;
       const start = wasm._ts_tree_cursor_start_index_wasm(address) + shift;
       const end = wasm._ts_tree_cursor_end_index_wasm(address) + shift;

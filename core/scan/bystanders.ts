@@ -12,6 +12,7 @@ const LOPSIDED = 4;
 /** More than this is not even searched as text. */
 const MOST_SEARCHED_BYTES = 128_000_000;
 const READ_AHEAD = 128;
+const FEW_WORDS = 64;
 
 /**
  * The merge, with a large side's bystanders marked: the changed files that a much smaller side has nothing to do with.
@@ -30,29 +31,44 @@ export async function findBystanders(merge: Merge, of: "left" | "right", facts: 
   const side = merge[of], other = await analyseSide(merge.base, merge[of === "left" ? "right" : "left"], facts);
   const reach = await reachOf(other, merge.base, side, facts), sizes = await sourceSizes(side);
   const rest = [...sizes.keys()].filter(({ path }) => !reach.paths.has(path));
+  const sought = reach.atRisk.union(reach.contested).union(reach.unknown);
   const isSearched = totalOf(sizes) <= MOST_SEARCHED_BYTES;
   const isNamed = isSearched
-    ? await mapLimited(rest, READ_AHEAD, (change) => namesAny([merge.base, side.tree], change, reach))
+    ? await mapLimited(rest, READ_AHEAD, (change) => namesAny([merge.base, side.tree], change, reach, sought))
     : [];
   const paths = new Set(rest.filter((_, at) => !isNamed[at]).map(({ path }) => path));
   return { paths, isCertain: isSearched && reach.isWhole };
 }
 
-/** Whether a changed file holds a word that is at risk, or holds a contested one more or less often than it did. */
-async function namesAny([base, tree]: [SourceTree, SourceTree], change: FileChange, { atRisk, contested }: Reach) {
-  if (atRisk.size + contested.size === 0) return false;
-  const [before, after] = await Promise.all([
+/** Whether a changed file matters by the words in its two versions. */
+async function namesAny(
+  [base, tree]: [SourceTree, SourceTree],
+  change: FileChange,
+  reach: Reach,
+  sought: Set<string>,
+): Promise<boolean> {
+  const { atRisk, contested, unknown } = reach;
+  if (sought.size === 0) return false;
+  const versions = await Promise.all([
     change.before ? base.read(change.before) : undefined,
     change.after ? tree.read(change.after) : undefined,
   ]);
   // What cannot be read must become a gap.
-  if (before === null || after === null) return true;
-  const surplus = new Map<string, number>();
-  for (const [bytes, step] of [[after, 1], [before, -1]] as const) {
-    for (const word of new TextDecoder().decode(bytes).match(/\w+/g) ?? []) {
-      if (step > 0 && atRisk.has(word)) return true;
-      if (contested.has(word)) surplus.set(word, (surplus.get(word) ?? 0) + step);
-    }
+  if (versions.includes(null)) return true;
+  const [before, after] = versions.map((bytes) => countWords(bytes ?? new Uint8Array(), sought));
+  return [...before!.keys(), ...after!.keys()].some((word) =>
+    (atRisk.has(word) && after!.has(word)) || (unknown.has(word) && !after!.has(word)) ||
+    (contested.has(word) && before!.get(word) !== after!.get(word))
+  );
+}
+
+/** How often a text holds each of the words sought. */
+function countWords({ buffer, byteOffset, length }: Uint8Array, sought: Set<string>): Map<string, number> {
+  const counts = new Map<string, number>(), bytes = Buffer.from(buffer, byteOffset, length);
+  // Searching for a few words is much quicker than splitting the text, and seldom finds one.
+  if (sought.size <= FEW_WORDS && !sought.values().some((word) => bytes.includes(word))) return counts;
+  for (const word of bytes.toString("latin1").match(/\w+/g) ?? []) {
+    if (sought.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
-  return surplus.values().some((count) => count !== 0);
+  return counts;
 }

@@ -13,11 +13,10 @@ const MAX_BYTES = 128 * 1024 * 1024;
  */
 export async function statusByPrivateIndex(worktree: Repository): Promise<WorktreeStatus> {
   try {
-    const original = join(worktree.gitDir, "index"),
-      { ino, size, mtimeNs, mtimeMs } = fs.statSync(original, { bigint: true });
-    const owner = worktree.gitDir === worktree.commonDir ? ".main" : basename(worktree.gitDir);
-    const copy = cachePath(worktree, `indexes/${owner}~${ino}-${size}-${mtimeNs}`),
-      known = readCacheFile(`${copy}.sum`);
+    const original = join(worktree.gitDir, "index"), owner = cacheNameOf(worktree);
+    const { ino, size, mtimeNs, mtimeMs } = fs.statSync(original, { bigint: true });
+    const copy = cachePath(worktree, `indexes/${owner}~${ino}-${size}-${mtimeNs}`);
+    const known = readCacheFile(`${copy}.sum`);
     // Git does not notice most damage to an index, and would give a wrong status.
     if (!fs.existsSync(copy) || fileSha256(copy) !== known) copyIndex(original, new Date(Number(mtimeMs)), copy, owner);
     const status = await readWorktreeStatus(worktree.root, { index: copy });
@@ -28,6 +27,11 @@ export async function statusByPrivateIndex(worktree: Repository): Promise<Worktr
   } catch {
     return await readWorktreeStatus(worktree.root);
   }
+}
+
+/** What a worktree's files in the cache are called. Git never starts a linked worktree's own name with a dot. */
+export function cacheNameOf({ gitDir, commonDir }: Repository): string {
+  return gitDir === commonDir ? ".main" : basename(gitDir);
 }
 
 function copyIndex(original: string, written: Date, copy: string, owner: string): void {

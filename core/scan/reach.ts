@@ -24,6 +24,8 @@ export interface Reach {
   atRisk: Set<string>;
   /** The names that it defines, extends or needs: a file matters if it gained or lost one. */
   contested: Set<string>;
+  /** The names that it uses with no type in view: a file matters if it has lost one altogether. */
+  unknown: Set<string>;
   /** False if it could also break a file that names nothing of this, as a new required member can. */
   isWhole: boolean;
 }
@@ -35,22 +37,17 @@ export async function reachOf(side: SideAnalysis, base: SourceTree, other: Merge
   const footprint = await traceFootprint(side, project), abandoned = await abandonedBy(side);
   const paths = new Set([...side.changed, ...footprint.paths, ...abandoned.map(({ file }) => file.path)]);
 
-  // What the new code needs and the other side took away may have moved, perhaps to a new file under a new name.
-  const needed = new Set(side.newReferences.map(({ reference }) => reference.name));
   const nearby = { ...other, changes: other.changes.filter(({ path }) => paths.has(path)) };
-  const lost = (await analyseSide(base, nearby, facts)).diffs
-    .flatMap(({ before, after }) => !after && needed.has(before!.definition.name) ? [before!] : []);
-  for (const { path, before } of lost.length > 0 ? other.changes : []) if (!before) paths.add(path);
+  const lost = lostTo(side, await analyseSide(base, nearby, facts));
+  // A file that is gone may have become any new one, under a new name.
+  const hasLostFile = other.changes.some(({ path, after }) => !after && lost.some(({ file }) => file.path === path));
+  for (const { path, before } of hasLostFile ? other.changes : []) if (!before) paths.add(path);
 
-  const added = introduced(side), unresolved = new Set(footprint.unresolved);
+  const added = introduced(side);
   const breaking = side.breakingDiffs.filter((diff) => !followsAnother(diff, side));
   const contested = [
     ...[...abandoned, ...lost, ...added].map(({ definition }) => definition.name),
     ...(await extendedTypes(side)).flatMap(([type]) => entryPoints(type)),
-    // A member of a type that is not in view may be one that the other side removes.
-    ...side.newReferences.flatMap(({ file, reference: { name, term } }) =>
-      unresolved.has(name) && file.facts.terms[term]!.op === "member" ? [name] : []
-    ),
   ];
   const atRisk = [
     ...breaking.flatMap(namesBehind),
@@ -59,7 +56,14 @@ export async function reachOf(side: SideAnalysis, base: SourceTree, other: Merge
     ...added.flatMap(({ definition }) => isType(definition) ? [definition.name] : []),
   ];
   const isWhole = !side.changesScopes && breaking.every(isFeltOnlyByName) && atRisk.every(spelledPart);
-  return { paths, atRisk: wordsFor(atRisk), contested: wordsFor(contested), isWhole } satisfies Reach;
+  const unknown = await unknownNames(side, project);
+  return {
+    paths,
+    atRisk: wordsFor(atRisk),
+    contested: wordsFor(contested),
+    unknown: wordsFor(unknown),
+    isWhole,
+  } satisfies Reach;
 }
 
 function wordsFor(names: string[]): Set<string> {
@@ -68,10 +72,29 @@ function wordsFor(names: string[]): Set<string> {
 
 /** Whether a change shows only through another: it is to a file's own import, or to a member of a type whose name is gone. */
 function followsAnother({ before }: SymbolDiff, side: SideAnalysis): boolean {
-  if (before?.definition.kind === "import" && before.definition.visibility === "file") return true;
+  if (before && isOwnImport(before)) return true;
   const owner = before && ownerOf(before), change = side.diffOf(owner);
   if (!owner || !isType(owner.definition) || change?.before !== owner) return false;
   return change.after?.definition.name !== owner.definition.name;
+}
+
+/** What a side's new code may need, and the other side takes out of its file. It may have moved. */
+function lostTo(side: SideAnalysis, other: SideAnalysis): CodeSymbol[] {
+  const needed = new Set(side.newReferences.map(({ reference }) => reference.name));
+  return other.diffs.flatMap(({ before, after }) =>
+    before && !after && !isOwnImport(before) && needed.has(before.definition.name) ? [before] : []
+  );
+}
+
+function isOwnImport({ definition: { kind, visibility } }: CodeSymbol): boolean {
+  return kind === "import" && visibility === "file";
+}
+
+/** The new uses whose meaning is not in view. Any of them may be of something that the other side removes. */
+async function unknownNames(side: SideAnalysis, project: TreeProject): Promise<string[]> {
+  const resolver = new Resolver(project), uses = side.newReferences.filter(({ reference }) => reference.use === "name");
+  const results = await settleEach(uses, ({ file, reference }) => resolver.resolve(file, reference.term));
+  return uses.filter((_, at) => results[at]!.status === "unknown").map(({ reference }) => reference.name);
 }
 
 /** The top-level definitions that some file of a side no longer uses. The other side may be extending one. */

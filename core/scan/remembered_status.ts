@@ -1,9 +1,8 @@
-import { basename, dirname, join } from "node:path";
+import { dirname } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import type { WorktreeStatus } from "../git/worktree_status.ts";
-
 import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "../symbols/index/cache_file.ts";
-import { statusByPrivateIndex } from "./private_index.ts";
+import { cacheNameOf, statusByPrivateIndex } from "./private_index.ts";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -27,7 +26,5 @@ export function rememberStatus(worktree: Repository, status: WorktreeStatus): vo
 }
 
 function statusFile(worktree: Repository): string {
-  // Git never starts a linked worktree's own name with a dot.
-  const name = worktree.gitDir === worktree.commonDir ? ".main" : basename(worktree.gitDir);
-  return join(cachePath(worktree, "status"), name);
+  return cachePath(worktree, `status/${cacheNameOf(worktree)}`);
 }

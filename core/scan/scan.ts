@@ -1,5 +1,4 @@
 import type { SeverityOverrides } from "../conflicts/rules.ts";
-
 import { readHead } from "../git/commits.ts";
 import { listWorktrees } from "../git/list_worktrees.ts";
 import { type ObjectStore, withObjectStore } from "../git/object_store.ts";

@@ -22,8 +22,7 @@ export interface SymbolDiff {
 /** Compares the symbols of changed files, and recognises those that were renamed or moved. */
 export function diffSymbols(files: FileVersions[]): SymbolDiff[] {
   const diffs: SymbolDiff[] = [];
-  let removed: CodeSymbol[] = [];
-  let added: CodeSymbol[] = [];
+  const leftOver: Unmatched[] = [];
   for (const file of files) {
     const unmatched = { before: comparable(file.before), after: comparable(file.after) };
     // Overloads pair up by their parameters first, so that only one that changed is paired by its name alone.
@@ -33,10 +32,9 @@ export function diffSymbols(files: FileVersions[]): SymbolDiff[] {
     // What is left under one name differs in shape.
     for (const [before, after] of takePairs(unmatched, identity, false)) diffs.push({ before, after });
     paceMemory(file.after?.facts.terms.length);
-    removed = removed.concat(unmatched.before);
-    added = added.concat(unmatched.after);
+    leftOver.push(unmatched);
   }
-  const rest = { before: removed, after: added };
+  const rest = { before: leftOver.flatMap(({ before }) => before), after: leftOver.flatMap(({ after }) => after) };
   const relocations = findRelocations(rest).map(([before, after]) => ({ before, after, relocated: true }));
   return [
     ...diffs,

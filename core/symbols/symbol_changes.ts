@@ -2,7 +2,7 @@ import { enclosingSymbols, nameOf, ownerOf, symbolsOf } from "./code_symbols.ts"
 import type { SymbolDiff } from "./diff_symbols.ts";
 import { type DefinitionKind, isCallable } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
-import { isListed } from "./list_definitions.ts";
+import { isListed } from "./is_listed.ts";
 import type { CodeSymbol } from "./language.ts";
 import { analyseSide, type CoverageGap } from "./side_analysis.ts";
 import type { MergeSide, SourceTree } from "./source_tree.ts";

@@ -4,7 +4,9 @@ import { removeAbandonedDrafts } from "../../platform/files.ts";
 import { crc32 } from "../../platform/crc32.ts";
 import { fs } from "../../platform/fs.ts";
 
-const DISK_BLOCK = 4096, NEWLINE = 0x0a;
+/** The least room that a file takes. */
+export const DISK_BLOCK = 4096;
+const NEWLINE = 0x0a;
 
 /** Only for files this large is it worth listing the folder, to find the drafts of writers that were killed. */
 const LARGE_BYTES = 100_000;

@@ -1,6 +1,6 @@
 import { withObjectStore } from "../../git/object_store.ts";
 import type { Repository } from "../../git/repository.ts";
-import { TreeSymbols } from "../file_symbols.ts";
+import { TreeSymbols } from "../tree_symbols.ts";
 import { type SymbolName, symbolUses } from "./find_references.ts";
 import { cachedFacts } from "./keyed_cache.ts";
 

@@ -1,4 +1,4 @@
-import type { ResolvedReference, TreeSymbols } from "../file_symbols.ts";
+import type { ResolvedReference, TreeSymbols } from "../tree_symbols.ts";
 import { languageFamilyOf } from "../languages/index.ts";
 import { memo } from "../memo.ts";
 import { isTestPath } from "../paths.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Repository } from "../../git/repository.ts";
 import { FactsSource } from "../facts_source.ts";
-import { cachePath, pruneCacheFolder, readCacheFile, writeCacheFile } from "./cache_file.ts";
+import { cachePath, DISK_BLOCK, pruneCacheFolder, readCacheFile, writeCacheFile } from "./cache_file.ts";
 
 const FOLDERS = 16;
 
@@ -9,6 +9,8 @@ const FOLDERS = 16;
 export class KeyedCache {
   readonly #root: string;
   readonly #bytesPerFolder: number;
+  /** How much more this may write to each folder before it is worth pruning. */
+  readonly #room = new Map<string, number>();
 
   /** Keys must start with a hash in hex. Beyond about `mebibytes`, the oldest go. */
   constructor(repository: Repository, name: string, mebibytes: number) {
@@ -22,8 +24,11 @@ export class KeyedCache {
 
   set(key: string, text: string): void {
     const folder = join(this.#root, key[0]!);
-    // This is one write in 16, however the writes are spread over processes.
-    if (key[1] === "0") pruneCacheFolder(folder, this.#bytesPerFolder);
+    const room = (this.#room.get(folder) ?? 0) - Math.max(text.length, DISK_BLOCK);
+    // Pruning looks at every file. The key picks one write in 16, however the writes are spread over processes.
+    const isDue = room < 0 && key[1] === "0";
+    if (isDue) pruneCacheFolder(folder, this.#bytesPerFolder);
+    this.#room.set(folder, isDue ? this.#bytesPerFolder / 8 : room);
     writeCacheFile(join(folder, key), text);
   }
 }

@@ -3,7 +3,7 @@ import { memo } from "../memo.ts";
 import { fileNameOf, folderOf, isTestPath } from "../paths.ts";
 import { type IndexedSymbol, shortName, symbolsIn } from "./file_summary.ts";
 import { keysOfImports, keysOfModule } from "./import_keys.ts";
-import type { SymbolIndex } from "./symbol_index.ts";
+import type { IndexedFile, SymbolIndex } from "./symbol_index.ts";
 
 /** A definition, and how much the project leans on it. */
 export interface Ranked {
@@ -18,6 +18,7 @@ interface User {
   weight: number;
 }
 
+const NOBODY: ReadonlySet<User> = new Set();
 const MANY_DEFINERS = 5;
 
 /** How much less each of these counts. */
@@ -29,71 +30,75 @@ const USE_IN_TEST = 0.25, UNLINKED_USE = 0.05, HIDDEN = 0.05, IN_TEST = 0.02, FI
  * `get` and `parse` would lead.
  */
 export function rankSymbols(index: SymbolIndex, isShown: (path: string) => boolean): Ranked[] {
-  const mentions = new FileSets(), imports = new FileSets(), neighbours = new FileSets();
+  const families = new Map<string | undefined, Users>();
+  const usersBeside = (path: string) => memo(families, languageFamilyOf(path), () => new Users());
   const definers = new Map<string, number>();
-  const shown: IndexedSymbol[][] = [];
-  for (const { path, summary } of index.files()) {
-    const user = { path, weight: isTestPath(path) ? USE_IN_TEST : 1 };
-    for (const name of summary.uses) mentions.of(path, name).add(user);
-    for (const key of keysOfImports(path, summary.imports)) imports.of(path, key).add(user);
-    neighbours.of(path, folderOf(path)).add(user);
-    for (const name of new Set(summary.definitions.map(([name]) => shortName(name)))) {
+  const shown: IndexedFile[] = [];
+  for (const file of index.files()) {
+    usersBeside(file.path).add(file);
+    for (const name of new Set(file.summary.definitions.map(([name]) => shortName(name)))) {
       definers.set(name, (definers.get(name) ?? 0) + 1);
     }
-    if (isShown(path)) shown.push(symbolsIn(path, summary));
+    if (isShown(file.path)) shown.push(file);
+  }
+  return shown.flatMap((file) => rankFile(file, usersBeside(file.path), definers)).sort((a, b) => b.score - a.score);
+}
+
+/** `definers` says how many files define each name. */
+function rankFile({ path, summary }: IndexedFile, users: Users, definers: Map<string, number>): Ranked[] {
+  const byName = new Map<string, Ranked>(), usersOfOuter = new Map<string, Set<User>>();
+  const fileWeight = isTestPath(path) ? IN_TEST : 1;
+  for (const symbol of symbolsIn(path, summary)) {
+    const { name, visibility, kind } = symbol;
+    // One line stands for all overloads.
+    if (byName.has(name)) continue;
+    const outer = name.split("::", 1)[0]!, mentioning = users.mentioning(shortName(name));
+    const linked = memo(usersOfOuter, outer, () => users.linkedTo(path, outer));
+    let uses = 0;
+    for (const user of outer === name ? linked : linked.intersection(mentioning)) {
+      if (user.path !== path) uses += user.weight;
+    }
+    // A barrel or a wildcard hides the link, so any mention counts a little, shared among the name's definers.
+    uses += UNLINKED_USE * (1 + mentioning.size) / definers.get(shortName(name))!;
+    const isHidden = visibility === "private" || visibility === "file";
+    const score = uses * (isHidden ? HIDDEN : 1) * fileWeight * (kind === "field" ? FIELD : 1);
+    const owner = byName.get(name.slice(0, Math.max(0, name.lastIndexOf("::"))));
+    byName.set(name, { symbol, owner, score: Math.min(score, owner?.score ?? Infinity) });
+  }
+  const ranked = [...byName.values()];
+  // A module that many files open again is worth no more than the best thing that this one puts in it.
+  for (const [owner, members] of [...Map.groupBy(ranked, ({ owner }) => owner)].reverse()) {
+    if (!owner || definers.get(shortName(owner.symbol.name))! <= MANY_DEFINERS) continue;
+    owner.score = members.reduce((best, { score }) => Math.max(best, score), 0);
+  }
+  return ranked;
+}
+
+/** The files of one family of languages, by what they mention, what they import and where they are. */
+class Users {
+  readonly #byName = new Map<string, Set<User>>();
+  readonly #byImport = new Map<string, Set<User>>();
+  readonly #byFolder = new Map<string, Set<User>>();
+
+  add({ path, summary }: IndexedFile): void {
+    const user = { path, weight: isTestPath(path) ? USE_IN_TEST : 1 };
+    const file = (sets: Map<string, Set<User>>, key: string) => memo(sets, key, () => new Set()).add(user);
+    for (const name of summary.uses) file(this.#byName, name);
+    for (const key of keysOfImports(path, summary.imports)) file(this.#byImport, key);
+    file(this.#byFolder, folderOf(path));
+  }
+
+  mentioning(name: string): ReadonlySet<User> {
+    return this.#byName.get(name) ?? NOBODY;
   }
 
   /** The files that mention a top-level name and can plainly see the file that defines it. */
-  const linkedUsers = (file: string, name: string) => {
-    const users = mentions.of(file, name);
+  linkedTo(path: string, name: string): Set<User> {
+    const links = keysOfModule(path).map((key) => this.#byImport.get(key));
     // Where a package shares its names, imports name the folder and neighbours need none.
-    const links = languageOf(file)!.language.enclosingModules
-      ? [imports.of(file, fileNameOf(folderOf(file))), neighbours.of(file, folderOf(file))]
-      : [];
-    return [...keysOfModule(file).map((key) => imports.of(file, key)), ...links].reduce(
-      (all, link) => all.union(users.intersection(link)),
-      new Set<User>(),
-    );
-  };
-  const weigh = (users: Set<User>, file: string) =>
-    users.values().reduce((sum, { path, weight }) => path === file ? sum : sum + weight, 0);
-
-  return shown.flatMap((symbols) => {
-    const byName = new Map<string, Ranked>();
-    const usersOfOuter = new Map<string, Set<User>>();
-    for (const symbol of symbols) {
-      const { file, name, visibility, kind } = symbol;
-      // One line stands for all overloads.
-      if (byName.has(name)) continue;
-      const [outer, ...inner] = name.split("::") as [string, ...string[]];
-      const linked = memo(usersOfOuter, outer, () => linkedUsers(file, outer));
-      const users = mentions.of(file, shortName(name));
-      // A barrel or a wildcard hides the link, so any mention counts a little, shared among the name's definers.
-      const uses = weigh(inner.length ? linked.intersection(users) : linked, file) +
-        UNLINKED_USE * (1 + users.size) / definers.get(shortName(name))!;
-      const isHidden = visibility === "private" || visibility === "file";
-      const score = uses * (isHidden ? HIDDEN : 1) * (isTestPath(file) ? IN_TEST : 1) * (kind === "field" ? FIELD : 1);
-      const owner = byName.get(name.slice(0, Math.max(0, name.lastIndexOf("::"))));
-      byName.set(name, { symbol, owner, score: Math.min(score, owner?.score ?? Infinity) });
+    if (languageOf(path)!.language.enclosingModules) {
+      links.push(this.#byImport.get(fileNameOf(folderOf(path))), this.#byFolder.get(folderOf(path)));
     }
-    const ranked = [...byName.values()];
-    // A module that many files open again is worth no more than the best thing that this one puts in it.
-    for (const [owner, members] of [...Map.groupBy(ranked, ({ owner }) => owner)].reverse()) {
-      if (!owner || definers.get(shortName(owner.symbol.name))! <= MANY_DEFINERS) continue;
-      owner.score = members.reduce((best, { score }) => Math.max(best, score), 0);
-    }
-    return ranked;
-  }).sort((a, b) => b.score - a.score);
-}
-
-/** Sets of files by a word, apart for each language. */
-class FileSets {
-  readonly #sets = new Map<unknown, Map<string, Set<User>>>();
-  readonly #byPath = new Map<string, Map<string, Set<User>>>();
-
-  /** The set for `word` in the language of the file at `path`. */
-  of(path: string, word: string): Set<User> {
-    const sets = memo(this.#byPath, path, () => memo(this.#sets, languageFamilyOf(path)!, () => new Map()));
-    return memo(sets, word, () => new Set());
+    return new Set(links.flatMap((link) => [...this.mentioning(name).intersection(link ?? NOBODY)]));
   }
 }

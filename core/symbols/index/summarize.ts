@@ -1,4 +1,5 @@
-import { listDefinitions } from "../list_definitions.ts";
+import { nameOf, symbolsOf } from "../code_symbols.ts";
+import { isListed } from "../is_listed.ts";
 import type { SourceFile } from "../language.ts";
 import type { FileSummary } from "./file_summary.ts";
 
@@ -13,9 +14,10 @@ export function summarize(file: SourceFile): FileSummary {
     return kind === "export" && original !== name ? [[original, name]] : [];
   });
   return {
-    definitions: listDefinitions(file).map((
-      it,
-    ) => [it.qualifiedName, it.kind, it.line, it.endLine, it.header, it.visibility]),
+    definitions: symbolsOf(file).filter(isListed).map((symbol) => {
+      const { kind, line, endLine, header, visibility } = symbol.definition;
+      return [nameOf(symbol), kind, line, endLine, header, visibility];
+    }),
     uses: [...new Set(uses)],
     imports: [...new Set(imports)],
     renames,

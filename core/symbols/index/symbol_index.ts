@@ -4,7 +4,7 @@ import type { Repository } from "../../git/repository.ts";
 import { collectGarbage } from "../../platform/collect_garbage.ts";
 import { mapLimited } from "../../platform/map_limited.ts";
 import { FACTS_VERSION } from "../facts.ts";
-import { TreeSymbols } from "../file_symbols.ts";
+import { TreeSymbols } from "../tree_symbols.ts";
 import { languageOf } from "../languages/index.ts";
 import { sourceFile, unreadable } from "../read_source.ts";
 import { readWhenFetched } from "../reading_queue.ts";

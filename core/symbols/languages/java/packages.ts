@@ -25,11 +25,13 @@ function packageIn(name: string, near: string[], far: () => string[], project: P
     const holds = (folder: string) => project.list(folder).has(`${type}.java`);
     const home = near.find(holds) ?? far().find(holds);
     if (home !== undefined) return [joinPath(home, `${type}.java`)];
+    const byFolder = project.remember("changed by folder", () => Map.groupBy(project.changed, folderOf));
+    const byStem = project.remember("changed by stem", () => Map.groupBy(project.changed, stemOf));
     // The class may have been rewritten in another language of the JVM.
-    const ported = project.changed.filter((path) => stemOf(path) === type && /\.(kt|scala|groovy)$/.test(path));
+    const ported = byStem.get(type)?.filter((path) => /\.(kt|scala|groovy)$/.test(path)) ?? [];
     // A class that is not public may be in a file of another name.
-    const changed = project.changed.filter((path) => path.endsWith(".java") && near.includes(folderOf(path)));
-    return project.mentioning([...ported, ...changed], type);
+    const changed = [...new Set(near)].flatMap((folder) => byFolder.get(folder) ?? []);
+    return project.mentioning([...ported, ...changed.filter((path) => path.endsWith(".java"))], type);
   };
   return { kind: "module", name, filesFor };
 }

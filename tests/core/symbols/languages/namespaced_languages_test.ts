@@ -3,19 +3,18 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { findBreaks } from "../../../../core/conflicts/find_breaks.ts";
 import { FactsSource } from "../../../../core/symbols/facts_source.ts";
-import { TreeSymbols } from "../../../../core/symbols/file_symbols.ts";
 import { isCppHeader } from "../../../../core/symbols/languages/cpp/is_cpp_header.ts";
 import { repairMacros } from "../../../../core/symbols/languages/cpp/macros.ts";
 import { repair } from "../../../../core/symbols/languages/kotlin/repair.ts";
 import { withoutSplitBranches } from "../../../../core/symbols/languages/shared/reparse.ts";
 import { type Files, memoryMerge, MemoryTree } from "../../../fixtures/merge_cases/memory_merge.ts";
 import { readCases } from "../../../fixtures/merge_cases/read_cases.ts";
+import { outlineOf } from "../outline_of.ts";
 
 const facts = new FactsSource();
 
 async function outline(path: string, source: string): Promise<string[]> {
-  const definitions = await new TreeSymbols(new MemoryTree({ [path]: source }), facts).definitions(path);
-  return definitions.map(({ kind, qualifiedName, line }) => `${line} ${kind} ${qualifiedName}`);
+  return (await outlineOf(path, source)).map(({ kind, name, line }) => `${line} ${kind} ${name}`);
 }
 
 async function highs(base: Files, left: Files, right: Files): Promise<string[]> {

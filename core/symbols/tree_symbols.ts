@@ -1,7 +1,6 @@
 import { nameOf } from "./code_symbols.ts";
 import { qualifiedName } from "./facts.ts";
 import type { FactsSource } from "./facts_source.ts";
-import { listDefinitions, type ListedDefinition } from "./list_definitions.ts";
 import { Resolver } from "./resolver.ts";
 import { settle, settleEach } from "./settle.ts";
 import type { SourceTree } from "./source_tree.ts";
@@ -17,19 +16,13 @@ export interface ResolvedReference {
   target?: { file: string; qualifiedName: string; line: number };
 }
 
-/** Lists and resolves the symbols of one tree. Keep one for many files: it remembers what it has resolved. */
+/** Resolves the names used in the files of one tree. Keep one for many files: it remembers what it has resolved. */
 export class TreeSymbols {
   private readonly resolver: Resolver;
 
   /** `nearby` files are also searched for members that are defined away from their type. */
   constructor(tree: SourceTree, facts: FactsSource, nearby: string[] = []) {
     this.resolver = new Resolver(new TreeProject(tree, facts, nearby));
-  }
-
-  /** The definitions in a file; none if it is absent or in no known language. */
-  async definitions(path: string): Promise<ListedDefinition[]> {
-    const file = await settle(() => this.resolver.project.file(path));
-    return file ? listDefinitions(file) : [];
   }
 
   /** The names that a file uses. With `only`, just the uses of that name and of the file's imports of it. */

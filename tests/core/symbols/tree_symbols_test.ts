@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { FactsSource } from "../../../core/symbols/facts_source.ts";
-import { TreeSymbols } from "../../../core/symbols/file_symbols.ts";
+import { TreeSymbols } from "../../../core/symbols/tree_symbols.ts";
 import { languageOf } from "../../../core/symbols/languages/index.ts";
 import { type Files, MemoryTree } from "../../fixtures/merge_cases/memory_merge.ts";
 import { readCases } from "../../fixtures/merge_cases/read_cases.ts";
+import { outlineOf } from "./outline_of.ts";
 
 const PROJECTS = [...new Map(readCases().map(({ project, base }) => [project, base])).values()];
 const sourcesOf = (files: Files) => Object.keys(files).filter((path) => languageOf(path));
@@ -19,20 +20,20 @@ async function targets(files: Files, path: string, name?: string): Promise<strin
 Deno.test("an outline has qualified names, lines and headers, and no imports or locals", async () => {
   const source =
     "use std::fmt;\npub struct Cart { items: u8 }\nimpl Cart {\n  pub fn total(&self,\n    tax: u8) -> u8 {\n    let sum = 1; sum\n  }\n}\n";
-  const outline = await new TreeSymbols(new MemoryTree({ "lib.rs": source }), new FactsSource()).definitions("lib.rs");
-  assert.deepEqual(outline.map(({ qualifiedName, kind, line, endLine }) => [qualifiedName, kind, line, endLine]), [
+  const outline = await outlineOf("lib.rs", source);
+  assert.deepEqual(outline.map(({ name, kind, line, end_line }) => [name, kind, line, end_line]), [
     ["Cart", "struct", 2, 2],
     ["Cart::items", "field", 2, 2],
     ["Cart::total", "method", 4, 7],
   ]);
-  assert.equal(outline[2]!.header, "pub fn total(&self, tax: u8) -> u8");
+  assert.equal(outline[2]!.signature, "pub fn total(&self, tax: u8) -> u8");
 });
 
 Deno.test("the header of a Rust tuple field is that field alone", async () => {
   const source = "pub struct Pair(pub u8, Vec<u8>);\nenum Shape { Line(u8, u16) }\n";
-  const outline = await new TreeSymbols(new MemoryTree({ "lib.rs": source }), new FactsSource()).definitions("lib.rs");
+  const outline = await outlineOf("lib.rs", source);
   const fields = outline.filter(({ kind }) => kind === "field");
-  assert.deepEqual(fields.map(({ header }) => header), ["pub u8", "Vec<u8>", "u8", "u16"]);
+  assert.deepEqual(fields.map(({ signature }) => signature), ["pub u8", "Vec<u8>", "u8", "u16"]);
 });
 
 Deno.test("a C prototype is read through the macros around it", async () => {
