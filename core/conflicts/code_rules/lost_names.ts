@@ -77,7 +77,7 @@ function doubtsAt(site: Site): Doubt[] {
 /** If the other side drops a name from a file and goes on using it there, it has a source that is not in view. */
 function otherSideDoesWithout({ merged, other }: NewUse, was: Resolution): boolean {
   const { name } = merged.reference;
-  // An extension method may have given way to a library's, which any of its files may use.
+  // An extension method may have given way to a library's, which any of its files may use, or moved to a half-typed file.
   if (mayBeExtension(merged)) {
     const isUnmet = (file: SourceFile) =>
       file.facts.references.some((reference) =>
@@ -85,7 +85,7 @@ function otherSideDoesWithout({ merged, other }: NewUse, was: Resolution): boole
         merged.resolver.resolve(file, reference.term).targets.length === 0
       );
     return !other.diffOf(was.targets[0])?.after && !!was.targets[0]?.definition.receiver &&
-      other.files.values().some(({ after }) => after && isUnmet(after));
+      (other.untrusted.size > 0 || other.files.values().some(({ after }) => after && isUnmet(after)));
   }
   const file = other.files.get(merged.file.path)?.after;
   if (!file || termOf(merged).op !== "name" || symbolsNamed(file, name).length > 0) return false;
