@@ -61,7 +61,9 @@ export function declaringFiles(layout: Layout, namespace: string, name: string, 
       if (!file.facts.open && !file.facts.unreadable) {
         return definedIn(file, [namespace], name).length > 0 || (mayHide(file, name) && declares(path));
       }
-      return near.has(folderOf(path)) || stemKey(path) === plain(name) || !!project.text(path)?.includes(name);
+      // A half-typed file of the namespace may be where the name is being moved to.
+      const text = project.text(path) ?? "", opened = /\b(?:namespace|package) +([\w.\\]+)/.exec(text)?.[1];
+      return near.has(folderOf(path)) || stemKey(path) === plain(name) || text.includes(name) || opened === namespace;
     };
     const mentioned = read.flatMap((paths) => filesByWord(paths, project).get(name) ?? []);
     const unchanged = new Set([...named, ...mentioned]);

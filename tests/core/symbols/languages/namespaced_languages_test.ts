@@ -70,6 +70,14 @@ Deno.test("a C# or PHP class that is made abstract cannot be made, and one that 
   }
 });
 
+Deno.test("a class may be on its way to a half-typed file of its namespace", async () => {
+  const base = { "Support/Text.cs": "namespace Shop.Support { class Text {} }\n" };
+  const moving = { "Support/Text.cs": "", "Misc/Strings.cs": "namespace Shop.Support\n{" };
+  const use = { "Cart.cs": "using Shop.Support;\nclass Cart { Text text; }\n" };
+  assert.deepEqual(await highs(base, moving, use), []);
+  assert.deepEqual(await highs(base, { ...moving, "Misc/Strings.cs": "namespace Shop.Other\n{" }, use), ["Text"]);
+});
+
 Deno.test("a .h file is C++ only if it could not be C", () => {
   const inC = [
     "/* class Cart; */ struct cart { int (*total)(void); int class; };",
