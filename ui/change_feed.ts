@@ -130,6 +130,8 @@ function foldersOf({ stateFolder, ledger, repository, cwd }: Workspace): Watched
     [join(stateFolder, "activity"), false, finished],
     [top, false, /^\.sdd$/],
     [join(top, ".sdd"), true, finished],
-    ...repository ? [[join(repository.commonDir, "refs/heads"), true, finished] satisfies Watched] : [],
+    ...(repository ? ["refs/heads", "reftable"] : []).map((
+      refs,
+    ): Watched => [join(repository!.commonDir, refs), true, finished]),
   ];
 }

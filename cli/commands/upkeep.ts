@@ -23,7 +23,8 @@ export const commands = [
         `Found ${manifest}: ${[language, framework, database].filter(Boolean).join(", ")}` +
         (package_manager === language.toLowerCase() ? "" : `, with ${package_manager}`)
       ),
-      stacks.length === 0 && "Found no manifest at the top of the checkout, so there is no check to propose.",
+      stacks.length + proposed_checks.length === 0 &&
+      "Found no manifest at the top of the checkout, so there is no check to propose.",
       proposed_checks.length > 0 && (checks_registered ? "Registered these checks:" : "These checks would suit it:"),
       fields(Object.fromEntries(proposed_checks.map(({ name, command }) => [name, commandLine(command)]))),
       next(next_step),

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { readStateFile, updateStateFile } from "../config/state_file.ts";
 import { checkDefinition, checkName, word } from "../fields.ts";
 import { FmgError } from "../fmg_error.ts";
-import { requireRepository } from "../git/repository.ts";
+import { type Repository, requireRepository } from "../git/repository.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Under "advisory", work may be accepted as UNVERIFIED where there is no check to run. */
@@ -44,6 +44,15 @@ export function registryPath(workspace: Workspace): string {
 /** Reads the registry. One that cannot be read is an error, never an empty one that would ask nothing of the work. */
 export function readRegistry(workspace: Workspace): Registry {
   return readStateFile(registryPath(workspace), RegistryFile);
+}
+
+/** The checks that were registered with Foremerge, whose file has the same form. One that cannot be read gives none. */
+export function foremergeChecks({ commonDir }: Repository): Registry["checks"] {
+  try {
+    return readStateFile(join(commonDir, "foremerge/checks.json"), RegistryFile).checks;
+  } catch {
+    return {};
+  }
 }
 
 /** Changes some of the registry's fields. */

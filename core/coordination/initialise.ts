@@ -4,7 +4,7 @@ import { checkDefinition } from "../fields.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
-import { readRegistry, updateRegistry } from "./check_registry.ts";
+import { foremergeChecks, readRegistry, updateRegistry } from "./check_registry.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The file with the token that callers of the HTTP API present. */
@@ -33,7 +33,7 @@ export function initialise(workspace: Workspace) {
 }
 
 /**
- * Detects the stack, and proposes those of its checks that the operator has not covered. They run the repository's
+ * Detects the stack, and proposes those of its checks that the operator has not covered; or Foremerge's, if it has any. They run the repository's
  * code, so they are registered only with `register`.
  */
 export async function adoptStack(workspace: Workspace, register: boolean) {
@@ -50,12 +50,13 @@ export async function adoptStack(workspace: Workspace, register: boolean) {
     ...shared.map(({ key, value }) => [key.slice("checks.".length), value as { command: string[] }] as const),
   ];
   const stacks = detectStacks(repository.root);
-  const proposed_checks = proposeChecks(stacks).filter(({ name, command }) =>
+  const inherited = Object.entries(foremergeChecks(repository)).map(([name, check]) => ({ name, ...check }));
+  const proposed_checks = (inherited.length > 0 ? inherited : proposeChecks(stacks)).filter(({ name, command }) =>
     !existing.some(([taken, check]) => taken === name || check.command.join(" ") === command.join(" "))
   );
   const checks_registered = register && proposed_checks.length > 0;
   if (checks_registered) {
-    const added = proposed_checks.map(({ name, command }) => [name, v.parse(checkDefinition(), { command })]);
+    const added = proposed_checks.map(({ name, ...check }) => [name, v.parse(checkDefinition(), check)]);
     updateRegistry(workspace, ({ checks }) => ({ checks: { ...Object.fromEntries(added), ...checks } }));
   }
   const next_step = checks_registered || existing.length > 0

@@ -54,7 +54,8 @@ scenario("16 writers under random kill -9 lose no acknowledged write, and no sur
     const holder = index % 2 && fs.existsSync("/proc/locks") && fs.readFileSync("/proc/locks", "utf8").split("\n")
       .find((line) => line.includes(`:${fs.statSync(repo.ledger).ino} `))?.split(/\s+/)[4];
     const victim = [...running.values()].find(({ pid }) => pid === Number(holder)) ?? running.get(slot);
-    if (victim.kill("SIGKILL") && fs.readFileSync(journal).subarray(0, 28).some(Boolean)) hotJournals++;
+    const isHot = () => fs.existsSync(journal) && fs.readFileSync(journal).subarray(0, 28).some(Boolean);
+    if (victim.kill("SIGKILL") && isHot()) hotJournals++;
   }
   stopping = true;
   await Promise.all(writers);

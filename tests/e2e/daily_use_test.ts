@@ -82,3 +82,13 @@ Deno.test("a long idea is named by its telling words", () => {
   assert.equal(name("Sign in"), "001-sign-in");
   assert.equal(name("to a to a to a"), "001-to-a-to-a-to");
 });
+
+scenario("init takes over the checks that were registered with Foremerge, and leaves its file alone", (sandbox) => {
+  const checks = { unit: { command: ["make", "test"], timeout_seconds: 900 } };
+  const file = JSON.stringify({ version: 1, checks, acceptance_policy: "strict", verify_symbol_scopes: false });
+  const repo = sandbox.repo({ "go.mod": "module shop\n" }).write({ ".git/foremerge/checks.json": file });
+  assert.deepEqual(repo.fmg("init").proposed_checks, [{ name: "unit", ...checks.unit }]);
+  assert.deepEqual(repo.fmg("checks list").registry.checks, {});
+  repo.fmg("init --register-checks");
+  assert.deepEqual([repo.fmg("checks list").registry.checks, repo.read(".git/foremerge/checks.json")], [checks, file]);
+});

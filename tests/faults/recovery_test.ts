@@ -113,6 +113,8 @@ scenario("a write that finds no room names the cause, and leaves no empty file",
   const repo = sandbox.repo();
   const cramped = (...args) => repo.exec("sh", ["-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh", FMG, ...args]);
   repo.fmg("decisions add Use SQLite");
+  // Only a scan that has Git merge something writes at all.
+  for (const name of ["ana", "ben"]) repo.worktree(name).write({ "README.md": name });
   for (const line of ["decisions export", "team new scribe", "scan"]) {
     assert.match(cramped(...line.split(" ")).stderr, /RESOURCE_LIMIT: .*Free some disk space/, line);
   }
