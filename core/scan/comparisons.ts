@@ -65,7 +65,10 @@ export class Comparisons {
     try {
       return await step();
     } catch (error) {
-      this.addGap({ side, path: null, reason: "not compared", detail: toFmgError(error).message });
+      const { code, message } = toFmgError(error);
+      // A full disk is no fault of that side's, and must not let work pass the gate without being compared.
+      if (code === "RESOURCE_LIMIT") throw error;
+      this.addGap({ side, path: null, reason: "not compared", detail: message });
     }
   }
 
