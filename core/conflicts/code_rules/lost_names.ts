@@ -31,8 +31,15 @@ export function lostName(use: NewUse): LostName | undefined {
   return {
     was,
     proved: sources.length === 0 && !otherSideDoesWithout(use, was) && !mayBePatchedIn(use, was) &&
-      !mayComeFromBlanket(use),
+      !mayComeFromBlanket(use) && !mayBeMoving(use, was),
   };
+}
+
+/** What was in a file that the other side removed may be on its way into a new file that is still half typed. */
+function mayBeMoving({ other }: NewUse, { targets: [target] }: Resolution): boolean {
+  const { changes } = other.side;
+  return changes.some(({ path, before }) => !before && other.untrusted.has(path)) &&
+    changes.some(({ path, after }) => !after && path === target?.file.path);
 }
 
 /** An extension of a type variable gives its interface's methods to types that it never names. */
@@ -77,7 +84,7 @@ function doubtsAt(site: Site): Doubt[] {
 /** If the other side drops a name from a file and goes on using it there, it has a source that is not in view. */
 function otherSideDoesWithout({ merged, other }: NewUse, was: Resolution): boolean {
   const { name } = merged.reference;
-  // An extension method may have given way to a library's, which any of its files may use, or moved to a half-typed file.
+  // An extension method may have given way to a library's, which any of its files may use.
   if (mayBeExtension(merged)) {
     const isUnmet = (file: SourceFile) =>
       file.facts.references.some((reference) =>
@@ -85,7 +92,7 @@ function otherSideDoesWithout({ merged, other }: NewUse, was: Resolution): boole
         merged.resolver.resolve(file, reference.term).targets.length === 0
       );
     return !other.diffOf(was.targets[0])?.after && !!was.targets[0]?.definition.receiver &&
-      (other.untrusted.size > 0 || other.files.values().some(({ after }) => after && isUnmet(after)));
+      other.files.values().some(({ after }) => after && isUnmet(after));
   }
   const file = other.files.get(merged.file.path)?.after;
   if (!file || termOf(merged).op !== "name" || symbolsNamed(file, name).length > 0) return false;
