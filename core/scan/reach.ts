@@ -3,7 +3,7 @@ import { introduced } from "../conflicts/code_rules/duplicate_definition.ts";
 import { extendedTypes, usesDroppedFrom } from "../conflicts/code_rules/stranded_work.ts";
 import { traceFootprint } from "../conflicts/new_uses.ts";
 import { enclosingSymbols, ownerOf } from "../symbols/code_symbols.ts";
-import { resultShapeOf, type SymbolDiff } from "../symbols/diff_symbols.ts";
+import type { SymbolDiff } from "../symbols/diff_symbols.ts";
 import { type Definition, isType, TOP_LEVEL } from "../symbols/facts.ts";
 import type { FactsSource } from "../symbols/facts_source.ts";
 import { moduleName } from "../symbols/index/import_keys.ts";
@@ -52,6 +52,8 @@ export async function reachOf(side: SideAnalysis, base: SourceTree, other: Merge
   const atRisk = [
     ...breaking.flatMap(namesBehind),
     ...side.side.changes.flatMap(({ path, after }) => after || !languageOf(path) ? [] : [moduleName(path)]),
+    // An import of a default export names only its module.
+    ...breaking.map(({ before, after }) => moduleName((before ?? after)!.file.path)),
     // The other side may be adding to the original of a type that is new here.
     ...added.flatMap(({ definition }) => isType(definition) ? [definition.name] : []),
   ];
@@ -118,14 +120,12 @@ function namesBehind({ before, after }: SymbolDiff): string[] {
   return [...entryPoints(owner), ...isThroughType ? [] : [name]];
 }
 
-/** Whether only code that spells one of {@link namesBehind} can break. Subtypes and inferred types carry a change further. */
+/** Whether only code that spells one of {@link namesBehind} can break. Subtypes and aliases carry a change further. */
 function isFeltOnlyByName({ before, after, relocated }: SymbolDiff): boolean {
-  const symbol = (before ?? after)!, { typing, overloads } = symbol.file.language;
+  const symbol = (before ?? after)!, { spellsEverything = false, overloads } = symbol.file.language;
   const bindsSubtypes = ({ kind, required }: Definition) =>
     required || kind === "variant" || kind === "extension" || (kind === "constructor" && !overloads);
   if ([before, after].some((version) => version && bindsSubtypes(version.definition))) return false;
-  if (!before) return typing === "nominal";
-  if (!after || relocated) return true;
-  if (isType(before.definition) || before.definition.kind === "alias") return false;
-  return typing === "nominal" || typing === "implicit" || resultShapeOf(before) === resultShapeOf(after);
+  if (before && (!after || relocated)) return true;
+  return spellsEverything && !isType(symbol.definition) && symbol.definition.kind !== "alias";
 }

@@ -127,6 +127,8 @@ export interface Language {
   bareMembers: "all" | "body" | "none";
   /** Whether methods of one name add to those of supertypes, and constructors are never inherited. */
   overloads?: boolean;
+  /** Whether every member declares its type, and no file can pass one on under another name. */
+  spellsEverything?: boolean;
   refusesUnusedImports?: boolean;
   /** How a compiler compares types, if one does. With `implicit`, a type satisfies an interface by its methods. */
   typing?: "nominal" | "implicit" | "structural";

@@ -35,6 +35,21 @@ Deno.test("neither bystanders nor notes on sides change what is found in any lab
   assert.ok(unread > 100 && apart > 50, `only ${unread} files went unread, and ${apart} merges unchecked`);
 });
 
+Deno.test("a file that calls a changed function by another name is not passed over", async () => {
+  const base = {
+    "cart.ts": "export default function make() {}\n",
+    "shop.ts": 'export { default as open } from "./cart";\n',
+  };
+  const merge = memoryMerge(
+    base,
+    { ...base, "cart.ts": "export default function make(owner: string) {}\n" },
+    { ...base, "page.ts": 'import { open } from "./shop";\nopen();\n' },
+  );
+  const facts = new FactsSource(), bystanders = await findBystanders(merge, "right", facts);
+  const { findings } = await findBreaks({ ...merge, right: { ...merge.right, bystanders } }, facts);
+  assert.deepEqual(findings.map(({ severity, kind }) => `${severity} ${kind}`), ["HIGH changed_signature"]);
+});
+
 Deno.test("a worktree that is far behind is compared with few of the target's files, and gets all its clashes", async () => {
   await using repo = testRepository();
   const filler = (n, version) => `export const filler${n} = ${version};\n/* ${"padding ".repeat(4000)} */\n`;

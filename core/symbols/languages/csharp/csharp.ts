@@ -23,6 +23,7 @@ export const csharp: Language = {
   bareMembers: "all",
   overloads: true,
   typing: "nominal",
+  spellsEverything: true,
   findModule: findNamespace,
   enclosingModules: enclosingNamespaces,
   findGlobal: findImplicit,

@@ -19,6 +19,7 @@ export const java: Language = {
   bareMembers: "all",
   overloads: true,
   typing: "nominal",
+  spellsEverything: true,
   findModule: findPackage,
   localFaults,
   enclosingModules: (file, project) => [ownPackage(file, project)],
