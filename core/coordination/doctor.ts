@@ -6,6 +6,7 @@ import { Ledger } from "../ledger/ledger.ts";
 import { DEFAULT_BIND } from "../loopback.ts";
 import { findProgram, isExecutable, pathFolders } from "../platform/find_program.ts";
 import { fs } from "../platform/fs.ts";
+import { borrowProgram, pythonEnvironment } from "../stack/python_environment.ts";
 import { VERSION } from "../version.ts";
 import { readRegistry, requiredChecks } from "./check_registry.ts";
 import { tokenPath } from "./initialise.ts";
@@ -100,7 +101,8 @@ async function examineGit(cwd: string): Promise<string | undefined> {
 function examineChecks(workspace: Workspace) {
   try {
     const required = requiredChecks(workspace), { acceptance_policy } = readRegistry(workspace);
-    const missing = required.filter(({ command }) => !findProgram(command[0]!, workspace.repository!.root));
+    const { root } = workspace.repository!, { PATH } = pythonEnvironment(root);
+    const missing = required.filter(({ command }) => !findProgram(borrowProgram(root, command[0]!), root, PATH));
     const warnings = missing.map(({ name, command }) =>
       `The check "${name}" cannot start "${command[0]}". Install it, or change the check with "fmg checks set".`
     );

@@ -5,7 +5,7 @@ import { type Exclusions, fingerprintWorktree, type WorktreeState } from "../git
 import { newId, shortId } from "../ledger/ids.ts";
 import { announceUse } from "../ledger/users.ts";
 import { fs } from "../platform/fs.ts";
-import { type CommandResult, runCommand } from "../platform/run_command.ts";
+import type { CommandResult } from "../platform/run_command.ts";
 import { sha256 } from "../platform/sha256.ts";
 import {
   type ChangeSet,
@@ -21,6 +21,7 @@ import { type Check, requiredChecks } from "./check_registry.ts";
 import { detectConflicts } from "./detection.ts";
 import { readExclusions } from "./exclusions.ts";
 import { intents, requireStatus } from "./intents.ts";
+import { runCheck } from "./run_check.ts";
 import { type Attempt, attempts, isSameCommand, judge } from "./verification.ts";
 import { record, transact, type Transaction, type Workspace } from "./workspace.ts";
 
@@ -72,9 +73,8 @@ export async function validateChangeset(workspace: Workspace, input: ValidateInp
   const checks: CheckRun[] = [];
   let outcome!: ReturnType<typeof recordRun>;
   for (const check of chosen) {
-    const timeoutSeconds = input.timeout_seconds ?? check.timeout_seconds;
-    const { signal, checkEnvironment: env } = workspace;
-    const result = await runCommand(check.command, { cwd: worktree.root, timeoutSeconds, signal, env });
+    const timeout_seconds = input.timeout_seconds ?? check.timeout_seconds;
+    const result = await runCheck(workspace, { ...check, timeout_seconds }, worktree.root);
     const after = await fingerprintWorktree(worktree, readExclusions(workspace));
     outcome = transact(
       workspace,

@@ -2,8 +2,8 @@ import { join, resolve } from "node:path";
 import { fs } from "./fs.ts";
 
 /** The folders of PATH, in order. */
-export function pathFolders(): string[] {
-  return (process.env.PATH ?? "").split(":").filter(Boolean);
+export function pathFolders(path = process.env.PATH ?? ""): string[] {
+  return path.split(":").filter(Boolean);
 }
 
 /** Whether `path` is a file that can be run. */
@@ -17,7 +17,9 @@ export function isExecutable(path: string): boolean {
 }
 
 /** Where starting `program` from `cwd` would find it, without running anything. */
-export function findProgram(program: string, cwd: string): string | undefined {
-  const places = program.includes("/") ? [resolve(cwd, program)] : pathFolders().map((folder) => join(folder, program));
+export function findProgram(program: string, cwd: string, path?: string): string | undefined {
+  const places = program.includes("/")
+    ? [resolve(cwd, program)]
+    : pathFolders(path).map((folder) => join(folder, program));
   return places.find(isExecutable);
 }

@@ -1,20 +1,6 @@
 import { parse as parseJson } from "jsonc-parser";
-
-/** The top of a checkout, as far as detection needs it. */
-export interface Root {
-  /** The first of these files or folders that is there. */
-  find(...names: string[]): string | undefined;
-  /** A file's text without its comment lines; empty if it is not there. */
-  read(name: string): string;
-}
-
-/** How a project is worked on. A check is listed only if the project shows that it has one. */
-export interface Toolchain {
-  language: string;
-  package_manager: string;
-  install: string[] | null;
-  checks: Partial<Record<"test" | "typecheck" | "lint" | "build", string[] | false | undefined>>;
-}
+import { PYTHON_MANIFESTS, pythonToolchain } from "./python_toolchain.ts";
+import type { Root, Toolchain } from "./toolchain.ts";
 
 /** A family of projects that is known by its manifest. */
 export interface Ecosystem {
@@ -67,7 +53,7 @@ export const ECOSYSTEMS: Ecosystem[] = [{
   },
   toolchain(root) {
     const { scripts, packageManager } = json(root, "package.json");
-    const locked = Object.entries(LOCKFILES).find(([file]) => root.find(file))?.[1];
+    const locked = Object.entries(LOCKFILES).find(([file]) => root.findShared(file))?.[1];
     const manager = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1] ?? locked ?? "npm";
     return {
       language: root.find("tsconfig.json") ? "TypeScript" : "JavaScript",
@@ -91,42 +77,9 @@ export const ECOSYSTEMS: Ecosystem[] = [{
   },
 }, {
   name: "python",
-  manifests: ["pyproject.toml", "requirements.txt", "setup.py", "setup.cfg", "Pipfile", "requirements-dev.txt"],
+  manifests: PYTHON_MANIFESTS,
   frameworks: { fastapi: "FastAPI", django: "Django", flask: "Flask" },
-  toolchain(root) {
-    const declared = this.manifests.map((name) => root.read(name)).join("\n");
-    const runsPytest = /\bpy\.?test\b/.test(root.read("tox.ini") + root.read("noxfile.py"));
-    const uses = (tool: string, ...files: string[]) =>
-      new RegExp(`\\b${tool}\\b`).test(declared) || !!root.find(...files);
-    const manager = ["uv", "poetry", "pdm"].find((tool) => root.find(`${tool}.lock`)) ??
-      (root.find("Pipfile") ? "pipenv" : "pip");
-    const python = manager === "pip" ? ["python3"] : [manager, "run", "python"];
-    // Otherwise the tests import an installed copy, such as the main checkout's, and pass whatever a worktree holds.
-    const hasSrcLayout = manager === "pip" && root.find("src") && !root.find("src/__init__.py");
-    const tested = hasSrcLayout ? ["env", "PYTHONPATH=src", ...python] : python;
-    const pip = [
-      "python3",
-      "-m",
-      "pip",
-      "install",
-      ...root.find("requirements.txt") ? ["-r", "requirements.txt"] : ["."],
-    ];
-    const tests = root.find("tests", "test");
-    return {
-      language: "Python",
-      package_manager: manager,
-      install: manager === "pip" ? pip : [manager, manager === "uv" ? "sync" : "install"],
-      checks: {
-        test: runsPytest || uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py")
-          ? [...tested, "-m", "pytest"]
-          : root.find("manage.py")
-          ? [...tested, "manage.py", "test"]
-          : !!tests && [...tested, "-m", "unittest", "discover", "-s", tests],
-        typecheck: uses("mypy", "mypy.ini") && [...python, "-m", "mypy", "."],
-        lint: uses("ruff", "ruff.toml", ".ruff.toml") && [...python, "-m", "ruff", "check", "."],
-      },
-    };
-  },
+  toolchain: pythonToolchain,
 }, {
   name: "go",
   manifests: ["go.mod"],

@@ -9,10 +9,10 @@ import { findRepository, type Repository } from "../../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../../git/run_git.ts";
 import { makePrivateFolder, readTextFile, replaceFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
-import { runCommand } from "../../platform/run_command.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import type { ChangeSet, Return } from "../changesets.ts";
 import type { Check } from "../check_registry.ts";
+import { runCheck } from "../run_check.ts";
 import type { Workspace } from "../workspace.ts";
 import { keepPackages } from "../worktrees/installed_packages.ts";
 import { preparationOf, prepareWorktree } from "../worktrees/prepare_worktree.ts";
@@ -57,10 +57,9 @@ export class ProvingGround {
       mainCheckout(this.repository),
       ...work.map(({ provenance }) => provenance.git.worktree),
     ]);
-    const { signal, checkEnvironment: env } = this.workspace;
-    for (const { name, command, timeout_seconds: timeoutSeconds } of this.checks) {
-      const result = await runCommand(command, { cwd: this.#path, timeoutSeconds, signal, env });
-      const run = { name: name!, command, passed: false, ...result };
+    for (const check of this.checks) {
+      const result = await runCheck(this.workspace, check, this.#path);
+      const run = { name: check.name!, command: check.command, passed: false, ...result };
       if (result.exit_code !== 0) return run;
       const changed = await gitRecords(this.#path, ["diff", "--name-only", "-z", "--no-ext-diff", commit, "--"]);
       if (changed.length > 0) {

@@ -1,5 +1,6 @@
 import { latestChangeset } from "../../coordination/changesets.ts";
 import { type Check, requiredChecks } from "../../coordination/check_registry.ts";
+import { runCheck } from "../../coordination/run_check.ts";
 import { readExclusions } from "../../coordination/exclusions.ts";
 import { attempts } from "../../coordination/verification.ts";
 import { transact, type Workspace } from "../../coordination/workspace.ts";
@@ -8,7 +9,6 @@ import { fingerprintWorktree } from "../../git/fingerprint.ts";
 import { namePaths } from "../../git/name_paths.ts";
 import type { Repository } from "../../git/repository.ts";
 import { runGit } from "../../git/run_git.ts";
-import { runCommand } from "../../platform/run_command.ts";
 import { hideKeys } from "../../workers/hide_keys.ts";
 import { WORKER_VARIABLE } from "../../workers/worker.ts";
 import { describeFailure } from "../describe_failure.ts";
@@ -45,11 +45,11 @@ export async function releaseOf(workspace: Workspace, repository: Repository): P
 
 /** Runs a release's checks in the very checkout that will be deployed. No earlier result stands in for that. */
 export async function runChecks(workspace: Workspace, { root }: Repository, { checks }: Release): Promise<void> {
-  for (const { name, command, timeout_seconds: timeoutSeconds } of checks) {
-    workspace.progress?.(`Running the check "${name}"`);
-    const result = await runCommand(command, { cwd: root, timeoutSeconds, env: { [WORKER_VARIABLE]: "1" } });
+  for (const check of checks) {
+    workspace.progress?.(`Running the check "${check.name}"`);
+    const result = await runCheck({ checkEnvironment: { [WORKER_VARIABLE]: "1" } }, check, root);
     if (result.exit_code === 0) continue;
-    throw refusal(hideKeys(describeFailure({ name, command, ...result })).replace(/^T/, "t"));
+    throw refusal(hideKeys(describeFailure({ ...check, ...result })).replace(/^T/, "t"));
   }
 }
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { type Check, requiredChecks } from "../../coordination/check_registry.ts";
+import { runCheck } from "../../coordination/run_check.ts";
 import { type CheckRun, validateChangeset } from "../../coordination/validate_changeset.ts";
 import type { Workspace } from "../../coordination/workspace.ts";
 import { gitText } from "../../git/run_git.ts";
 import { fs } from "../../platform/fs.ts";
-import { runCommand } from "../../platform/run_command.ts";
 import { memo } from "../../symbols/memo.ts";
 import type { Criterion } from "../artifacts/spec.ts";
 import type { Checkout } from "../checkouts.ts";
@@ -95,15 +95,14 @@ export class EvidenceFinder {
 
   /** The check that fails while `file` is broken, which shows that it reads the file. Linters would too, so they are not asked. */
   async #checkThatNotices(file: string): Promise<CheckRun | undefined> {
-    const { checkout, workspace: { signal, checkEnvironment: env } } = this, path = join(checkout.path, file);
+    const { checkout, workspace } = this, path = join(checkout.path, file);
     const isStatic = ({ name }: Check) => /^(lint|format|fmt|type-?check|build|install|setup)\b/.test(name!);
     try {
       fs.writeFileSync(path, BROKEN);
       for (const [index, check] of requiredChecks(this.workspace).entries()) {
         if (isStatic(check)) continue;
-        const options = { cwd: checkout.path, timeoutSeconds: check.timeout_seconds, signal, env };
-        const { exit_code } = await runCommand(check.command, options);
-        signal?.throwIfAborted();
+        const { exit_code } = await runCheck(workspace, check, checkout.path);
+        workspace.signal?.throwIfAborted();
         if (exit_code) return this.runs[index];
       }
     } finally {

@@ -79,6 +79,35 @@ const CASES = [
     "JavaScript npm Go Gin go",
     "test: npm run test, test-go: go test ./..., lint: go vet ./...",
   ],
+  [
+    { "pyproject.toml": '[tool.mypy]\nfiles = ["src"]\n[tool.ruff]\nfix = true', "uv.lock": "", "src/a.py": "" },
+    "Python uv",
+    "typecheck: uv run python -m mypy, lint: uv run python -m ruff check --no-fix .",
+  ],
+  [
+    { "pyproject.toml": "pytest", "poetry.lock": "" },
+    "Python poetry",
+    "test: sh -c poetry install --no-root --quiet && poetry run python -m pytest",
+  ],
+  [
+    { "pyproject.toml": "pytest", "poetry.lock": "", ".venv/pyvenv.cfg": "" },
+    "Python poetry",
+    "test: python3 -m pytest",
+  ],
+  [
+    {
+      "pyproject.toml": "[tool.uv.workspace]",
+      "uv.lock": "",
+      "My API/pyproject.toml": "pytest",
+      "web/package.json": '{"scripts":{"test":"jest"}}',
+      "docs/requirements.txt": "pytest",
+      "clone/.git": "",
+      "clone/go.mod": "",
+    },
+    "Python uv Python uv JavaScript npm",
+    "test-my-api: sh -c cd 'My API' && uv run python -m pytest, test-web: sh -c cd web && npm run test",
+  ],
+  [{ "pom.xml": "", "core/pom.xml": "" }, "Java maven", "test: mvn test"],
   [{ "README.md": "" }, "", ""],
 ];
 
