@@ -11,7 +11,7 @@ import { findCommit } from "../git/commits.ts";
 import { cacheFolder, despiteNewWorktrees, landingWorktreePath } from "../git/list_worktrees.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
 import { gitRecords, gitText, runGit } from "../git/run_git.ts";
-import { makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
+import { DRAFT, makePrivateFolder, refuseSymlink, replaceFile } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 import { memo } from "../symbols/memo.ts";
 import { changeFeature, type Feature, reread } from "./features.ts";
@@ -183,7 +183,10 @@ export class Checkout {
 
   /** Commits everything, which also ends a merge. With nothing to commit it does nothing, unless it may be `empty`. */
   async commit(message: string, { empty = false } = {}): Promise<void> {
-    await this.ignoreByproducts();
+    const untracked = await this.#untrackedFiles();
+    // A worker that was killed while it wrote a file has left its draft.
+    for (const path of untracked) if (DRAFT.test(path)) fs.rmSync(join(this.path, path), { force: true });
+    this.#ignoreByproductsAmong(untracked);
     await this.git("add", "--all");
     const { code } = await runGit(this.path, ["diff-index", "--cached", "--quiet", "HEAD"], { allowExit: [1] });
     if (code === 0 && !this.isMerging && !empty) return;
@@ -214,7 +217,14 @@ export class Checkout {
 
   /** Has Git ignore the usual caches that have turned up, in this clone only. It says whether there were any. */
   async ignoreByproducts(): Promise<boolean> {
-    const untracked = await gitRecords(this.path, ["ls-files", "-z", "--others", "--exclude-standard"]);
+    return this.#ignoreByproductsAmong(await this.#untrackedFiles());
+  }
+
+  #untrackedFiles(): Promise<string[]> {
+    return gitRecords(this.path, ["ls-files", "-z", "--others", "--exclude-standard"]);
+  }
+
+  #ignoreByproductsAmong(untracked: string[]): boolean {
     const names = new Set(untracked.flatMap((path) => BYPRODUCT.exec(path)?.[1] ?? []));
     if (names.size === 0) return false;
     const file = join(this.workspace.repository!.commonDir, "info/exclude");

@@ -11,6 +11,7 @@ import { writeArtifact } from "./author/write_artifact.ts";
 import { buildTasks } from "./build/build_tasks.ts";
 import { FeatureBranch } from "./build/feature_branch.ts";
 import { liveHolds } from "./build/holds.ts";
+import { requireSoundBase } from "./build/require_sound_base.ts";
 import { settle } from "./build/settle.ts";
 import { recordOf } from "./build/task_records.ts";
 import { removeCheckouts } from "./checkouts.ts";
@@ -111,6 +112,7 @@ async function advance(
       await writeArtifact(run, survey, step.artifact);
       continue;
     }
+    await requireSoundBase(workspace, survey);
     const branch = await FeatureBranch.open(workspace, survey), withOpenFix = withFix(workspace, survey);
     const board = await settle(withOpenFix, branch), landedBefore = board.landed.size;
     const failures = await buildTasks(run, withOpenFix, branch, board), hasFailed = Object.keys(failures).length > 0;

@@ -19,9 +19,12 @@ export function readTextFile(path: string): string | null {
   return text;
 }
 
+/** The name of a draft of {@link replaceFile}, which no file of the user's has. */
+export const DRAFT = /\.fmg-\d+\.tmp$/;
+
 /** Replaces a file in one step, so that no reader or crash finds it half written. */
 export function replaceFile(path: string, content: string | Uint8Array, mode = 0o600): void {
-  const temporary = `${path}.${process.pid}.tmp`;
+  const temporary = `${path}.fmg-${process.pid}.tmp`;
   removeAbandonedDrafts(path);
   try {
     fs.writeFileSync(temporary, content, { mode, flush: true });
@@ -47,7 +50,7 @@ export function createFile(path: string, content: string): void {
 /** A writer that was killed leaves its draft behind, perhaps in the user's checkout. */
 export function removeAbandonedDrafts(path: string): void {
   for (const name of fs.readdirSync(dirname(path))) {
-    const [, file, pid] = /^(.*)\.(\d+)\.tmp$/.exec(name) ?? [];
+    const [, file, pid] = /^(.*)\.fmg-(\d+)\.tmp$/.exec(name) ?? [];
     if (file !== basename(path)) continue;
     try {
       process.kill(Number(pid), 0);

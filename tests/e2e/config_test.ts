@@ -129,10 +129,10 @@ scenario("a program that a pipeline worker starts cannot act as the operator", (
 
 scenario("the draft of a writer that was killed goes with the next write", (sandbox) => {
   const repo = sandbox.repo(), ended = repo.exec("sh", ["-c", "echo $$"]).stdout.trim();
-  repo.write({ [`${FILE}.${ended}.tmp`]: "half", [`${FILE}.${process.pid}.tmp`]: "under way" });
+  repo.write({ [`${FILE}.fmg-${ended}.tmp`]: "half", [`${FILE}.fmg-${process.pid}.tmp`]: "under way" });
   repo.fmg("config set landing.strategy squash");
   assert.deepEqual(fs.readdirSync(`${repo.path}/.sdd`).sort(), [
     "sdd.config.yaml",
-    `sdd.config.yaml.${process.pid}.tmp`,
+    `sdd.config.yaml.fmg-${process.pid}.tmp`,
   ]);
 });

@@ -257,3 +257,26 @@ scenario(
     assert.deepEqual(asked.T001.map(({ body }) => body.model), ["mine", "mine"]);
   },
 );
+
+scenario("a check that fails without the feature stops it before any task, and only once", async (sandbox) => {
+  const { repo, asked } = await project(sandbox, {});
+  repo.fmg("checks set lint -- no-such-linter");
+  await approved(repo);
+  assert.match(
+    (await ask(repo, "resume")).error.message,
+    /main fails "lint" by itself.*cannot start "no-such-linter"/s,
+  );
+  repo.fmg("checks set lint -- test -f T001.txt");
+  assert.match(repo.refuses("CHECK_FAILED", "step next"), /main fails "lint" by itself/);
+  assert.equal(asked.T001, undefined);
+  await reach("done", repo, "resume");
+  assert.equal(asked.T001.length, 1);
+});
+
+scenario("the draft of a worker that was killed is not committed", async (sandbox) => {
+  const drafts = writes({ "tests/notes.sh.fmg-4242.tmp": "half", "sample.2024.tmp": "meant" });
+  const { repo } = await project(sandbox, { T001: { calls: [...SMALL_FEATURE.T001.calls, ...drafts.calls] } });
+  await approved(repo);
+  const { branch } = await reach("done", repo, "resume");
+  assert.deepEqual(repo.git("ls-tree", "-r", "--name-only", branch).match(/.*\.tmp/g), ["sample.2024.tmp"]);
+});

@@ -8,6 +8,7 @@ import { nextBrief } from "../author/advice.ts";
 import { describeProject } from "../author/briefs.ts";
 import { storeQuickTasks } from "../author/submit_artifact.ts";
 import { FeatureBranch } from "../build/feature_branch.ts";
+import { requireSoundBase } from "../build/require_sound_base.ts";
 import { hasLanded } from "../build/task_records.ts";
 import { Checkout, startingPoint } from "../checkouts.ts";
 import { chooseFeature, refuseWorkers } from "../choose_feature.ts";
@@ -87,6 +88,7 @@ async function decide(
     }
   ));
   if (step.kind === "write") return await authorStep(workspace, survey, step.artifact);
+  await requireSoundBase(workspace, survey);
   const branch = await FeatureBranch.open(workspace, survey);
   if (step.kind === "build") return await takeTask(workspace, survey, branch, input.task);
   return await verifyStep(workspace, survey, branch, input.task);

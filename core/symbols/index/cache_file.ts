@@ -36,7 +36,7 @@ export function readCacheBytes(file: string): Buffer | undefined {
 /** Replaces a cache file in one step, so that readers need no lock. A cache that cannot be written is done without. */
 export function writeCacheFile(file: string, contents: string | Buffer): void {
   const body = typeof contents === "string" ? Buffer.from(contents) : contents;
-  const draft = `${file}.${process.pid}.tmp`;
+  const draft = `${file}.fmg-${process.pid}.tmp`;
   try {
     fs.mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     if (body.length > LARGE_BYTES) removeAbandonedDrafts(file);
