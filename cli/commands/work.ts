@@ -141,7 +141,7 @@ export const commands = [
     operation: work.discardWork,
     findsWork: true,
     flags: {
-      intent_id: FLAGS.intentArgument,
+      intent_id: FLAGS.ownIntentArgument,
       agent_id: FLAGS.ownAgent,
       reason: ["--reason <text>", "Why"],
       landed_ref: ["--landed <ref>", "The work reached this ref without acceptance; refuse unless Git agrees"],

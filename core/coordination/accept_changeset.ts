@@ -22,6 +22,7 @@ import { blocks, isAboutCode, openConflictsOf, otherSide, type StoredConflict } 
 import { readExclusions } from "./exclusions.ts";
 import { intents, ownerOf } from "./intents.ts";
 import { displayName } from "./origin.ts";
+import { noticeMerges } from "./landing/notice_merges.ts";
 import { overrideConflicts } from "./override_conflicts.ts";
 import { getUnderReview } from "./validate_changeset.ts";
 import { takeTurn } from "./take_turn.ts";
@@ -53,7 +54,10 @@ interface Review {
 
 /** Pins a ChangeSet's commit as accepted if every gate lets it through. A refusal changes nothing; nothing is merged. */
 export async function acceptChangeset(workspace: Workspace, input: AcceptInput): Promise<Accepted> {
-  const first = await prepareAcceptance(workspace, input);
+  const first = await prepareAcceptance(workspace, input).catch(async (error) => {
+    if (error?.code !== "BLOCKING_CONFLICT" || !await noticeMerges(workspace)) throw error;
+    return await prepareAcceptance(workspace, input);
+  });
   // Work that was accepted during the scan has not been compared with. The second scan keeps all others waiting, or in
   // a busy fleet they would get ahead of it for ever. So it leaves out unaccepted work, which only warns.
   return await takeTurn({ ...workspace, progress: undefined }, "acceptance", "another acceptance", async () => {

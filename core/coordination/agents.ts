@@ -75,6 +75,27 @@ export function sessionAgentOf({ db }: Transaction, { sessionAgent }: SessionWor
   return sessionAgent ? agents.find(db, sessionAgent) : undefined;
 }
 
+/** The agent that had this name in this worktree and has finished its work. A second one would make the name ambiguous. */
+export function returningAgent(
+  tx: Transaction,
+  { name, model }: { name: string; model?: string },
+  placement: Placement,
+): Agent | undefined {
+  if ((tx.workspace as SessionWorkspace).sessionAgent) return undefined;
+  const [idle] = agents.select(
+    tx.db,
+    `WHERE name = ? AND body ->> 'worktree' = ? AND body -> 'origin' ISNULL AND NOT EXISTS (
+       SELECT 1 FROM intents WHERE agent_id = agents.id AND +status NOT IN ('ACCEPTED', 'COMMITTED', 'DISCARDED')
+     ) AND id NOT IN (SELECT agent_id FROM sessions) ORDER BY seq DESC LIMIT 1`,
+    ...[name, placement.worktree],
+  );
+  if (!idle) return undefined;
+  const agent = agents.update(tx.db, { ...idle, ...placement, model: model ?? idle.model, last_seen_at: tx.now });
+  record(tx, "agent.updated", agent.id, agent.id, agent);
+  tx.workspace.actor = agent.id;
+  return agent;
+}
+
 /** Registers a new agent, even under a name that is taken. A session that has hooks names its own agent instead. */
 export function registerAgent(
   tx: Transaction,

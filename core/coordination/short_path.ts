@@ -2,12 +2,21 @@ import { strongestFirst } from "../conflicts/rules.ts";
 import { FmgError } from "../fmg_error.ts";
 import { namePaths } from "../git/name_paths.ts";
 import { acceptChangeset } from "./accept_changeset.ts";
-import { type Agent, getAgent, placementOf, registerAgent, sessionAgentOf, type SessionWorkspace } from "./agents.ts";
+import {
+  type Agent,
+  getAgent,
+  placementOf,
+  registerAgent,
+  returningAgent,
+  sessionAgentOf,
+  type SessionWorkspace,
+} from "./agents.ts";
 import { type ChangeSet, changesets, latestChangeset } from "./changesets.ts";
 import { requiredChecks } from "./check_registry.ts";
 import { claimWork } from "./claim_work.ts";
 import type { Claim } from "./claims.ts";
-import { intents, transition } from "./intents.ts";
+import { intents, ownerOf, transition } from "./intents.ts";
+import { noticeMerges } from "./landing/notice_merges.ts";
 import { captureWork, type ChangeSetInput, publishChangeset } from "./publish_changeset.ts";
 import { type IntentInput, publishIntent, type PublishOutcome } from "./publish_intent.ts";
 import { type CheckRun, validateChangeset } from "./validate_changeset.ts";
@@ -37,8 +46,12 @@ export async function beginWork(
     throw new FmgError("INVALID_INPUT", "Cannot begin: give agent_id (--agent), or a name (--name) to register under.");
   }
   const placement = agent_id === undefined && await placementOf(workspace, input.worktree ?? own?.worktree ?? ".");
+  if (input.scopes?.length && !input.target) await noticeMerges(workspace);
   return transact(workspace, (tx) => {
-    const agent = placement ? registerAgent(tx, { name: name!, model }, placement) : getAgent(tx, agent_id!);
+    const identity = { name: name!, model };
+    const agent = placement
+      ? returningAgent(tx, identity, placement) ?? registerAgent(tx, identity, placement)
+      : getAgent(tx, agent_id!);
     const outcome = publishIntent(tx, { ...input, agent_id: agent.id, task: input.task ?? summary });
     const { id, scopes } = outcome.intent;
     const { claims, warnings } = claimWork(tx, { agent_id: agent.id, intent_id: id, scopes, lease_seconds });
@@ -61,10 +74,12 @@ export async function finishWork(workspace: Workspace, input: ChangeSetInput): P
   const { changedFiles, head, tree, fingerprint } = capture.state;
   if (changedFiles.length > 0 || !head) {
     const what = head ? `uncommitted changes (${namePaths(changedFiles)})` : "no commit yet";
-    throw new FmgError(
-      "CHECK_FAILED",
-      `Cannot finish: "${capture.git.worktree}" has ${what}. Commit the work first, and add what is generated to .gitignore.`,
-    );
+    const other = transact(workspace, (tx) => otherAtWork(tx, input, capture.git.worktree));
+    const remedy = other
+      ? `${other} works in this checkout too, so commit only your own files. Then wait for ${other} to commit, or ` +
+        'finish from a checkout of your own ("fmg worktree create").'
+      : "Commit the work first, and add what is generated to .gitignore.";
+    throw new FmgError("CHECK_FAILED", `Cannot finish: "${capture.git.worktree}" has ${what}. ${remedy}`);
   }
   const { changeset, verification } = transact(workspace, (tx) => {
     const changeset = unchanged(tx, input, fingerprint) ?? publishChangeset(tx, input, capture);
@@ -78,6 +93,16 @@ export async function finishWork(workspace: Workspace, input: ChangeSetInput): P
   if (passed) return { accepted: true, passed, checks, changeset: await acceptChangeset(workspace, target) };
   const failed = transact(workspace, (tx) => changesets.get(tx.db, changeset.id));
   return { accepted: false, passed, checks, changeset: failed };
+}
+
+/** The name of another agent that has work under way in `worktree`, whose uncommitted files may be there. */
+function otherAtWork(tx: Transaction, { agent_id }: ChangeSetInput, worktree: string): string | undefined {
+  const [intent] = intents.select(
+    tx.db,
+    "WHERE status = 'IN_PROGRESS' AND agent_id IN (SELECT id FROM agents WHERE id != ? AND body ->> 'worktree' = ?)",
+    ...[getAgent(tx, agent_id).id, worktree],
+  );
+  return intent && ownerOf(tx, intent).name;
 }
 
 /** The intent's current ChangeSet, if publishing again would say nothing new. */

@@ -16,6 +16,7 @@ import { returnToOwner } from "../withdraw.ts";
 import { transact, type Transaction, type Workspace } from "../workspace.ts";
 import { formBatch, type Link, type Merging } from "./batch.ts";
 import { readStep, type Step, writeStep } from "./journal.ts";
+import { leftBehind } from "./left_behind.ts";
 import { longestPassing, planQueue } from "./plan_queue.ts";
 import { type LandingRun, ProvingGround } from "./proving_ground.ts";
 import { type Candidate, readQueue } from "./queue.ts";
@@ -61,6 +62,7 @@ export interface LandReport {
   target_failure?: LandingRun;
   /** With `push`: where the remote's branch is now, and whether it lacks commits of the local one. */
   remote?: { name: string; commit: string | null; is_behind: boolean };
+  warnings?: string[];
 }
 
 /** How often the branch may move under a landing before it gives up. */
@@ -129,6 +131,9 @@ class Landing {
     }
     const { upstream } = this, commit = upstream?.tip ?? null;
     const remote = upstream && { name: upstream.remote.name, commit, is_behind: commit !== target.commit };
+    const landed = this.#report.landed.map(({ changeset_id }) => changeset_id);
+    const warnings = await leftBehind(this.#workspace, landed, target.commit);
+    if (warnings.length > 0) this.#report.warnings = warnings;
     return { ...this.#report, to: target.commit, check_runs: this.ground.runs, ...remote && { remote } };
   }
 

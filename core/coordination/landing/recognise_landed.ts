@@ -13,10 +13,11 @@ export async function findMergedOutside(
   workspace: Workspace,
   repository: Repository,
   target: NamedCommit,
+  statuses: ChangeSet["status"][] = ["PROVISIONAL", "VALIDATED", "ACCEPTED"],
 ): Promise<ChangeSet[]> {
   const published = transact(workspace, (tx) => {
     const belongs = headedFor(tx, target.name);
-    return currentChangesets(tx, ["PROVISIONAL", "VALIDATED", "ACCEPTED"]).filter(({ intent_id }) => belongs(intent_id))
+    return currentChangesets(tx, statuses).filter(({ intent_id }) => belongs(intent_id))
       .map((changeset) => ({ changeset, collects: intents.get(tx.db, changeset.intent_id).collects }));
   });
   const finished: ChangeSet[] = [];
@@ -39,9 +40,10 @@ export async function closeMergedOutside(
   workspace: Workspace,
   repository: Repository,
   target: NamedCommit,
+  statuses?: ChangeSet["status"][],
 ): Promise<ChangeSet[]> {
   const closed: ChangeSet[] = [];
-  for (const { id, git_ref } of await findMergedOutside(workspace, repository, target)) {
+  for (const { id, git_ref } of await findMergedOutside(workspace, repository, target, statuses)) {
     // Where later commits have changed the same lines, only the branch's history holds the proof.
     const integration: Integration = await proveIntegration(repository, git_ref!, target.commit) ??
       { method: "history" };

@@ -4,6 +4,7 @@ import { addWorktree } from "../../git/add_worktree.ts";
 import { findCommit } from "../../git/commits.ts";
 import { requireRepository } from "../../git/repository.ts";
 import { runGit } from "../../git/run_git.ts";
+import { interruptible } from "../../platform/interruptible.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Preparation, preparationOf, prepareWorktree } from "./prepare_worktree.ts";
 
@@ -23,7 +24,13 @@ export async function createWorktree(
   const preparation = input.bare ? NOTHING : await preparationOf(workspace, repository, commit, input);
   await addWorktree(repository, { branch, path, commit });
   try {
-    const setup = await prepareWorktree(workspace, preparation, path);
+    const setup = await interruptible((stop) =>
+      prepareWorktree(
+        { ...workspace, signal: AbortSignal.any([stop, workspace.signal ?? []].flat()) },
+        preparation,
+        path,
+      )
+    );
     if (setup && setup.exit_code !== 0) {
       const output = `${setup.stdout}${setup.stderr}`.trim().slice(-2000);
       throw new FmgError("CHECK_FAILED", `Cannot create the worktree "${path}": its set-up command failed. ${output}`);
