@@ -78,3 +78,20 @@ scenario("an agent's name still finds it in its second piece of work", (sandbox)
   ana.fmg("work begin --name ana --summary Third");
   assert.notEqual(ana.fmg("work begin --name ana --summary Meanwhile").agent.id, ana.agent);
 });
+
+scenario("what a build made from a deleted file does not let broken work land", (sandbox) => {
+  sandbox.allow("mkdir", "cp");
+  const build = "mkdir -p out/deep cache; cp src/* out/deep; touch cache/CACHEDIR.TAG; sh uses.sh";
+  const repo = sandbox.repo({ ".gitignore": "out\ncache", "src/rates": "", "src/main": "", "uses.sh": "" });
+  repo.fmg("checks set test -- sh -c", build);
+  const [first, ana, ben] = ["first", "ana", "ben"].map((name) => new Worker(repo, name, []));
+  first.accepted();
+  repo.fmg("land");
+  const ground = /worktree (.*landing.*)/.exec(repo.git("worktree", "list", "--porcelain"))[1];
+  fs.writeFileSync(join(ground, "cache/rates"), "");
+  ana.accepted({ "src/rates": null });
+  ben.accepted({ "uses.sh": "test -f out/deep/rates" });
+  const { landed, returned } = repo.json("land").data;
+  assert.deepEqual([landed, returned].map((list) => list.map(({ agent }) => agent)), [["ana"], ["ben"]]);
+  assert.ok(fs.existsSync(join(ground, "cache/rates")));
+});

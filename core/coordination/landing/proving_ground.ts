@@ -10,6 +10,7 @@ import { gitRecords, gitText, runGit } from "../../git/run_git.ts";
 import { makePrivateFolder, readTextFile, replaceFile } from "../../platform/files.ts";
 import { fs } from "../../platform/fs.ts";
 import { sha256 } from "../../platform/sha256.ts";
+import { removeStaleOutput } from "../../stack/remove_stale_output.ts";
 import type { ChangeSet, Return } from "../changesets.ts";
 import type { Check } from "../check_registry.ts";
 import { runCheck } from "../run_check.ts";
@@ -25,6 +26,9 @@ const MANIFEST =
   /(^|[/\t])([^/]*\.lockb?|[^/]*-lock\.(json|yaml)|package\.json|deno\.jsonc?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|go\.(mod|sum)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|build\.gradle(\.kts)?|[^/]*\.csproj|\.gitmodules)$/;
 
 const SUBMODULE_MODE = "160000";
+
+/** The file, in the worktree's Git folder, that says what it was prepared for. */
+const STAMP = "fmg-prepared";
 
 /** The scratch worktree in which merged trees are checked. Its ignored files stay, which keeps build caches warm. */
 export class ProvingGround {
@@ -86,6 +90,7 @@ export class ProvingGround {
   async #switch(worktree: Repository, commit: string): Promise<Repository> {
     // Only a lander that was killed can have left these, since there is one at a time.
     for (const lock of ["index.lock", "HEAD.lock"]) fs.rmSync(join(worktree.gitDir, lock), { force: true });
+    if (await removeStaleOutput(this.#path, commit)) fs.rmSync(join(worktree.gitDir, STAMP), { force: true });
     await this.#outwaitPythonsCache(commit);
     const settings = ["-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false"];
     const flags = ["--quiet", "--force", "--detach", "--ignore-skip-worktree-bits", "--no-recurse-submodules"];
@@ -115,7 +120,7 @@ export class ProvingGround {
   }
 
   async #prepare(worktree: Repository, commit: string, work: ChangeSet[]): Promise<LandingRun | undefined> {
-    const { workspace, repository } = this, stamp = join(worktree.gitDir, "fmg-prepared");
+    const { workspace, repository } = this, stamp = join(worktree.gitDir, STAMP);
     if (!workspace.config.get("worktrees.setup")) await keepPackages(repository, commit, work);
     const preparation = await preparationOf(workspace, repository, commit), { copies } = preparation;
     if (copies.length === 0 && !preparation.setup) return undefined;
