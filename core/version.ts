@@ -1,2 +1,2 @@
 /** This build's version. */
-export const VERSION = "0.2.0";
+export const VERSION = "0.3.0";
