@@ -30,7 +30,7 @@ function lookUps({ symbol, file }) {
     "Its uses": symbols("refs", symbol),
     "Its impact": symbols("impact", symbol),
     "Outline a file": symbols("outline", file),
-    "Map": ["map", ["map"], "GET /v1/map"],
+    "Map, unchanged": ["map", ["map"], "GET /v1/map"],
     "Add a decision": [`decisions add ${text}`, ["add_decision", { text }], "POST /v1/decisions"],
     "Search decisions": [
       "decisions search redis",
@@ -73,22 +73,30 @@ function steps({ agent_id, scope }) {
   };
 }
 
+function symbolIn(repo, file) {
+  const { symbols } = repo.fmg("symbols outline", file);
+  return (symbols.find(({ kind }) => /class|function/.test(kind)) ?? symbols[0])?.name ?? "main";
+}
+
 async function benchIndex(repo, { ctags, baseline }) {
   const files = repo.git("ls-files", "--", ...SOURCES), list = join(repo.sandbox.path, "files");
   fs.writeFileSync(list, files);
-  const firstIndex = (program, run = runProcess) => {
+  // The map needs the whole index, and a look-up only the files that have its word.
+  const firstIndex = (program, run = runProcess, args = ["map"]) => {
     fs.rmSync(join(repo.path, ".git/fmg"), { recursive: true, force: true });
-    return run(repo, program, ["symbols", "find", "main"]);
+    return run(repo, program, args);
   };
+  const symbol = symbolIn(repo, files.split("\n").at(files.split("\n").length >> 1));
   const tags = [`--languages=${CTAGS_LANGUAGES}`, "-L", list, "-f", join(repo.sandbox.path, "tags")];
   const ms = await medians(1, {
     fmg: () => firstIndex(FMG),
+    find: () => firstIndex(FMG, runProcess, ["symbols", "find", symbol]),
     ctags: ctags && (() => runProcess(repo, ctags, tags)),
     baseline: baseline && (() => firstIndex(baseline)),
   }, 0);
   const sizes = files.split("\n").map((file) => fs.lstatSync(join(repo.path, file)).size);
   const megabytes = sizes.reduce((sum, size) => sum + size) / 1e6;
-  return [repo.name, sizes.length, megabytes, ms.fmg, firstIndex(FMG, peakOf), ms.ctags, ms.baseline];
+  return [repo.name, sizes.length, megabytes, ms.fmg, firstIndex(FMG, peakOf), ms.ctags, ms.baseline, ms.find];
 }
 
 /** Rows of a feature's name, its times by interface, and the command's peak memory. */
@@ -99,10 +107,13 @@ async function benchFeatures(repo) {
   repo.commit();
   const places = worktreesAtWork(repo, 4), [own] = places;
   await settle([repo, ...places]);
-  const { symbols } = repo.fmg("symbols outline", own.file), interfaces = await interfacesOf(repo);
+  const symbol = symbolIn(repo, own.file), interfaces = await interfacesOf(repo);
   const { through, servers } = interfaces;
-  const [{ name: symbol }] = [...symbols.filter(({ kind }) => /class|function/.test(kind)), ...symbols];
-  const rows = await timeFeatures(interfaces, lookUps({ symbol, file: own.file }), ROUNDS);
+
+  const features = lookUps({ symbol, file: own.file }), rows = await timeFeatures(interfaces, features, ROUNDS);
+  const editMain = () => edit({ path: repo.path, file: own.file });
+  rows.push(...await timeFeatures(interfaces, { "Map, after an edit": features["Map, unchanged"] }, ROUNDS, editMain));
+  repo.git("checkout", "-q", "--", own.file);
 
   // Each round lands one more edit of a real file, and the other three worktrees stay at work.
   own.git("reset", "-q", "--hard", "main");
@@ -135,5 +146,14 @@ export async function run(sandbox, options) {
     indexes.push(await benchIndex(repo, options));
     printTable([`${repo.name}, ms`, "CLI", "MCP", "HTTP", "CLI's peak MB"], await benchFeatures(repo));
   }
-  printTable(["First index", "files", "MB of source", "ms", "peak MB", "ctags, ms", "baseline, ms"], indexes);
+  printTable([
+    "First index",
+    "files",
+    "MB of source",
+    "ms",
+    "peak MB",
+    "ctags, ms",
+    "baseline, ms",
+    "first look-up, ms",
+  ], indexes);
 }

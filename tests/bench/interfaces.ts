@@ -16,10 +16,11 @@ export async function interfacesOf(repo) {
 }
 
 /** Rows of a feature's name, its times by interface, and the command's peak memory. */
-export async function timeFeatures({ through, peak }, features, rounds) {
+export async function timeFeatures({ through, peak }, features, rounds, before = () => {}) {
   const rows = [];
   for (const [name, feature] of Object.entries(features)) {
-    const ms = await medians(rounds, mapValues(through, (toAction) => toAction(feature)), 1);
+    const actions = mapValues(through, (toAction) => toAction(feature));
+    const ms = await medians(rounds, mapValues(actions, (action) => action && (() => (before(), action()))), 1);
     rows.push([name, ms.CLI, ms.MCP, ms.HTTP, peak(feature)]);
   }
   return rows;
