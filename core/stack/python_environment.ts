@@ -7,14 +7,24 @@ import { findProgram } from "../platform/find_program.ts";
 
 const ENVIRONMENT_FOLDERS = [".venv", "venv", "env"];
 
+const LISTS_PACKAGES =
+  /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|(Pipfile|uv|poetry|pdm)\.lock|requirements.*\.(txt|in))$/;
+
+/** The files that some work changed, and where it was done. */
+export interface Work {
+  files: string[];
+  worktree: string;
+}
+
 /**
  * The variables under which `program` finds the project's Python packages from the worktree at `root`, and imports that
  * worktree's code where another checkout's is installed. They are none for a project that has neither need.
+ * `work` is what the worktree holds beyond the main checkout: packages that it added are in its own environment.
  */
-export function pythonEnvironment(root: string, program = "python3"): Record<string, string> {
+export function pythonEnvironment(root: string, program = "python3", work: Work[] = []): Record<string, string> {
   const repository = DISK.repositoryAt(root), variables: Record<string, string> = {};
   if (!repository) return variables;
-  const chosen = chooseEnvironment(repository);
+  const chosen = chooseEnvironment(repository, work);
   if (chosen) variables.PATH = prepend([join(chosen, "bin")], process.env.PATH);
   if (chosen && process.env.VIRTUAL_ENV) variables.VIRTUAL_ENV = chosen;
 
@@ -36,12 +46,21 @@ export function borrowProgram(root: string, program: string): string {
   return isEnvironment(dirname(dirname(borrowed))) ? borrowed : program;
 }
 
-/** The worktree's own environment, or else the main checkout's. One that the user has activated stays, unless it is main's. */
-function chooseEnvironment(repository: Repository): string | undefined {
+/**
+ * The worktree's own environment, else that of the last work to change the packages, else the main checkout's. One that
+ * the user has activated stays, unless it is another checkout's.
+ */
+function chooseEnvironment(repository: Repository, work: Work[]): string | undefined {
   const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV } = process.env;
   const active = VIRTUAL_ENV || CONDA_DEFAULT_ENV !== "base" && CONDA_PREFIX;
   if (active && !otherCheckout(repository, active)) return undefined;
-  return environmentIn(repository.root) ?? (active ? undefined : environmentIn(mainCheckout(repository)));
+  const lenders = work.filter(({ files }) => files.some((file) => LISTS_PACKAGES.test(file))).toReversed();
+  const checkouts = [
+    repository.root,
+    ...lenders.map(({ worktree }) => worktree),
+    ...active ? [] : [mainCheckout(repository)],
+  ];
+  return checkouts.values().map(environmentIn).find(Boolean);
 }
 
 /** The environment at the top of a checkout or, as in `backend/.venv`, the only one that is a folder down. */

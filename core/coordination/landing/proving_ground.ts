@@ -62,7 +62,7 @@ export class ProvingGround {
       ...work.map(({ provenance }) => provenance.git.worktree),
     ]);
     for (const check of this.checks) {
-      const result = await runCheck(this.workspace, check, this.#path);
+      const result = await runCheck(this.workspace, check, this.#path, work);
       const run = { name: check.name!, command: check.command, passed: false, ...result };
       if (result.exit_code !== 0) return run;
       const changed = await gitRecords(this.#path, ["diff", "--name-only", "-z", "--no-ext-diff", commit, "--"]);

@@ -57,3 +57,15 @@ scenario("a worktree's own environment comes before main's, and one activated el
     sandbox.env.PATH = PATH;
   }
 });
+
+scenario("work that added a package lands with the environment that has it", (sandbox) => {
+  const repo = sandbox.repo({ "requirements.txt": "" });
+  makeEnvironment(repo, ".venv");
+  repo.fmg("checks set test -- sh -c", 'test ! -s requirements.txt || test -f "$(pytest | tr -d " ")/six"');
+  sandbox.allow("tr");
+  const [ana, ben] = ["ana", "ben"].map((name) => new Worker(repo, name, []));
+  for (const worker of [ana, ben]) makeEnvironment(worker, ".venv");
+  ana.write({ ".venv/six": "" }).accepted({ "requirements.txt": "six\n" });
+  ben.accepted();
+  assert.equal(repo.fmg("land").landed.length, 2);
+});
