@@ -25,9 +25,12 @@ const ASIDE =
 export function detectStacks(checkout: string): Stack[] {
   const top = stacksIn(checkout, ".");
   const isCovered = (inner: Stack) => top.some(({ ecosystem, checks }) => ecosystem === inner.ecosystem && checks.test);
-  // Another repository, or a worktree of this one, is not there in a new worktree.
+  // A new worktree has neither an ignored folder nor another repository.
+  const ignored = DISK.read(join(checkout, ".gitignore"))?.split("\n").map((line) =>
+    line.trim().replace(/^\/|\/$/g, "")
+  );
   const folders = DISK.list(checkout).sort().filter((name) =>
-    !ASIDE.test(name) && !DISK.kind(join(checkout, name, ".git"))
+    !ASIDE.test(name) && !ignored?.includes(name) && !DISK.kind(join(checkout, name, ".git"))
   );
   return [...top, ...folders.flatMap((name) => stacksIn(checkout, name)).filter((stack) => !isCovered(stack))];
 }

@@ -101,6 +101,8 @@ const CASES = [
       "My API/pyproject.toml": "pytest",
       "web/package.json": '{"scripts":{"test":"jest"}}',
       "docs/requirements.txt": "pytest",
+      ".gitignore": "/out/\r\n",
+      "out/go.mod": "",
       "clone/.git": "",
       "clone/go.mod": "",
     },
