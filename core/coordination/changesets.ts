@@ -84,6 +84,8 @@ export interface ChangeSet extends MaybeRemote {
   drift?: Drift[];
   /** Why the queue sent it back, until it is accepted again. */
   returned?: Return;
+  /** It was accepted, and then found on the branch. Its commit has yet to be recorded by whoever merged it. */
+  noticed?: true;
   /** Raised when a dependency is withdrawn. Only checks that passed in the current round count. */
   validation_round?: number;
 }

@@ -14,7 +14,7 @@ export async function recordCommit(
   workspace: Workspace,
   input: { changeset_id: string; git_ref: string },
 ): Promise<ChangeSet> {
-  const { id, accepted_commit } = transact(workspace, (tx) => getAccepted(tx, input.changeset_id));
+  const { id, accepted_commit } = transact(workspace, (tx) => getRecordable(tx, input.changeset_id));
   const repository = requireRepository(workspace.cwd, "record a commit"), cannot = `Cannot record ${shortId(id)}`;
   const [pinned, commit] = await Promise.all([
     findCommit(repository, acceptedRef(id)),
@@ -32,7 +32,10 @@ export async function recordCommit(
     const advice = `Merge ${acceptedRef(id)} into it first.`;
     throw new FmgError("TARGET_DIVERGED", `${cannot}: "${input.git_ref}" does not hold the accepted change. ${advice}`);
   }
-  return transact(workspace, (tx) => markLanded(tx, getAccepted(tx, id), commit, integration));
+  return transact(
+    workspace,
+    (tx) => markLanded(tx, { ...getRecordable(tx, id), noticed: undefined }, commit, integration),
+  );
 }
 
 /** Closes a ChangeSet and its intent, whose work `commit` has been shown to hold. */
@@ -48,13 +51,16 @@ export function markLanded(tx: Transaction, changeset: ChangeSet, commit: string
   });
   const intent = intents.get(tx.db, changeset.intent_id), { id, accepted_commit } = changeset;
   record(tx, "changeset.committed", id, intent.agent_id, { ...landing, accepted_commit, integration });
-  closeWork(tx, intent, "both sides have landed");
+  if (changeset.status !== "COMMITTED") closeWork(tx, intent, "both sides have landed");
   return committed;
 }
 
-function getAccepted(tx: Transaction, given: string): ChangeSet {
+/** A script that merges and then records must not fail because fmg noticed the merge in between. */
+function getRecordable(tx: Transaction, given: string): ChangeSet {
   const changeset = changesets.get(tx.db, given), intent = intents.get(tx.db, changeset.intent_id);
-  for (const work of [changeset, intent]) requireStatus(work, ["ACCEPTED"], "record the commit of");
+  for (const work of changeset.noticed ? [] : [changeset, intent]) {
+    requireStatus(work, ["ACCEPTED"], "record the commit of");
+  }
   tx.workspace.actor = intent.agent_id;
   return changeset;
 }

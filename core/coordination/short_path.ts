@@ -15,10 +15,12 @@ import { type ChangeSet, changesets, latestChangeset } from "./changesets.ts";
 import { requiredChecks } from "./check_registry.ts";
 import { claimWork } from "./claim_work.ts";
 import type { Claim } from "./claims.ts";
+import { findByScope, liveIntents } from "./intent_index.ts";
 import { intents, ownerOf, transition } from "./intents.ts";
 import { noticeMerges } from "./landing/notice_merges.ts";
 import { captureWork, type ChangeSetInput, publishChangeset } from "./publish_changeset.ts";
 import { type IntentInput, publishIntent, type PublishOutcome } from "./publish_intent.ts";
+import { readDeclarations } from "./read_scopes.ts";
 import { type CheckRun, validateChangeset } from "./validate_changeset.ts";
 import { judge } from "./verification.ts";
 import { transact, type Transaction, type Workspace } from "./workspace.ts";
@@ -46,7 +48,7 @@ export async function beginWork(
     throw new FmgError("INVALID_INPUT", "Cannot begin: give agent_id (--agent), or a name (--name) to register under.");
   }
   const placement = agent_id === undefined && await placementOf(workspace, input.worktree ?? own?.worktree ?? ".");
-  if (input.scopes?.length && !input.target) await noticeMerges(workspace);
+  if (!input.target && transact(workspace, (tx) => meetsAcceptedWork(tx, input))) await noticeMerges(workspace);
   return transact(workspace, (tx) => {
     const identity = { name: name!, model };
     const agent = placement
@@ -58,6 +60,12 @@ export async function beginWork(
     const intent = transition(tx, intents.get(tx.db, id), "IN_PROGRESS");
     return { agent, ...outcome, intent, conflicts: [...outcome.conflicts, ...warnings].sort(strongestFirst), claims };
   });
+}
+
+/** Such work may have been merged meanwhile. Only Git can tell, which is too slow to ask each time. */
+function meetsAcceptedWork(tx: Transaction, { scopes = [], summary }: BeginInput): boolean {
+  const near = findByScope(tx.db, readDeclarations(tx, scopes, summary), "live");
+  return liveIntents(tx.db, near).some(({ status }) => status === "ACCEPTED");
 }
 
 /** How finishing went. A failed check is a result; any other gate's refusal is an error. */

@@ -35,10 +35,13 @@ export const land = defineOperation({
     const feature = first && transact(workspace, (tx) => findFeature(tx, first));
     if (!feature) {
       const report = await (await import("../coordination/landing/land.ts")).land(workspace, input);
-      const warnings = (first ? [] : transact(workspace, openFeatures)).filter(({ verification }) =>
+      const finished = (first ? [] : transact(workspace, openFeatures)).filter(({ verification }) =>
         verification?.passed
-      )
-        .map(({ name }) => `A feature lands only when it is named: fmg land ${name}`);
+      );
+      const warnings = [
+        ...report.warnings ?? [],
+        ...finished.map(({ name }) => `A feature lands only when it is named: fmg land ${name}`),
+      ];
       return { ...report, ...warnings.length > 0 && { warnings } };
     }
     if (rest.length > 0) {

@@ -38,6 +38,13 @@ export function pythonEnvironment(root: string, program = "python3", work: Work[
   return variables;
 }
 
+/** The same for a worker's shell, which is lent no other checkout's environment: `pip install -e .` would repoint that. */
+export function shellEnvironment(root: string): Record<string, string> {
+  const variables = pythonEnvironment(root), { PYTHONPATH } = variables;
+  if (variables.PATH?.startsWith(`${DISK.realPath(root)}/`)) return variables;
+  return PYTHONPATH ? { PYTHONPATH } : {};
+}
+
 /** A program such as `.venv/bin/pytest`, where the worktree at `root` lacks that environment, is the main checkout's. */
 export function borrowProgram(root: string, program: string): string {
   const repository = DISK.repositoryAt(root);

@@ -58,6 +58,10 @@ scenario("work that a pull request has merged is in nobody's way, though nobody 
   squash(ana);
   const ben = new Worker(repo, "ben", ["symbol:pay=extend", "symbol:ship=replace"]);
   assert.deepEqual([ben.begun.conflicts, ana.status], [[], "COMMITTED"]);
+  const [{ latest_changeset_id }] = repo.fmg("work query --agent ana"),
+    record = `changeset commit ${latest_changeset_id} --git-ref main`;
+  assert.equal(repo.fmg(record).status, "COMMITTED", "whoever merged it can still record that, once");
+  repo.refuses("INVALID_TRANSITION", record);
 
   ben.accepted();
   const cy = new Worker(repo, "cy", ["symbol:ship=extend"]);

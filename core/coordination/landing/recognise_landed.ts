@@ -52,9 +52,10 @@ export async function closeMergedOutside(
       if (
         changeset.status === "SUPERSEDED" || !isLive(intents.get(tx.db, changeset.intent_id))
       ) return;
-      const unaccepted = changeset.status !== "ACCEPTED" &&
-        { acceptance_reason: "It was merged without being accepted." };
-      closed.push(markLanded(tx, { ...changeset, ...unaccepted }, target.commit, integration));
+      const mark = changeset.status === "ACCEPTED"
+        ? { noticed: true as const }
+        : { acceptance_reason: "It was merged without being accepted." };
+      closed.push(markLanded(tx, { ...changeset, ...mark }, target.commit, integration));
     });
   }
   return closed;

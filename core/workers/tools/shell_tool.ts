@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { integer, text } from "../../fields.ts";
 import { findProgram } from "../../platform/find_program.ts";
 import { runCommand } from "../../platform/run_command.ts";
-import { pythonEnvironment } from "../../stack/python_environment.ts";
+import { shellEnvironment } from "../../stack/python_environment.ts";
 import { withheldVariables, without } from "../secret_variables.ts";
 import { WORKER_VARIABLE } from "../worker.ts";
 import { modelTool } from "./model_tool.ts";
@@ -18,7 +18,7 @@ export const SHELL_TOOL = modelTool({
   async run({ command, timeout_seconds = 120 }, { root, guard, signal }) {
     const argv = [findProgram("bash", root) ?? "/bin/sh", "-c", "--", command];
     const env = {
-      ...pythonEnvironment(root),
+      ...shellEnvironment(root),
       ...without(withheldVariables(guard.workspace.config)),
       [WORKER_VARIABLE]: "1",
       NO_COLOR: "1",

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { join } from "node:path";
+import { shellEnvironment } from "../../../core/stack/python_environment.ts";
 import { scenario } from "../../harness.ts";
 import { Worker } from "../../work.ts";
 
@@ -68,4 +69,12 @@ scenario("work that added a package lands with the environment that has it", (sa
   ana.write({ ".venv/six": "" }).accepted({ "requirements.txt": "six\n" });
   ben.accepted();
   assert.equal(repo.fmg("land").landed.length, 2);
+});
+
+scenario("a worker's shell is lent no environment that it could install into", (sandbox) => {
+  const repo = sandbox.repo({ "src/shop/__init__.py": "" }), ana = repo.worktree("ana");
+  const mains = makeEnvironment(repo, ".venv", { "shop.pth": `${repo.path}/src\n` });
+  assert.ok(!JSON.stringify(shellEnvironment(ana.path)).includes(mains));
+  const own = makeEnvironment(ana, ".venv");
+  assert.equal(shellEnvironment(ana.path).PATH.split(":")[0], `${own}/bin`);
 });
