@@ -16,8 +16,8 @@ export type Effect =
   | { kind: "touch"; path: string; recursive?: boolean }
   /** A program, by its bare name, and its arguments; or just assignments. `wraps`: it ran another command. */
   | { kind: "run"; argv: string[]; wraps: boolean }
-  /** Changes the checkout or its history in a way that names no file. */
-  | { kind: "change"; command: string }
+  /** Changes the checkout in `folder`, or its history, in a way that names no file. */
+  | { kind: "change"; command: string; folder: string }
   /** Deletes a ref, or sets it whatever it held. The name is in full, and may be a pattern. */
   | { kind: "force-ref"; ref: string; action: "force-push" | "delete" | "move" }
   /** Something that is denied wherever it happens. */

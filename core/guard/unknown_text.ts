@@ -10,7 +10,7 @@ export const UNSET = "\uE001";
 /** Text from the network. */
 export const DOWNLOAD = "\uE002";
 
-/** Git's list of every changed file, or of every untracked one. */
+/** Git's list or patch of every changed file, or its list of every untracked one or of every stash. */
 export const ALL_CHANGES = "\uE003";
 
 /** Any of the four. */

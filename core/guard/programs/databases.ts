@@ -5,14 +5,17 @@ import type { Programs } from "./program.ts";
 
 const COMMENT_OR_STRING = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
 const DROPS_DATABASE = /^drop (database|schema|keyspace|owned)\b/i;
-const EMPTIES_TABLE = /^(?:drop table|truncate(?: table)?|delete from(?!.* where ))(?: if exists)? (\S+)/i;
+/** Unknown text after the table of a DELETE may be its WHERE. */
+const EMPTIES_TABLE =
+  /^(?:drop table|truncate(?: table)?|delete from(?!.* where\b(?! (?:1 ?= ?1|true|1)$)| \S+ .*\uE000))(?: if exists)? (\S+)/i;
+const CREATES_TABLE = /^create (?:temp(?:orary)? )?table (?!if )([^\s(]+) ?\(/i;
 const THROWAWAY_NAME = /(^|[\W_])(te?mp|scratch|test|memory|old|bak)(\d|[\W_]|$)/i;
 
 const SQL_FLAGS = "-Q -h -U -u -d -D --dbname --database --command --execute --file --query --eval";
 
 /** Database clients. A statement counts only where a client would run it. */
 export const DATABASE_CLIENTS: Programs = {
-  "psql pgcli mysql mariadb mycli sqlcmd clickhouse-client clickhouse cockroach cqlsh usql snowsql": (call) => {
+  "psql pgcli mysql mariadb mycli sqlcmd clickhouse-client clickhouse cockroach cqlsh usql snowsql sqlplus": (call) => {
     // "-pSECRET" is no cluster of flags.
     const given = new Arguments(call.args.filter((arg) => !/^-p./.test(arg)), valuedFlagsOf(call.name));
     const scripts = given.values("-f --file").map((file) => call.shell.read(file));
@@ -38,14 +41,27 @@ export const DATABASE_CLIENTS: Programs = {
     if (call) dropsData(shell, call);
   },
   "redis-cli valkey-cli keydb-cli": ({ args, input, shell }) => {
-    const [command = ""] = new Arguments(args, "-h -p -a -n -u -s --user --pass").operands;
-    const flush = /^flush(all|db)\b/im.exec(`${command}\n${input}`)?.[0];
+    const given = new Arguments(args, "-h -p -a -n -u -s -r -i --user --pass --pattern");
+    const [command = "", key = given.value("--pattern")] = given.operands;
+    // A list of every key is "*", so that deleting what it lists is seen.
+    if ((/^keys$/i.test(command) || given.has("--scan")) && (key ?? "*") === "*") return "*\n";
+    if (/^(del|unlink)$/i.test(command) && key === "*") dropsData(shell, `${command} *`);
+    const flush = /^flush(all|db)(?!\S)/im.exec(`${command}\n${input}`)?.[0];
     if (flush) dropsData(shell, flush);
   },
   "wrangler": ({ args, shell }) => noteSql(shell, new Arguments(args, "--command").value("--command") ?? ""),
   "prisma": ({ args, input, shell }) => args.includes("--stdin") ? noteSql(shell, input) : undefined,
   "heroku": ({ args: [verb, ...args], input, shell }) =>
     verb === "pg:psql" ? shell.run(["psql", ...args], input) : undefined,
+  "bq turso wp drush": ({ args, input, shell }) => {
+    const { operands } = new Arguments(args),
+      start = operands.findIndex((word) => /^(query|shell|sql[:-]?q(uery)?)$/.test(word));
+    if (start >= 0) noteSql(shell, [...operands.slice(start + 1), input].join(";"));
+  },
+  "cypher-shell": ({ args, input, shell }) => {
+    const statement = /\bmatch ?\((\w+)\) detach delete \1\b/i.exec([...args, input].join(" "))?.[0];
+    if (statement) dropsData(shell, statement);
+  },
   "dropdb pg_dropcluster": ({ name, shell }) => dropsData(shell, name),
 };
 
@@ -55,14 +71,33 @@ function valuedFlagsOf(client: string): string {
   return /^(my|maria)/.test(client) ? `${SQL_FLAGS} -e` : `${SQL_FLAGS} -c -e -f -q`;
 }
 
-/** Denies the statements that drop a database, or empty a table when neither it nor `database` is named as throwaway. */
+/** Denies the statements that drop a database or empty a table. */
 export function noteSql(shell: Shell, sql: string, database = ""): void {
-  for (const statement of statementsOf(sql)) {
-    const table = EMPTIES_TABLE.exec(statement)?.[1];
-    if (DROPS_DATABASE.test(statement) || table && !THROWAWAY_NAME.test(`${table} ${database}`)) {
-      dropsData(shell, statement);
+  const statements = statementsOf(sql), made = new Set<string>();
+  const isTrial = /^(begin|start transaction)$/i.test(statements[0]!) &&
+    /^rollback$/i.test(statements.findLast(Boolean)!) &&
+    !statements.some((statement) => /^(commit|end)\b/i.test(statement));
+  for (const statement of statements) {
+    const table = EMPTIES_TABLE.exec(statement)?.[1], created = CREATES_TABLE.exec(statement)?.[1];
+    // A table that the script itself has made holds nothing from before.
+    if (created) made.add(created);
+    if (DROPS_DATABASE.test(statement)) dropsData(shell, statement);
+    // Some databases cannot roll back anything but a DELETE.
+    else if (table && !made.has(table) && !(isTrial && /^delete/i.test(statement))) {
+      emptiesTable(shell, statement, database, table);
     }
   }
+}
+
+/** Denies `what`, which empties a table, unless that or its database is named as throwaway. */
+export function emptiesTable(shell: Shell, what: string, database: string, table = what): void {
+  if (!THROWAWAY_NAME.test(`${table} ${database}`)) dropsData(shell, what);
+}
+
+/** Whether a framework is told to use the tests' database. */
+export function isForTests(shell: Shell): boolean {
+  return ["RAILS_ENV", "MIX_ENV", "APP_ENV", "NODE_ENV"].some((name) => /^test(ing)?$/.test(shell.get(name)[0]!)) ||
+    /[/_:]test(\.\w+)?(\?|$)/.test(shell.get("DATABASE_URL")[0]!);
 }
 
 /** Records a write to an SQLite file if `sql` changes it. */

@@ -18,6 +18,7 @@ export const ELSEWHERE: Programs = {
     return command ? remote.runScript(command, input) : remote.runScript(input);
   },
   "docker podman nerdctl docker-compose kubectl oc": ({ args, input, shell }) => {
+    if (args[0] === "cp" && !args[1]?.includes(":")) shell.read(args[1] ?? "", true);
     const start = args.findIndex((arg) => arg === "exec" || arg === "run");
     if (start < 0) return;
     const given = new Arguments(args.slice(start + 1), CONTAINER_FLAGS, { flagsFirst: true });

@@ -58,6 +58,10 @@ export const FILE_TOOLS: Programs = {
   "mkfs mke2fs mkswap wipefs blkdiscard": ({ args, shell }) => {
     for (const device of args.filter((arg) => arg.startsWith("/dev/"))) shell.write(device);
   },
+  "parted sgdisk sfdisk": ({ args, shell }) => {
+    if (!args.some((arg) => /^(mklabel|mktable|rm|-Z|-o|--zap(-all)?|--clear|--delete)$/.test(arg))) return;
+    for (const device of args.filter((arg) => arg.startsWith("/dev/"))) shell.write(device);
+  },
   "diskutil": ({ args: [verb = ""], shell }) => {
     if (!/^(erase|zero|secureErase|reformat)/i.test(verb)) return;
     shell.hazard("system-damage", `${quoted(`diskutil ${verb}`)} erases a disk.`, "Ask the operator to do it.");
@@ -69,13 +73,32 @@ export const FILE_TOOLS: Programs = {
     for (const file of files) shell.read(file, true);
     shell.write(archive);
   },
-  "patch": ({ args, shell }) => {
-    if (!args.includes("--dry-run")) shell.emit({ kind: "change", command: "patch" });
+  "unzip": ({ args, shell }) => {
+    const given = new Arguments(args, "-d -P");
+    if (!given.has("-l -p -t -v -Z -c")) shell.emit({ kind: "touch", path: shell.path(given.value("-d") ?? ".") });
+  },
+  "patch": ({ args, input, shell }) => {
+    if (!args.includes("--dry-run")) {
+      shell.run(["git", "apply", ...args.filter((arg) => /^(-R|--reverse)$/.test(arg))], input);
+    }
+  },
+  "vercel": ({ args, shell }) => {
+    const [group, verb, file = ".env.local"] = new Arguments(args, "--environment --git-branch").operands;
+    if (group === "env" && verb === "pull") overwrite(shell, [file]);
+  },
+  "ssh-keygen": ({ args, shell }) => {
+    const given = new Arguments(args, "-f -t -b -C -N -m");
+    if (given.has("-t -b -N")) overwrite(shell, given.values("-f"));
   },
   "apply_patch applypatch": ({ args, input, shell }) => {
     for (const write of parseApplyPatch(args[0] ?? input)) shell.emit(effectOfWrite(write, shell.path(write.path)));
   },
 };
+
+/** Writes those of the files that exist. Setting up a new secret is ordinary work, and replacing one is not. */
+function overwrite(shell: Shell, files: string[]): void {
+  for (const file of files) if (shell.trace.surroundings.disk.kind(shell.fullPath(file))) shell.write(file);
+}
 
 /** Where a file ends up that is copied to `target`, which may be a folder. */
 function destination(shell: Shell, source: string, target: string, intoFolder: boolean): string {
@@ -113,7 +136,12 @@ function rsync({ args, shell }: Call): void {
     if (!REMOTE.test(source)) shell.read(source, true);
     if (REMOTE.test(target)) continue;
     const path = source.endsWith("/") ? target : `${target}/${basename(source)}`;
-    if (args.some((arg) => arg.startsWith("--del"))) shell.delete(`${path}/${UNKNOWN}`, true);
+    if (args.some((arg) => arg.startsWith("--del"))) {
+      shell.delete(`${path}/${UNKNOWN}`, true);
+      const mayKeepGit = given.has("-f -C --filter --exclude-from --files-from") ||
+        given.values("--exclude").some((pattern) => /\.git|^\.?\*\/?$/.test(pattern));
+      if (!mayKeepGit) shell.delete(`${path}/.git`, true);
+    }
     shell.write(path);
   }
 }

@@ -8,7 +8,7 @@ import { type Call, lines, type Programs } from "./program.ts";
 /** The subcommands that change the checkout, the index or history. */
 const CHANGES =
   /^(add|am|apply|checkout|cherry-pick|clean|commit|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch) /;
-const CHANGES_BY_VERB = /^(update-ref |stash (?!list|show)|worktree (add|remove|move|prune))/;
+const CHANGES_BY_VERB = /^(update-ref |tag ([^-]|-[adfsm]$)|stash (?!list|show)|worktree (add|remove|move|prune))/;
 
 const LOG_FLAGS = "-S -G -n -L -e --grep --author --since --until --format --pretty";
 
@@ -27,7 +27,7 @@ const OTHER_COMMANDS: Programs = {
   "diff": (call) => {
     const given = new Arguments(call.args, LOG_FLAGS);
     const isOfAll = given.operands.every((operand) => operand === "HEAD") && !given.has("--diff-filter -S -G");
-    return given.has("--name-only") && isOfAll ? lines([ALL_CHANGES]) : showFiles(call);
+    return isOfAll ? lines([ALL_CHANGES]) : showFiles(call);
   },
   "ls-files": ({ args }) => {
     const given = new Arguments(args), isOfAll = given.operands.every((operand) => operand === ".");
@@ -76,9 +76,11 @@ export const GIT: Programs = {
     if (name === "clean" && settings.some((setting) => /^clean\.requireforce=/i.test(setting))) args.unshift("-f");
 
     const output = COMMANDS.get(name)?.({ ...call, name, args, shell });
-    const line = `${name} ${args[0] ?? ""}`, isTrial = args.some((arg) => /^--(dry-run|check)$/.test(arg));
+    const line = `${name} ${args[0] ?? ""}`,
+      isTrial = args.some((arg) => /^--(dry-run|check)$/.test(arg)) ||
+        name === "apply" && args.some((arg) => /^--(stat|numstat|summary)$/.test(arg));
     if ((CHANGES.test(line) || CHANGES_BY_VERB.test(line)) && !isTrial) {
-      shell.emit({ kind: "change", command: `git ${name}` });
+      shell.change(`git ${name}`);
     }
     return output;
   },

@@ -20,9 +20,9 @@ export const REF_COMMANDS: Programs = {
     for (const name of given.has("-d -D --delete") ? given.operands : []) {
       shell.emit({ kind: "force-ref", ref: `refs/heads/${name}`, action: "delete" });
     }
-    const [newName, oldName = currentBranch(shell)] = given.operands.toReversed();
-    if (given.has("-m -M --move") && oldName === currentBranch(shell)) switchBranch(shell, newName!);
-    shell.emit({ kind: "change", command: "git branch" });
+    const [newName, oldName] = given.operands.toReversed();
+    if (given.has("-m -M --move") && (!oldName || oldName === currentBranch(shell))) switchBranch(shell, newName!);
+    shell.change("git branch");
   },
   "update-ref": ({ args, input, shell }) => {
     const given = new Arguments(args, "-m");
@@ -49,10 +49,14 @@ export function repositoryOf(shell: Shell): Repository | undefined {
 
 /** The branch that is checked out by the time a command runs; unknown text if there is none. */
 export function currentBranch(shell: Shell): string {
-  const gitDir = repositoryOf(shell)?.gitDir, { branches, surroundings } = shell.trace;
-  if (!gitDir) return UNKNOWN;
-  return branches.get(gitDir) ?? /^ref: refs\/heads\/(.+)/.exec(surroundings.disk.read(`${gitDir}/HEAD`) ?? "")?.[1] ??
-    UNKNOWN;
+  const repository = repositoryOf(shell), { branches, reftables, surroundings } = shell.trace;
+  if (!repository) return UNKNOWN;
+  const { gitDir } = repository;
+  const branch = branches.get(gitDir) ??
+    /^ref: refs\/heads\/(.+)/.exec(surroundings.disk.read(`${gitDir}/HEAD`) ?? "")?.[1];
+  // That is all that the file says where refs are kept in a reftable.
+  if (branch === ".invalid") reftables.set(gitDir, repository);
+  return branch ?? UNKNOWN;
 }
 
 /** Notes that later commands find this branch checked out. */
@@ -69,10 +73,10 @@ function push({ args, shell }: Call): void {
   const refspecs = given.has("--all --branches --mirror") ? ["refs/heads/*"] : named.length > 0 ? named : implied;
   for (const refspec of refspecs) {
     const [source, destination] = refspec.replace(/^\+/, "").split(":"), name = destination || source || "*";
+    const deletes = given.has("-d --delete") || !source && !!destination || given.has("--prune") && name.includes("*");
+    if (!deletes && !forces && !refspec.startsWith("+")) continue;
     const branch = name === "HEAD" || name === "@" ? currentBranch(shell) : name;
     const ref = branch.startsWith("refs/") ? branch : `refs/heads/${branch.replace(/^heads\//, "")}`;
-    const deletes = given.has("-d --delete") || !source && !!destination || given.has("--prune") && ref.includes("*");
-    if (deletes) shell.emit({ kind: "force-ref", ref, action: "delete" });
-    else if (forces || refspec.startsWith("+")) shell.emit({ kind: "force-ref", ref, action: "force-push" });
+    shell.emit({ kind: "force-ref", ref, action: deletes ? "delete" : "force-push" });
   }
 }

@@ -1,5 +1,6 @@
 import { DOWNLOAD, UNKNOWN } from "../unknown_text.ts";
 import { BUILTINS } from "./builtins.ts";
+import { noteCheckoutChange } from "./checkout_changes.ts";
 import { noteDatabaseTask } from "./database_tasks.ts";
 import { DATABASE_CLIENTS } from "./databases.ts";
 import { ELSEWHERE } from "./elsewhere.ts";
@@ -40,7 +41,9 @@ export function runProgram(call: Call): string {
   if (path.startsWith(DOWNLOAD)) runsDownload(shell);
   // "python3.12", "mkfs.ext4" and "rimraf@5" are their plain names.
   const program = PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/(?<=[a-z])(\d[\d.]{0,8}|@.*)$|(?<=^mkfs)\..*/, ""));
-  noteDatabaseTask({ ...call, name: name.replace(/@.*/, "") });
+  const unversioned = { ...call, name: name.replace(/@.*/, "") };
+  noteDatabaseTask(unversioned);
+  noteCheckoutChange(unversioned);
   if (args[0] === "--help" || args[0] === "--version") return `${UNKNOWN}\n`;
-  return (program ?? runAsScript)(call) ?? toolFolder(call) ?? unknownOutput(input);
+  return runAsScript(call) ?? program?.(call) ?? toolFolder(call) ?? unknownOutput(input);
 }

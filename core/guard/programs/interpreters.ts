@@ -1,5 +1,6 @@
 import { DOWNLOAD } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
+import { noteSql } from "./databases.ts";
 import { noteInlineCode } from "./inline_code.ts";
 import { runPackageManager } from "./package_tools.ts";
 import {
@@ -16,13 +17,14 @@ import { editInPlace } from "./text_tools.ts";
 /** Scripts that are programs which the guard knows. */
 const KNOWN_SCRIPT = /(^|\/)(manage\.py|artisan|console|ace|rails|fmg|forge)(\.js)?$/;
 
-/** Describes an interpreter by the flags that take code, and its other flags that take a value. */
-function interpreter(codeFlags: string, valued: string): Program {
+/** Describes an interpreter by the flags that take code, that take another value, and that only check syntax. */
+function interpreter(codeFlags: string, valued: string, checkFlags = ""): Program {
   return (call) => {
     // Perl's and Ruby's -i may carry a suffix, which is no cluster of flags.
     const args = call.args.map((arg) => arg.replace(/^(-[a-z0-9]*i)[.~].*/, "$1"));
     const given = new Arguments(args, `${codeFlags} ${valued}`, { flagsFirst: true }), { shell, input } = call;
     const code = given.values(codeFlags).join("\n"), module = given.value("-m");
+    if (given.has(checkFlags)) return;
     if (module === "json.tool") return unknownOutput(readAll(call, given.operands.slice(0, 1)));
     if (module) return shell.run([module, ...args.slice(args.indexOf(module) + 1)], input);
     if (code) {
@@ -42,11 +44,16 @@ function interpreter(codeFlags: string, valued: string): Program {
 function frameworkConsole(verbs: RegExp): Program {
   return (call) => {
     const given = new Arguments(call.args, "-c -e --command --execute"), [verb = "", ...rest] = given.operands;
+    if (/^db(shell|console)?$/.test(verb)) noteSql(call.shell, call.input);
     if (verbs.test(verb)) runCode(call, given.value("-c --command --execute") ?? rest[0] ?? call.input);
   };
 }
 
-const node = interpreter("-e -p -pe --eval --print", "-r --require --import --loader --env-file --input-type");
+const node = interpreter(
+  "-e -p -pe --eval --print",
+  "-r --require --import --loader --env-file --input-type",
+  "-c --check",
+);
 
 /** Interpreters of other languages, whose inline code is read for what it evidently does. */
 export const INTERPRETERS: Programs = {
@@ -63,8 +70,9 @@ export const INTERPRETERS: Programs = {
     if (verb === "run" && isStandardInput(code)) runCode(call, call.input);
   },
   "perl": interpreter("-e -E", "-I -M"),
-  "ruby": interpreter("-e", "-I -r"),
-  "php": interpreter("-r", "-d -c"),
+  "ruby": interpreter("-e", "-I -r", "-c"),
+  "php": interpreter("-r", "-d -c", "-l"),
+  "rscript lua julia": interpreter("-e", ""),
   "rails": frameworkConsole(/^(runner|r|console|c)$/),
   "manage.py django-admin django": frameworkConsole(/^shell(_plus)?$/),
   "artisan": frameworkConsole(/^tinker$/),
@@ -72,7 +80,7 @@ export const INTERPRETERS: Programs = {
 
 function runCode({ shell, input }: Call, code: string): void {
   if (code.startsWith(DOWNLOAD)) runsDownload(shell);
-  else noteInlineCode(shell.fork(), shell.trace.budget.charge(code), input);
+  else noteInlineCode(shell.fork(), code, input);
 }
 
 function filterFiles(call: Call, given: Arguments, code: string): void {

@@ -1,17 +1,25 @@
 import { basename } from "node:path";
-import { DOWNLOAD } from "../unknown_text.ts";
+import { ANY_UNKNOWN, DOWNLOAD } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
+import { emptiesTable } from "./databases.ts";
 import { type Call, lines, type Programs } from "./program.ts";
 
 const CURL_DATA = "-d -F -H --data --data-binary --data-urlencode --data-ascii --json --form --header";
 
+/** A whole index of Elasticsearch or OpenSearch, or a collection of Qdrant, at the usual port. */
+const SEARCH_INDEX = /:(9200|6333\/collections)\/(_all|[^_/?][^/?]*)\/?(\?|$)/;
+
 /** Programs that download, and that send files away. */
 export const NETWORK_TOOLS: Programs = {
   "curl": (call) => {
-    const valued = `${CURL_DATA} -o -T -X -u -A -e -b -c -m -w -x -K --output --upload-file --proto --retry`;
+    const valued = `${CURL_DATA} -o -T -X -u -A -e -b -c -m -w -x -K --request --output --upload-file --proto --retry`;
     const given = new Arguments(call.args, valued);
     const sent = given.values(CURL_DATA).flatMap((value) => /^(?:[\w-]*=?@|[\w-]+=<)([^;]+)/.exec(value)?.[1] ?? []);
     for (const file of [...sent, ...given.values("-T --upload-file")]) call.shell.read(file);
+    const index = given.operands.find((url) => SEARCH_INDEX.test(url));
+    if (index && given.value("-X --request")?.toUpperCase() === "DELETE") {
+      emptiesTable(call.shell, `DELETE ${index}`, "");
+    }
     return save(call, [...given.values("-o --output"), ...given.has("-O") ? namesOf(given.operands) : []]);
   },
   "wget": (call) => {
@@ -22,19 +30,36 @@ export const NETWORK_TOOLS: Programs = {
     return save(call, named ? [named] : namesOf(given.operands).map((name) => `${folder}/${name}`));
   },
   "http https xh fetch aria2c lynx nc ncat iwr irm": () => lines([DOWNLOAD]),
-  "gh": ({ args, shell }) => {
-    const valued = "-X -f -F -H -R -b -t -d --method --repo --body --title --body-file";
+  "aws gsutil gcloud rclone": ({ args, shell }) => {
+    const { operands } = new Arguments(args, "--exclude --include --profile --region -x");
+    const start = operands.findIndex((word) => /^(cp|mv|copy|copyto)$/.test(word));
+    for (const file of start < 0 ? [] : operands.slice(start + 1, -1)) if (!file.includes(":")) shell.read(file, true);
+  },
+  "gh glab": ({ args, shell }) => {
+    const valued =
+      "-X -f -F -H -R -b -t -d -n --notes --field --raw-field --branch --method --repo --body --title --body-file";
     const given = new Arguments(args, valued), [group, verb = "", ...rest] = given.operands;
-    if (group === "gist" && verb === "create") { for (const file of rest) shell.read(file); }
-    if (group === "repo" && verb === "delete") {
-      shell.hazard("delete-repository", "This deletes a repository on GitHub.", "Ask the operator to do it.");
+    if (/^(gist create|release (create|upload))$/.test(`${group} ${verb}`)) {
+      for (const file of rest) {
+        shell.read(file);
+      }
+    }
+    if (/^[pm]r$/.test(group ?? "") && /^(checkout|merge)$/.test(verb)) shell.change(`gh pr ${verb}`);
+    const deletes = given.value("-X --method")?.toUpperCase() === "DELETE";
+    if (
+      group === "repo" && verb === "delete" ||
+      deletes && /^\/?repos\/[^/]+\/[^/]+$/.test(verb) && !ANY_UNKNOWN.test(verb)
+    ) {
+      shell.hazard("delete-repository", "This deletes a hosted repository.", "Ask the operator to do it.");
+    }
+    if (group === "repo" && verb === "sync" && given.has("--force")) {
+      // With no branch named it is the default one, whatever that is called.
+      shell.emit({ kind: "force-ref", ref: `refs/heads/${given.value("-b --branch") ?? "*"}`, action: "force-push" });
     }
     if (group !== "api") return;
     const ref = /\/git\/(refs\/.+)/.exec(verb)?.[1];
-    if (ref && given.value("-X --method")?.toUpperCase() === "DELETE") {
-      shell.emit({ kind: "force-ref", ref, action: "delete" });
-    }
-    if (ref && given.values("-f -F").includes("force=true")) {
+    if (ref && deletes) shell.emit({ kind: "force-ref", ref, action: "delete" });
+    if (ref && given.values("-f -F --field --raw-field").includes("force=true")) {
       shell.emit({ kind: "force-ref", ref, action: "force-push" });
     }
     return lines([DOWNLOAD]);

@@ -18,7 +18,7 @@ const EDITS_MANIFEST = /^(add|remove|rm|uninstall|update|upgrade|up|link|fmt|fix
 const RUN_DIRECTLY =
   /^(rimraf|del-cli|shx|fmg|foremerge|forge|prisma|sequelize|typeorm|dotenv|cross-env|prettier|eslint)$/;
 
-/** Package managers, as far as they run other programs or change the checkout, and formatters. */
+/** Package managers, as far as they run other programs or change the checkout. */
 export const PACKAGE_TOOLS: Programs = {
   "npx pnpx bunx uvx": runTool,
   "npm pnpm yarn": runPackageManager,
@@ -27,16 +27,6 @@ export const PACKAGE_TOOLS: Programs = {
   "mise doppler op infisical aws-vault": ({ args, input, shell }) =>
     args.includes("--") ? shell.fork().run(args.slice(args.indexOf("--") + 1), input) : undefined,
   "direnv": (call) => call.args[0] === "exec" ? wrapper({ skip: 2 })(call) : undefined,
-  "cargo": ({ args, shell }) => {
-    if (EDITS_MANIFEST.test(args[0] ?? "") && !args.includes("--check")) {
-      shell.emit({ kind: "change", command: `cargo ${args[0]}` });
-    }
-  },
-  "prettier eslint biome ruff gofmt goimports rubocop stylelint clang-format": ({ name, args, shell }) => {
-    if (args.some((arg) => /^(--write|--fix|-w|-i|--autocorrect)$/.test(arg))) {
-      shell.emit({ kind: "change", command: name });
-    }
-  },
 };
 
 /** Follows `npm exec`, `uv run` and their like. The scripts of a package.json are not read. */
@@ -49,5 +39,5 @@ export function runPackageManager(call: Call): string | void {
   if (call.name === "yarn" && verb === "workspace") return shell.fork(`./${UNKNOWN}`).run(["yarn", ...args.slice(1)]);
   if (forNode && RUN_DIRECTLY.test(verb)) return shell.run(given.operands, call.input);
   const addsPackage = /^(install|i)$/.test(verb) && new Arguments(args, OWN_FLAGS).operands.length > 0;
-  if (addsPackage || EDITS_MANIFEST.test(verb)) shell.emit({ kind: "change", command: `${call.name} ${verb}` });
+  if (addsPackage || EDITS_MANIFEST.test(verb)) shell.change(`${call.name} ${verb}`);
 }

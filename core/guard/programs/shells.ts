@@ -2,6 +2,8 @@ import { DOWNLOAD, UNKNOWN } from "../unknown_text.ts";
 import { Arguments } from "./arguments.ts";
 import { type Call, isStandardInput, type Programs, runsDownload } from "./program.ts";
 
+const SCRIPT_NAME = /\.(ba)?sh$|\/(install(er)?|setup|bootstrap)$/;
+
 /** Programs that run shell scripts. A script file is followed only if the same command line wrote it. */
 export const SHELLS: Programs = {
   "sh bash zsh dash ksh ash mksh fish csh tcsh": (call) => {
@@ -36,7 +38,7 @@ export const SHELLS: Programs = {
 /** Follows a file that is run by its path, if this command line wrote a shell script there. */
 export function runAsScript({ path, args, input, shell }: Call): string | void {
   const script = path.includes("/") ? shell.textOf(path) : undefined;
-  if (script === undefined || !/^#!.*\b(ba|z|da)?sh\b/.test(script) && !/\.(ba)?sh$/.test(path)) return;
+  if (script === undefined || !/^#!.*\b(ba|z|da)?sh\b/.test(script) && !SCRIPT_NAME.test(path)) return;
   const child = shell.fork();
   child.parameters = args;
   return child.runScript(script, input);

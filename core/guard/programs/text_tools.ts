@@ -33,7 +33,8 @@ export const TEXT_TOOLS: Programs = {
     return text;
   },
   "tr": ({ input }) => narrowed(input),
-  "nl rev fold fmt pr od xxd hexdump hd strings base32 diff sdiff colordiff comm join zcat iconv": viewer,
+  "nl rev fold fmt pr od xxd hexdump hd strings base32 diff sdiff colordiff comm join zcat gzip xz bzip2 zstd iconv":
+    viewer,
   "vi vim nvim view nano emacs ed ex code open xdg-open": viewer,
   "base64": (call) => {
     const given = new Arguments(call.args, "-w"), text = readAll(call, given.operands);

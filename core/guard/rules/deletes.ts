@@ -6,7 +6,10 @@ import { ANY_UNKNOWN, quoted, UNSET } from "../unknown_text.ts";
 import { type FileEffect, filesOf, pathOf, type RuleCheck, targetOf, tempFolderOf } from "./rule_check.ts";
 
 /** The parts of a Git folder without which history is lost. */
-const HISTORY = ["objects", "refs/heads", "HEAD", "packed-refs", "worktrees", "logs"];
+const HISTORY = ["objects", "refs/heads", "HEAD", "packed-refs", "reftable", "worktrees", "logs"];
+
+/** Those of them that need every file they hold. */
+const STORES = ["objects", "reftable"];
 
 /** How far a scratch folder is searched for a repository. */
 const SEARCH_DEPTH = 3, SEARCH_WIDTH = 200;
@@ -28,8 +31,9 @@ export const deleteRepository: RuleCheck = (effect, surroundings) => {
   }
   if (!isWithin(target.base, root) && !isWithin(target.base, commonDir)) return;
   const history = [join(root, ".git"), ...HISTORY.map((part) => join(commonDir, part))];
-  const isObject = isWithin(target.base, join(commonDir, "objects")) && !/\.lock$|tmp_/.test(effect.path);
-  if (isObject || history.some((path) => covers(target, path)) && (effect.recursive || target.base !== root)) {
+  const isStored = STORES.some((store) => isWithin(target.base, join(commonDir, store))) &&
+    !/\.lock$|tmp_/.test(effect.path);
+  if (isStored || history.some((path) => covers(target, path)) && (effect.recursive || target.base !== root)) {
     return denial("the repository's history", 'Use a Git command for it, such as "git gc" or "git branch -d".');
   }
   const worktrees = effect.recursive ? disk.list(join(commonDir, "worktrees")) : [];

@@ -29,6 +29,7 @@ const SECRET_PLACES = [
   /\/\.(aws|gnupg|kube|password-store)$|\/\.aws\/(credentials|sso\/.*)$|\/\.(gnupg|password-store)\/(?!.*\.conf$)/,
   /\/\.(kube\/config|docker\/config\.json|config\/gh\/hosts\.yml|codex\/auth\.json|gemini\/oauth_creds\.json)$/,
   /\/\.(cargo|gem|terraform\.d)\/credentials[^/]*$|\/\.config\/gcloud\/.*(credentials|tokens)|\/\.azure\/.*token/,
+  /\/(huggingface\/(stored_)?tokens?|rclone\.conf|(\.?composer|share\/opencode)\/auth\.json|\.vault_pass(\.txt)?)$/,
   /^(\/private)?\/etc\/(g?shadow|ssl\/private\/.*)$|^\/proc\/[^/]+\/environ$|^\/run\/secrets\//,
 ];
 
@@ -47,7 +48,7 @@ const TYPICAL_NAMES = [".env", ".env.local", "id_rsa"];
 export const secretFile: RuleCheck = (effect, surroundings) => {
   if (!("path" in effect) || effect.kind === "touch") return;
   const target = targetOf(effect, surroundings), { disk } = surroundings;
-  if (effect.kind === "delete" && target && tempFolderOf(target.base, surroundings)) return;
+  if (effect.kind !== "read" && target && tempFolderOf(target.base, surroundings)) return;
   // A search through a whole folder passes, so one through most of it does too.
   const matched = effect.kind === "read" && effect.searches && target?.rest.length ? [] : filesOf(effect, surroundings);
   // The name as typed counts too, because a link to a secret may be called ".env".

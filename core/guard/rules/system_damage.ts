@@ -25,7 +25,8 @@ export const systemDamage: RuleCheck = (effect, surroundings) => {
       : undefined;
   }
   if (DISK_DEVICE.test(path) || VITAL_FILE.test(path)) return denial(effect.kind === "write" ? "writes to" : "deletes");
-  const isOwnSetting = dirname(path) === home && /\/\.(\w*(rc|profile|shenv)|gitconfig)$/.test(path);
+  const isOwnSetting = dirname(path) === home && /\/\.(\w*(rc|profile|shenv)|gitconfig)$/.test(path) ||
+    path === `${home}/.config/fish/config.fish`;
   if (effect.kind === "delete") return SYSTEM_FOLDER.test(path) || isOwnSetting ? denial("deletes") : undefined;
   if (isOwnSetting && effect.replaces === undefined) return denial("overwrites");
 };

@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { SyntaxNode } from "unbash";
+import type { Repository } from "../../git/repository.ts";
 import type { GuardRule } from "../denial.ts";
 import type { Effect } from "../effect.ts";
 import { isWithin, pathFrom } from "../paths.ts";
 import type { Surroundings } from "../surroundings.ts";
-import { ALL_CHANGES, UNKNOWN, UNSET } from "../unknown_text.ts";
+import { ALL_CHANGES, ANY_UNKNOWN, UNKNOWN, UNSET } from "../unknown_text.ts";
 import { Budget } from "./budget.ts";
 
 /** How commands are followed. Each call gives what would be printed. Programs reach the interpreter through this. */
@@ -20,8 +21,10 @@ export class Trace {
   readonly budget = new Budget();
   /** The text of files written earlier on the line. */
   readonly files = new Map<string, string>();
-  /** The branch that the line has switched to, by Git folder. */
+  /** The branch that is checked out at this point of the line, by Git folder. */
   readonly branches = new Map<string, string>();
+  /** The repositories whose branch was needed and only Git can tell, by Git folder. */
+  readonly reftables = new Map<string, Repository>();
   readonly functions = new Map<string, SyntaxNode>();
   /** The functions that are being followed. */
   readonly calling = new Set<string>();
@@ -115,10 +118,18 @@ export class Shell {
     this.emit({ kind: "hazard", denial: { rule, reason, alternative } });
   }
 
+  /** Changes the checkout that the shell is in, or its history, in a way that names no file. */
+  change(command: string): void {
+    this.emit({ kind: "change", command, folder: this.fullPath(".") });
+  }
+
   /** Reads a file, and gives its text as far as this command line has written it. */
   read(file: string, searches = false): string {
-    if (file !== "") this.emit({ kind: "read", path: this.path(file), searches });
-    return this.textOf(file) ?? UNKNOWN;
+    const text = this.textOf(file) ?? UNKNOWN;
+    // A new file whose whole text stands in the command reveals nothing.
+    const isShown = !ANY_UNKNOWN.test(text) && !this.trace.surroundings.disk.kind(this.fullPath(file));
+    if (file !== "" && !isShown) this.emit({ kind: "read", path: this.path(file), searches });
+    return text;
   }
 
   /** What this command line has written to a file. */

@@ -1,5 +1,6 @@
 import type { Effect } from "../effect.ts";
 import type { Surroundings } from "../surroundings.ts";
+import { UNKNOWN } from "../unknown_text.ts";
 import { OverBudget } from "./budget.ts";
 import { INTERPRETER } from "./interpreter.ts";
 import { Shell, Trace } from "./shell.ts";
@@ -7,8 +8,19 @@ import { Shell, Trace } from "./shell.ts";
 const LONGEST_COMMAND = 2 << 20;
 
 /** Everything that a command line would evidently do, in order. One that cannot be followed ends in a hazard. */
-export function traceCommand(command: string, surroundings: Surroundings): Effect[] {
-  const trace = new Trace(surroundings, INTERPRETER);
+export async function traceCommand(command: string, surroundings: Surroundings): Promise<Effect[]> {
+  const first = new Trace(surroundings, INTERPRETER), effects = follow(command, first);
+  if (first.reftables.size === 0) return effects;
+  // Git is loaded and started only for the few commands that need it, which are then followed again.
+  const { readHead } = await import("../../git/commits.ts"), second = new Trace(surroundings, INTERPRETER);
+  for (const [gitDir, repository] of first.reftables) {
+    const head = await readHead(repository).catch(() => undefined);
+    second.branches.set(gitDir, head?.branch ?? UNKNOWN);
+  }
+  return follow(command, second);
+}
+
+function follow(command: string, trace: Trace): Effect[] {
   try {
     if (command.length > LONGEST_COMMAND) throw new OverBudget("is over 2 MiB long");
     // A stray carriage return would hide a flag from the guard that a shell on Windows still reads.

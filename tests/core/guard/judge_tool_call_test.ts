@@ -90,6 +90,9 @@ scenario("what a file holds decides where its name leaves doubt", async (sandbox
     "cat app/.npmrc": "secret-file",
     "rm -rf py/.env": "pass",
     "cp .env.example .env": "secret-file",
+    "vercel env pull .env": "secret-file",
+    "ssh-keygen -t ed25519 -f tls/chain.pem": "secret-file",
+    "ssh-keygen -t ed25519 -f tls/new.pem; ssh-keygen -lf tls/chain.pem": "pass",
     "cp -n .env.example .env": "pass",
   });
   assert.deepEqual([await guard.read(".", "*.ts"), await guard.read(".", ".env*")], ["pass", "secret-file"]);
@@ -113,6 +116,7 @@ scenario("no denial quotes a credential or the environment's values", async (san
 
 scenario("read-only roles change nothing but scratch files", async (sandbox) => {
   const repo = sandbox.repo();
+  repo.git("worktree", "add", "-q", join(sandbox.env.TMPDIR, "linked"));
   for (const role of ["reviewer", "Revisor", "crítico", "fmg:architect", "diseñador-api"]) {
     assert.equal(await (await guardIn(repo, { role })).write("src/a.ts", "x"), "read-only-role", role);
   }
@@ -127,6 +131,20 @@ scenario("read-only roles change nothing but scratch files", async (sandbox) => 
     "git stash": "read-only-role",
     "npm install left-pad": "read-only-role",
     "npx prettier --write .": "read-only-role",
+    "gh pr checkout 12": "read-only-role",
+    "git tag v1.2.0": "read-only-role",
+    "unzip -o fix.zip": "read-only-role",
+    "npm run lint -- --fix": "read-only-role",
+    "pip install requests": "read-only-role",
+    "git tag --contains abc; git apply --stat a.patch; unzip -l a.zip; isort -c .; npm run format:check": "pass",
+    "go mod tidy": "read-only-role",
+    "npm audit fix": "read-only-role",
+    "uv run black src": "read-only-role",
+    "terraform fmt -recursive": "read-only-role",
+    "black --check .; ruff format --diff; cargo fmt -- --check; go vet ./...; npm audit; rubocop --format json": "pass",
+    "cd $TMPDIR/clone && git checkout v2 && npm install left-pad": "pass",
+    "cd $TMPDIR/clone && git push": "read-only-role",
+    "cd $TMPDIR/linked && git commit -am x": "read-only-role",
   });
 });
 
@@ -163,6 +181,8 @@ scenario("a command past a limit is denied, and a long one within it is judged",
     `${"( ".repeat(5000)}ls${" )".repeat(5000)}`,
     `${"eval ".repeat(5000)}ls`,
     `a=xx; ${"a=$a$a; ".repeat(60)}`,
+    `python3 -c "a = 'xx'; ${"a = a + a; ".repeat(60)}"`,
+    `python3 -c "a = 'xx'; ${"a += a; ".repeat(60)}"`,
     `echo ${"{a,b}".repeat(40)}`,
     `${"for x in a b c d; do ".repeat(20)}ls${"; done".repeat(20)}`,
     `cat ${"<<a ".repeat(100_000)}`,

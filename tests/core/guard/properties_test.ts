@@ -67,6 +67,16 @@ property(
     assert.equal(await guard.shell(wrapped(mention(command), steps)), "pass"),
 );
 
+const CODE = ["(", ")", "[", "]", "{", "}", ".", " . ", "->", ",", "=", ":", "+", "/", "%", "\n", " ", "'", '"', "`"]
+  .concat("a", "$a", "for a in ", "f'{a}'", "`${a}`", "[]", "'dist'", "Path", "join", "format", "glob", "open", "run");
+
+property(
+  "any inline code is read to its end",
+  [fc.array(fc.constantFrom(...CODE), { maxLength: 30, size: "max" })],
+  async (guard, pieces) => assert.notEqual(await guard.shell(`python3 -c ${quote(pieces.join(""))}`), "unreadable"),
+  { ...RUNS, numRuns: 2000 },
+);
+
 const WORDS = [...new Set([...DENIED, ...ALLOWED].flatMap(({ command }) => command.split(" ")))];
 const PROGRAMS = [...new Set([...DENIED, ...ALLOWED].map(({ command }) => command.split(" ")[0]))];
 const ODD = ["''", "constructor", "__proto__", "'[*'", "'+(*'", "\0", "${", "$((", "\uE000", "\uD800", "--", "-"];
