@@ -15,6 +15,7 @@ export interface Unmet {
 
 interface Member extends Layer {
   owner: CodeSymbol;
+  isOutOfReach?: boolean;
 }
 
 /** The members that a type's own supertypes require and that it does not define. */
@@ -30,7 +31,12 @@ export function unmetSupertypes(evaluator: Evaluator, type: Instance): Unmet[] {
 /** The members that an interface requires and that a value of another type does not have. */
 export function unmetInterface(evaluator: Evaluator, value: Instance, contract: Instance): Unmet[] {
   const layers = [...layersOf(evaluator, value, [])];
-  return unmet(evaluator, requiredMembers(evaluator, contract), membersIn(layers), layers);
+  // A method that takes a pointer is not one of a plain value's.
+  const providers = membersIn(layers).map((member) => ({
+    ...member,
+    isOutOfReach: value.pointer === false && member.depth === 0 && member.symbol.definition.receiverForm === "*",
+  }));
+  return unmet(evaluator, requiredMembers(evaluator, contract), providers, layers);
 }
 
 /** The members that every value of a type has. */
@@ -92,6 +98,7 @@ function maySupply(evaluator: Evaluator, { file, definition }: CodeSymbol, name:
 
 function satisfies(evaluator: Evaluator, provider: Member, requirement: Member): boolean {
   const [given, wanted] = [provider.symbol.definition, requirement.symbol.definition];
+  if (provider.isOutOfReach) return false;
   const { typing, overloads } = requirement.symbol.file.language;
   if (!typing || !given.parameters || !wanted.parameters) {
     return typing !== "nominal" || isCallable(given) === isCallable(wanted);

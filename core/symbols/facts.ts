@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 23;
+export const FACTS_VERSION = 24;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;
@@ -153,7 +153,7 @@ export interface Definition {
   nullable?: boolean;
   /** A field that cannot be assigned to, or a class that cannot be extended. */
   final?: boolean;
-  /** How a method takes its receiver, where an implementation must take it in the same way. */
+  /** How a method takes its receiver: "&mutself" or the like in Rust, and "*" for a pointer in Go. */
   receiverForm?: string;
   /** The errors that a method declares, which its callers must handle if they are of a checked type. */
   throws?: TermId[];
@@ -181,6 +181,8 @@ export type Use =
   | { use: "call" }
   /** The term is a member that is assigned to from outside its type. */
   | { use: "assign" }
+  /** The term is a method that is called on something which may not be changed there. */
+  | { use: "borrow" }
   /** The term is a class of which an object is made, with no subclass. */
   | { use: "construct" }
   /** A literal of the term's type that sets these fields, or this many by position, and leaves none to a spread. */

@@ -130,6 +130,8 @@ export interface Language {
   /** Whether every member declares its type, and no file can pass one on under another name. */
   spellsEverything?: boolean;
   refusesUnusedImports?: boolean;
+  /** When a language with no compiler refuses a class that does not fit its supertypes. */
+  checksClasses?: "on loading" | "on construction";
   /** How a compiler compares types, if one does. With `implicit`, a type satisfies an interface by its methods. */
   typing?: "nominal" | "implicit" | "structural";
 

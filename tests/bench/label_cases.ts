@@ -1,7 +1,7 @@
 // Checks the labels of the merge cases against real compilers: deno run -A tests/bench/label_cases.ts [PATTERN]
 // It needs tsc, node, python3, go, rustc, javac, gcc, g++, dotnet, kotlinc, php and ruby on PATH. In JavaScript and
 // Python, every file is loaded and every function whose name starts with "check" or "_check" is called. In PHP and Ruby,
-// every test script is run.
+// every test script is run. A project with a tests/conftest.py is also run by pytest.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,7 +18,10 @@ sys.path.insert(0, "src")
 for path in sys.argv[1:]:
     module = importlib.import_module(path.removeprefix("src/")[:-3].replace("/", ".").removesuffix(".__init__"))
     for name, value in list(vars(module).items()):
-        if name.startswith("_check"): value()`;
+        if name.startswith("_check"): value()
+if "tests/conftest.py" in sys.argv:
+    import pytest
+    sys.exit(pytest.main(["-q"]) not in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED))`;
 
 const BUILD_KOTLIN = `kotlinc -nowarn -include-runtime -d out.jar "$@" || exit
 java=$(find . -name "*.java"); [ -z "$java" ] || javac -cp out.jar -d out $java`;

@@ -19,6 +19,7 @@ import { missingSymbol } from "./missing_symbol.ts";
 import { promotedField } from "./promoted_field.ts";
 import { sharedEdit } from "./shared_edit.ts";
 import { staleCopy } from "./stale_copy.ts";
+import { staleOverride } from "./stale_override.ts";
 import { strandedWork } from "./stranded_work.ts";
 import { unhandledError } from "./unhandled_error.ts";
 import { unhandledVariant } from "./unhandled_variant.ts";
@@ -36,7 +37,7 @@ export const USE_RULES: Rule<UseCheck>[] = [
     kind: "changed_signature",
     checks: [changedSignature, changedForm, changedCallback, unhandledError],
   },
-  { id: "FM-S006", kind: "missing_implementation", checks: [missingImplementation] },
+  { id: "FM-S006", kind: "missing_implementation", checks: [missingImplementation, staleOverride] },
   { id: "FM-S007", kind: "missing_field", checks: [missingField] },
   { id: "FM-S008", kind: "unhandled_variant", checks: [unhandledVariant] },
   { id: "FM-S013", kind: "changed_type", checks: [changedType] },

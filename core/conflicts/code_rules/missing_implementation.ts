@@ -1,9 +1,10 @@
+import { membersOf, nameOf } from "../../symbols/code_symbols.ts";
 import { requiredMembers, type Unmet, unmetInterface, unmetSupertypes } from "../../symbols/contracts.ts";
 import { isCallable } from "../../symbols/facts.ts";
-import { instanceOf } from "../../symbols/hierarchy.ts";
+import { inheritsFrom, instanceOf, layersOf } from "../../symbols/hierarchy.ts";
 import type { Value } from "../../symbols/values.ts";
-import type { Site, UseCheck } from "./code_rule.ts";
-import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf } from "./sites.ts";
+import type { NewUse, Site, UseCheck } from "./code_rule.ts";
+import { breakAt, changeSpot, flowsAt, quoted, resolve, scopeOf, spotOf } from "./sites.ts";
 
 /** One side adds or changes a member that implementers must have, and the other adds an implementer. */
 export const missingImplementation: UseCheck = (use) => {
@@ -21,6 +22,17 @@ export const missingImplementation: UseCheck = (use) => {
   const names = [...new Set(fresh.map(({ requirement }) => quoted(requirement)))].join(", ");
   const { requirement, attempt } = first;
   const isCalled = (name: string) => use.other.newReferences.some(({ reference }) => reference.name === name);
+  const changed = attempt && use.other.diffs.find(({ after }) => after && nameOf(after) === nameOf(attempt))?.after;
+  if (changed && use.own.reference.use !== "implement") {
+    return breakAt(use, {
+      scope: scopeOf(changed),
+      change: spotOf(use.other, changed),
+      did: `changes ${quoted(changed)}`,
+      uses: `adds a value that no longer has the ${names} it needs`,
+      fix: `adapt that line to \`${changed.definition.header}\``,
+      proved: first.proved,
+    });
+  }
   return breakAt(use, {
     scope: scopeOf(requirement),
     change: changeSpot(use, requirement),
@@ -30,9 +42,21 @@ export const missingImplementation: UseCheck = (use) => {
     uses: attempt ? `adds ${quoted(attempt)} with the old one` : "adds an implementer without it",
     fix: `implement \`${requirement.definition.header}\` there`,
     // Leaving a stub as it is does no harm until something calls it.
-    proved: first.proved && (!requirement.definition.stub || isCalled(requirement.definition.name)),
+    proved: first.proved && isMeantAsConcrete(use) &&
+      (!requirement.definition.stub || isCalled(requirement.definition.name)),
   });
 };
+
+/** Where only making an object fails, a class must be made, or show by meeting its old requirements that it will be. */
+function isMeantAsConcrete({ own, user }: NewUse): boolean {
+  const { reference, resolver, file } = own;
+  const [type] = resolve(own).targets;
+  if (file.language.checksClasses !== "on construction" || reference.use !== "implement" || !type) return true;
+  if (user.newReferences.some(({ reference: { use, name } }) => use === "call" && name === reference.name)) return true;
+  const isExtended = user.diffs.some(({ after }) => after && after !== type && inheritsFrom(resolver, after, type));
+  return !isExtended && layersOf(resolver, instanceOf(type), []).flatMap(({ symbol }) => membersOf(symbol))
+    .some(({ definition }) => definition.required && reference.members.includes(definition.name));
+}
 
 function unmetAt(site: Site): Unmet[] {
   if (site.reference.use !== "implement") {

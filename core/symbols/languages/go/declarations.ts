@@ -71,6 +71,7 @@ function defineFunction(node: SyntaxNode, kind: "function" | "method", out: Fact
   const isRepeatable = kind === "function" && name?.text === "init";
   const details = { kind, receiver: kind === "method", ...named(name), ...isRepeatable && { redefinition: undefined } };
   out.define(node, name, details, (definition) => {
+    if (node.field("receiver")?.children[0]?.field("type")?.type === "pointer_type") definition.receiverForm = "*";
     definition.typeParameters = bindTypeParameters(node, out);
     Object.assign(definition, visitFunction(node, out));
   });

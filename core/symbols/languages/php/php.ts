@@ -21,6 +21,7 @@ export const php: Language = {
   library: LIBRARY,
   separator: "::",
   bareMembers: "none",
+  checksClasses: "on loading",
   ignoresCase: (definition) => isCallable(definition) || isType(definition),
   findModule,
   enclosingModules: enclosingNamespaces,

@@ -101,8 +101,9 @@ function visitParameters(
   const values: TermId[] = [];
   const decorators = decoratorsOf(node).map(lastName);
   // Other decorators, such as `parametrize` and `patch`, supply arguments themselves.
+  const isInPatchedClass = /\bpatch\b/.test(out.facts.definitions[out.current!.parent]?.wrappers ?? "");
   const takesFixtures = decorators.includes("fixture") ||
-    (node.field("name")!.text.startsWith("test_") &&
+    (node.field("name")!.text.startsWith("test_") && !isInPatchedClass &&
       decorators.every((name) => /^(asyncio|anyio|skip\w*)$/.test(name)));
   let only: Parameter["only"];
   for (const item of node.field("parameters")?.children ?? []) {

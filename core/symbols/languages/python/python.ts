@@ -19,6 +19,7 @@ export const python: Language = {
   grammars: { ".py": "python" },
   manifests: /^(pyproject\.toml|setup\.(cfg|py)|requirements.*\.txt)$/,
   library: LIBRARY,
+  checksClasses: "on construction",
   bareMembers: "body",
   findModule,
   extract: (tree) =>

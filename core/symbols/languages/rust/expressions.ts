@@ -167,6 +167,9 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
     const turbofish = written.field("type_arguments")?.children[0];
     const asked = out.visit(turbofish) || expected;
     const result = out.useCall(name, out.useMember(receiver, name, SPACE.method), values);
+    const variable = callee.field("value")!;
+    const fixed = /^(identifier|self)$/.test(variable.type) && out.local(`fixed ${variable.text}`);
+    if (fixed) out.refer(name, out.member(fixed, name.text, SPACE.method), { use: "borrow" });
     if (name.text === "push") fillByCall(callee.field("value")!, "Vec", result, out);
     if (name.text === "to_string") return out.first(result, heldAs(false, out.builtIn("String"), out));
     if (name.text === "parse" && turbofish) return out.first(result, out.builtIn("Result", asked));
@@ -188,9 +191,9 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
   const [owner, name] = [lastName(callee.field("path")), callee.field("name")?.text];
   if (POINTERS.test(owner) && (name === "new" || name === "clone") && given.length === 1) return out.visit(given[0]);
   const result = out.useCall(callee.field("name") ?? callee, term, values);
-  // A tuple struct can be made only where its fields are visible.
-  if (result && TYPE_NAME.test(lastName(callee)) && !TYPE_NAME.test(owner)) {
-    out.useMember(result, callee, SPACE.value, "0");
+  // A tuple struct or variant can be made only while its fields are visible and have no names.
+  if (result && TYPE_NAME.test(lastName(callee))) {
+    out.useMember(TYPE_NAME.test(owner) ? out.instance(term) : result, callee, SPACE.value, "0");
   }
   // These may be derived, or belong to a built-in type, and then give the type itself.
   const member = out.termAt(term);

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { type Definition, type Parameter, SPACE, UNKNOWN, type Visibility } from "../../facts.ts";
 import type { DefinitionDetails, FactsBuilder, Handlers } from "../../facts_builder.ts";
+import { heldAs } from "../shared/calls.ts";
 import { ignored } from "../shared/handlers.ts";
 import { lastName } from "./paths.ts";
 import { bindPattern } from "./patterns.ts";
@@ -202,6 +203,7 @@ function defineFunction(node: SyntaxNode, out: FactsBuilder): void {
         definition.receiver = true;
         if (!pattern) definition.receiverForm = parameter.text.replace(/'\w+|^mut|\s/g, "");
         out.bind("self", out.instance(out.local("Self", SPACE.type) ?? UNKNOWN));
+        out.bind("fixed self", definition.receiverForm === "&self" ? heldAs(false, out.local("self")!, out) : UNKNOWN);
         return [];
       }
       if (parameter.type === "attribute_item") return [];

@@ -53,6 +53,7 @@ export function bindPattern(
     case "identifier":
       if (/^[A-Z]/.test(pattern.text)) return unit(pattern);
       out.bind(pattern.text, value);
+      out.bind(`fixed ${pattern.text}`, fixedValue(pattern.parent!, value, out));
       return coverage?.anything(place);
     case "scoped_identifier":
       return unit(pattern);
@@ -80,6 +81,7 @@ export function bindPattern(
     case "tuple_struct_pattern": {
       const name = lastName(pattern.field("type"));
       const type = constructor(pattern.field("type"), SPACE.value);
+      if (pattern.field("type")!.field("path")) out.useMember(out.instance(type), pattern, SPACE.value, "0");
       const unwraps = /^(Some|Ok)$/.test(pattern.field("type")!.text);
       const item = (at: number) => unwraps ? out.part(value, OPERATOR.result) : out.part(type, at);
       const whole = (positional: number) => out.refer(pattern, type, { use: "literal", fields: [], positional });
@@ -97,6 +99,13 @@ export function bindPattern(
       for (const inner of pattern?.type === "slice_pattern" ? pattern.children : []) bindPattern(inner, UNKNOWN, out);
       coverage?.anything(place);
   }
+}
+
+/** What a variable holds, if nothing can be changed through it unless that turns out to be a reference. */
+function fixedValue(declaration: SyntaxNode, value: TermId, out: FactsBuilder): TermId {
+  if (!/^(let_declaration|parameter)$/.test(declaration.type) || declaration.child("mutable_specifier")) return UNKNOWN;
+  const type = declaration.field("type");
+  return type?.type === "reference_type" && !type.child("mutable_specifier") ? heldAs(false, value, out) : value;
 }
 
 function bindItems(

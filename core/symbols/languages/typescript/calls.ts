@@ -2,7 +2,7 @@ import type { SyntaxNode } from "../../../../wasm/syntax_node.ts";
 import { OPERATOR, type TermId, UNKNOWN } from "../../facts.ts";
 import type { Argument, FactsBuilder, Handlers } from "../../facts_builder.ts";
 import { fillByCall } from "../shared/calls.ts";
-import { narrowByGuard, noteUse } from "./narrowing.ts";
+import { narrowByGuard, noteGuard, noteUse } from "./narrowing.ts";
 import { isFunction, isTyped, requiredSpecifier, unquoted } from "./syntax.ts";
 import { typeArguments } from "./types.ts";
 
@@ -46,7 +46,10 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
   const call = out.useCall(method ?? callee, term, given, spelled);
   const [member, made] = [out.termAt(term), out.termAt(call)];
   const value = made.op === "call" && made.arguments[0] || UNKNOWN;
-  if (isTyped(out)) narrowByGuard(name, first, call, out);
+  if (isTyped(out)) {
+    narrowByGuard(name, first, call, out);
+    noteGuard(node, name, call, out);
+  }
   if (ownerName === "assert" && /^((deep)?(strict)?equal|match)$/i.test(name)) {
     out.refer(node, value, { use: "operand" });
   }

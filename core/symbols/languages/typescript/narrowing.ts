@@ -12,6 +12,12 @@ const NARROWED = "__narrowed";
 /** The results and members that a file has used so far, and so may have checked. */
 const usedValues = new WeakMap<FactsBuilder, Set<TermId | string>>();
 
+/** The values that a file has so far put through what may be a type guard. */
+const guardedValues = new WeakMap<FactsBuilder, Set<TermId>>();
+
+/** How functions that assert a type, and guards whose answer is kept for later, are named. */
+const ASSERTION = /^(assert|ensure|require|check|validate|verify|must|is[A-Z]|has[A-Z])/;
+
 /** Records a use of a result or a member that needs it to be there, if it is the first use. Gives the term back. */
 export function noteUse(node: SyntaxNode, term: TermId, out: FactsBuilder): TermId {
   const { op } = out.termAt(term);
@@ -22,7 +28,28 @@ export function noteUse(node: SyntaxNode, term: TermId, out: FactsBuilder): Term
   if (parent.type === "variable_declarator" || (!isCall && markUsed(identityOf(node, term, out), out))) return term;
   const isOwner = node.role === "object" && !parent.child("optional_chain") && !parent.has("?.");
   const isOperand = parent.type === "binary_expression" && NUMERIC.test(parent.tokens[0] ?? "");
-  return isOwner || isOperand ? out.refer(node, term, { use: "unchecked" }) : term;
+  const isUnchecked = (isOwner || isOperand) && (isCall || !mayBeNarrowed(term, out));
+  return isUnchecked ? out.refer(node, term, { use: "unchecked" }) : term;
+}
+
+/** Notes the values of which a call may prove more than their types say: what it tests, asserts or picks out. */
+export function noteGuard(node: SyntaxNode, name: string, call: TermId, out: FactsBuilder): void {
+  const made = out.termAt(call);
+  if (made.op !== "call") return;
+  const [first] = node.field("arguments")!.children;
+  const isTest = node.role === "condition" || /^(parenthesized|unary|binary)_expression$/.test(node.parent!.type);
+  const picks = /^(filter|find|findLast)$/.test(name) && (!first?.field("body") || !!first.field("return_type"));
+  const guarded = memo(guardedValues, out, () => new Set());
+  if (picks) guarded.add(call);
+  else if (isTest || ASSERTION.test(name)) {
+    const callee = out.termAt(made.of);
+    guarded.add(made.arguments[0] ?? (callee.op === "member" ? callee.of : call));
+  }
+}
+
+function mayBeNarrowed(id: TermId, out: FactsBuilder): boolean {
+  const term = out.termAt(id);
+  return "of" in term && (!!guardedValues.get(out)?.has(term.of) || mayBeNarrowed(term.of, out));
 }
 
 /** Notes that a value may have been checked from here on, and tells whether that was so already. */
