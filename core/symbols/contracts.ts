@@ -3,7 +3,15 @@ import { mayHide, membersOf } from "./code_symbols.ts";
 import { isCallable } from "./facts.ts";
 import { type Layer, layersOf } from "./hierarchy.ts";
 import type { CodeSymbol } from "./language.ts";
-import { describe, type Evaluator, type Instance, isHeldOtherwise, substitute, type Value } from "./values.ts";
+import {
+  describe,
+  type Evaluator,
+  familyOf,
+  type Instance,
+  isHeldOtherwise,
+  substitute,
+  type Value,
+} from "./values.ts";
 
 /** A required member that a type lacks. `attempt` is its member of that name whose signature does not fit. */
 export interface Unmet {
@@ -118,6 +126,8 @@ function satisfies(evaluator: Evaluator, provider: Member, requirement: Member):
 }
 
 function differ(one: Value, other: Value): boolean {
+  const [isVoid, isOtherVoid] = [one, other].map((value) => familyOf(value) === "nothing");
+  if (isVoid !== isOtherVoid && one.kind === "instance" && other.kind === "instance") return true;
   // An interface may stand for the implementing type itself.
   const isConcrete = (value: Value) =>
     value.kind === "tuple" || (value.kind === "instance" && value.symbol.definition.kind !== "interface");

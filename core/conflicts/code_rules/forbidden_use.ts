@@ -1,3 +1,4 @@
+import { enclosingSymbols, ownerOf } from "../../symbols/code_symbols.ts";
 import { isType } from "../../symbols/facts.ts";
 import type { CodeSymbol } from "../../symbols/language.ts";
 import type { Site, UseCheck } from "./code_rule.ts";
@@ -30,7 +31,10 @@ export const forbiddenUse: UseCheck = (use) => {
 function forbiddenAt(site: Site): CodeSymbol | undefined {
   const { targets, value } = resolve(site);
   if (site.reference.use === "assign") {
-    return targets.every(({ definition }) => definition.final) ? targets[0] : undefined;
+    // A type may be initialising an object of its own.
+    const isLocked = (field: CodeSymbol) =>
+      field.definition.final && !enclosingSymbols(site.file, site.reference.scope).includes(ownerOf(field)!);
+    return targets.every(isLocked) ? targets[0] : undefined;
   }
   const term = termOf(site);
   if (site.reference.use === "borrow" && term.op === "member") {

@@ -70,7 +70,9 @@ export const EXPRESSIONS: Handlers = {
     ) {
       const first = out.instance(out.visit(given[0]));
       for (const item of given.slice(1)) {
-        out.flow(item, callee.text === "append" ? out.part(first, OPERATOR.element) : UNKNOWN);
+        const value = out.flow(item, callee.text === "append" ? out.part(first, OPERATOR.element) : UNKNOWN);
+        // Only the slice's own type says whether its elements are pointers.
+        if (value && callee.text === "append") out.useAs(item, out.builtIn("slice", value), first);
       }
       return first;
     }

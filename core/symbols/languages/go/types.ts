@@ -6,7 +6,7 @@ import { firstChild } from "../shared/handlers.ts";
 
 const list: Handler = (node, out) => {
   out.visit(node.field("length"));
-  return out.builtIn("slice", out.visit(node.field("element")));
+  return out.builtIn("slice", declaredType(node.field("element"), out));
 };
 const anonymous: Handler = (node, out) => {
   const details = { kind: node.type === "struct_type" ? "struct" : "interface", space: SPACE.none } as const;

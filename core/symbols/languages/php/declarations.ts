@@ -129,6 +129,7 @@ function declareProperty(declaration: SyntaxNode, element: SyntaxNode, out: Fact
     kind: "field",
     space: SPACE.value,
     visibility,
+    final: !!declaration.child("readonly_modifier") || undefined,
     typeText: type?.text,
     redefinition: "fails",
   } as const;

@@ -85,7 +85,9 @@ export const EXPRESSIONS: Handlers = {
     const isOwnProperty = target.field("object")?.text === "$this" && name?.type === "name" && out.local("this");
     if (target.type === "variable_name") assignVariable(target.text.slice(1), value, out);
     else if (target.type === "list_literal") forget(target, out);
-    else out.visit(target);
+    else if (target.type === "member_access_expression" && !isOwnProperty) {
+      out.refer(target, out.visit(target), { use: "assign" });
+    } else out.visit(target);
     if (isOwnProperty && out.current?.kind === "constructor") noteInitialValue(owner!, name, value, out);
     return value;
   },

@@ -199,5 +199,5 @@ function visitCall(node: SyntaxNode, out: FactsBuilder, expected: TermId): TermI
   const member = out.termAt(term);
   const isConstructor = (name === "default" || name === "from" || name === "new") && member.op === "member" &&
     !/^(Default|From)$/.test(owner);
-  return isConstructor ? out.first(result, out.instance(member.of)) : result;
+  return isConstructor ? out.first(result, heldAs(false, out.instance(member.of), out)) : result;
 }

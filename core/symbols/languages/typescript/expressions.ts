@@ -7,7 +7,7 @@ import { narrowVariable } from "../shared/variables.ts";
 import { functionValue } from "./functions.ts";
 import { visitCommonJsExport } from "./imports_and_exports.ts";
 import { documented } from "./jsdoc.ts";
-import { isTestedFor, noteUse, testFor } from "./narrowing.ts";
+import { isTestedFor, markUsed, noteUse, testFor } from "./narrowing.ts";
 import { isTyped, NUMERIC, unquoted } from "./syntax.ts";
 
 const ARITHMETIC = /^([-+*/%]|\*\*|[<>]=?)$/;
@@ -64,6 +64,8 @@ export const EXPRESSIONS: Handlers = {
     const of = out.operand(node.field("object"));
     const index = node.field("index");
     out.visit(index);
+    // Testing `row["note"]` narrows `row.note` too.
+    if (index?.type === "string") markUsed(out.member(of, unquoted(index), SPACE.value), out);
     return out.part(of, index?.type === "number" ? index.text : OPERATOR.index);
   },
 

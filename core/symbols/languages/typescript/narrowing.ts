@@ -39,9 +39,11 @@ export function noteGuard(node: SyntaxNode, name: string, call: TermId, out: Fac
   const [first] = node.field("arguments")!.children;
   const isTest = node.role === "condition" || /^(parenthesized|unary|binary)_expression$/.test(node.parent!.type);
   const picks = /^(filter|find|findLast)$/.test(name) && (!first?.field("body") || !!first.field("return_type"));
+  const mayAssert = ASSERTION.test(name) ||
+    (node.parent!.type === "expression_statement" && node.field("function")!.type === "identifier");
   const guarded = memo(guardedValues, out, () => new Set());
   if (picks) guarded.add(call);
-  else if (isTest || ASSERTION.test(name)) {
+  else if (isTest || mayAssert) {
     const callee = out.termAt(made.of);
     guarded.add(made.arguments[0] ?? (callee.op === "member" ? callee.of : call));
   }
