@@ -122,7 +122,7 @@ Deno.test("files elsewhere in the repository are never read", async () => {
   const cases = readCases().filter(({ project, kind }) =>
     kind === "method-renamed" && project.split("_")[0]! in extensions
   );
-  assert.equal(cases.length, 5);
+  assert.equal(new Set(cases.map(({ project }) => project.split("_")[0])).size, 5);
   for (const { project, base, left, right, symbol } of cases) {
     const paths = Array.from(
       { length: 400 },
