@@ -68,7 +68,7 @@ export const commands = [
     operation: traceImpact,
     flags: { name: NAME, depth: ["--depth <n>", "How many steps to follow (default: 3)"], limit: limit(200) },
     run,
-    render: ({ symbols, dependents, tests, complete }) =>
+    render: ({ symbols, dependents, tests, complete, warnings }) =>
       paragraphs(
         subjects(symbols),
         dependents.length === 0 ? "No resolved use depends on it." : table(
@@ -78,7 +78,7 @@ export const commands = [
           ) => [`${depth}`, name || "(top level)", via, `${file}:${line}`]),
         ),
         tests.length > 0 && [`Reached by ${count(tests.length, "test file")}:`, indent(tests)],
-        !complete && paint("dim", "There are more; raise --limit."),
+        !complete && !warnings && paint("dim", "There are more; raise --limit."),
       ),
   }),
   command({

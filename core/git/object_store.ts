@@ -7,8 +7,8 @@ import { type GitOptions, runGit } from "./run_git.ts";
 import { objectFormatOf, OFFLINE, ScratchRepository } from "./scratch_repository.ts";
 import { type Folder, formatTree, parseTree } from "./tree_format.ts";
 
-/** Larger files are not analysed. Source this size is generated or bundled. */
-export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
+/** No caller reads a larger file as source, so it is not fetched. */
+const MAX_BLOB_BYTES = 2 * 1024 * 1024;
 
 const MAX_CACHED_BLOB_BYTES = 32 * 1024 * 1024;
 
@@ -77,12 +77,12 @@ export class ObjectStore {
     return this.#newBlobs.get(id)?.length ?? await memo(this.#sizes, id, () => this.#reader.size(id));
   }
 
-  /** A blob's bytes, or null if it is larger than {@link MAX_SOURCE_BYTES} or this clone lacks it. */
+  /** A blob's bytes, or null if it is larger than {@link MAX_BLOB_BYTES} or this clone lacks it. */
   blob(id: string): Promise<Buffer | null> {
     return memo(this.#blobs, id, async () => {
       const size = await this.size(id);
       if (size === null) this.lacksBlobs = true;
-      if (size === null || size > MAX_SOURCE_BYTES || this.#standIns.has(id)) return null;
+      if (size === null || size > MAX_BLOB_BYTES || this.#standIns.has(id)) return null;
       if ((this.#cachedBlobBytes += size) > MAX_CACHED_BLOB_BYTES) {
         this.#blobs.clear();
         this.#cachedBlobBytes = 0;

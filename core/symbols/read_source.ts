@@ -5,8 +5,8 @@ import { emptyFacts, type FileFacts } from "./facts.ts";
 import type { Language, SourceFile } from "./language.ts";
 import { languageNamed, languageOf } from "./languages/index.ts";
 
-/** Larger source files are generated, and parsing one takes a hundred times its size in memory. */
-export const MAX_SOURCE_BYTES = 1_000_000;
+/** Larger source files are nearly all generated, and parsing one can take a hundred times its size in memory. */
+export const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
 
 /** Parses a text, with the language's repairs unless they leave more errors. */
 export async function parseSource(

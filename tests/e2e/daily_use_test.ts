@@ -92,3 +92,22 @@ scenario("init takes over the checks that were registered with Foremerge, and le
   repo.fmg("init --register-checks");
   assert.deepEqual([repo.fmg("checks list").registry.checks, repo.read(".git/foremerge/checks.json")], [checks, file]);
 });
+
+scenario("a source file of over a megabyte is read, and one past the limit is owned up to", (sandbox) => {
+  const source = (name, bytes) => `export function ${name}() {}\n`.padEnd(bytes, "/");
+  const repo = sandbox.repo({
+    "big.ts": source("flow", 1_200_000),
+    "huge.ts": source("bundled", 2_200_000),
+    "use.ts": 'import { flow } from "./big";\nexport const used = () => flow();\nexport function bundled() {}\n',
+  });
+  const { dependents, complete, warnings } = repo.fmg("symbols impact flow");
+  assert.deepEqual([dependents.map(({ name }) => name), complete, warnings], [["used"], true, undefined]);
+  const partial = repo.fmg("symbols impact bundled");
+  assert.deepEqual([partial.complete, partial.warnings], [false, [
+    "Files that hold the name are too large to read: huge.ts.",
+  ]]);
+  assert.match(
+    repo.write({ "use.ts": null }).refuses("NOT_FOUND", "symbols refs bundled"),
+    /too large to read: huge.ts/,
+  );
+});

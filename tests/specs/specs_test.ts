@@ -55,6 +55,7 @@ scenario("an imported feature is built from its own tasks, lands with its source
   repo.fmg("approve spec");
   const setup = repo.read(".sdd/specs/001-loans/tasks.md");
   assert.match(setup, /T002: User Story 1[^]*Depends on: T001[^]*Criteria: AC-001/);
+  assert.match(repo.refuses("CHECK_FAILED", "resume"), /main fails "test" by itself/);
   assert.equal(repo.fmg("resume").stage, "done");
   repo.fmg("land 001");
   assert.equal(repo.git("status", "--porcelain"), "");

@@ -59,6 +59,7 @@ export class SymbolIndex {
   readonly #progress: Progress | undefined;
   readonly #allSources: Source[];
   readonly #includedNames = new Set<string>();
+  readonly #tooLarge = new Set<string>();
   /** The files that the index is about, in path order. Each has its stored summary, once it has been read. */
   readonly #files: (Source & { stored: Buffer | undefined })[];
 
@@ -99,6 +100,13 @@ export class SymbolIndex {
     return this.#decoded((stored) => stored.includes(quoted));
   }
 
+  /** The files that may hold `name` and were too large to read, so that an answer about it may be incomplete. */
+  async unsearched(name: string): Promise<string[]> {
+    const paths = [...this.#tooLarge].sort();
+    const lacking = paths.length > 0 && await filesLacking(this.#repository.root, paths, [name]);
+    return paths.filter((path) => lacking && !lacking.has(path));
+  }
+
   /** Reads the files that were left for later: those that may mention one of `names`, or else all. */
   async include(names?: string[]): Promise<void> {
     if (names?.every((name) => this.#includedNames.has(name))) return;
@@ -115,6 +123,7 @@ export class SymbolIndex {
       file.stored = Buffer.from(text ?? summaryToText(summarize(sourceFile(file.path, unreadable("too large")))));
       // A blob that could not be read may be fetched later.
       if (text) this.#cache.summaries.set(file.key, file.stored);
+      else this.#tooLarge.add(file.path);
       hasNews ||= !!text;
       this.#progress?.(++done, unread.length);
       if (Date.now() - savedAt < SAVE_EVERY_MS) return;

@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import { linesOf, shownSource } from "../../conflicts/merge_rules/line_evidence.ts";
 import { FmgError } from "../../fmg_error.ts";
+import { namePaths } from "../../git/name_paths.ts";
 import { withObjectStore } from "../../git/object_store.ts";
 import type { Repository } from "../../git/repository.ts";
 import { fs } from "../../platform/fs.ts";
@@ -24,8 +25,9 @@ export interface Query {
 }
 
 /** The definitions that match a name, best first. */
-export function find({ repository, limit, progress }: Query, name: string) {
-  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+export function find(query: Query, name: string) {
+  const { limit } = query;
+  return askAbout(query, name, async (index) => {
     const found = searchDefinitions(index, name);
     return {
       symbols: found.slice(0, limit),
@@ -36,8 +38,9 @@ export function find({ repository, limit, progress }: Query, name: string) {
 }
 
 /** The lines that use a symbol: resolved uses first, then those that only have its name. */
-export function refs({ repository, limit, progress }: Query, name: string) {
-  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+export function refs(query: Query, name: string) {
+  const { limit } = query;
+  return askAbout(query, name, async (index) => {
     const symbols = await requireDefinitions(index, name);
     const uses = (await findReferences(index, symbols)).sort((a, b) => Number(b.resolved) - Number(a.resolved));
     const lines = new Map<string, Promise<string[]>>();
@@ -52,8 +55,9 @@ export function refs({ repository, limit, progress }: Query, name: string) {
 }
 
 /** What would be affected if a symbol changed: its users, their users and so on, to `depth` steps. */
-export function impact({ repository, limit, progress }: Query, name: string, depth: number) {
-  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+export function impact(query: Query, name: string, depth: number) {
+  const { limit } = query;
+  return askAbout(query, name, async (index) => {
     const symbols = await requireDefinitions(index, name);
     const found = await findDependents(index, symbols, { depth, limit });
     found.sort((a, b) => a.depth - b.depth || Number(a.is_test) - Number(b.is_test));
@@ -62,7 +66,7 @@ export function impact({ repository, limit, progress }: Query, name: string, dep
       symbols: symbols.slice(0, limit),
       dependents: found.slice(0, limit),
       tests,
-      complete: found.length <= limit,
+      complete: found.length <= limit && (await index.unsearched(ownName(name))).length === 0,
     };
   });
 }
@@ -90,6 +94,23 @@ export function map(query: Omit<Query, "limit">, budget: number, given?: string)
   });
 }
 
+/** Answers from the files that hold `name`, and says which of those could not be read. */
+function askAbout<Answer>(
+  { repository, progress }: Query,
+  name: string,
+  answer: (index: SymbolIndex) => Promise<Answer>,
+): Promise<Answer & { warnings?: string[] }> {
+  return withSymbolIndex(repository, { progress, names: [ownName(name)] }, async (index) => {
+    const found = await answer(index), warning = await unsearchedWarning(index, name);
+    return { ...found, ...warning && { warnings: [warning] } };
+  });
+}
+
+async function unsearchedWarning(index: SymbolIndex, name: string): Promise<string | undefined> {
+  const paths = await index.unsearched(ownName(name));
+  return paths.length > 0 ? `Files that hold the name are too large to read: ${namePaths(paths)}.` : undefined;
+}
+
 /** The source files at or under a path. One file needs no index. */
 function filesAt({ repository, progress }: Query, place: string): Promise<IndexedFile[]> {
   return withObjectStore(repository, async (store) => {
@@ -113,7 +134,8 @@ async function requireDefinitions(index: SymbolIndex, name: string): Promise<Ind
   const symbols = findDefinitions(index, name);
   if (symbols.length) return symbols;
   const near = (await suggestions(index, name)).map((other) => `"${other}"`).join(" or ");
-  const next = near ? `Did you mean ${near}?` : 'Search for part of its name with "fmg symbols find".';
+  const next = await unsearchedWarning(index, name) ??
+    (near ? `Did you mean ${near}?` : 'Search for part of its name with "fmg symbols find".');
   throw new FmgError("NOT_FOUND", `Cannot find the symbol "${name}". ${next}`);
 }
 

@@ -71,7 +71,7 @@ Deno.test("what cannot be analysed is a gap and never a finding", async () => {
   const unreadable = {
     "syntax error": "export function amou",
     "binary": "export\0",
-    "too large": "//".padEnd(1_100_000),
+    "too large": "//".padEnd(2_200_000),
     "too complex": `export const a = ${"[".repeat(50_000)}${"]".repeat(50_000)};`,
   };
   for (const [reason, text] of Object.entries(unreadable)) {
