@@ -1,7 +1,7 @@
 // What a language module says about one file. Facts are plain JSON and depend on nothing but the file's text.
 
 /** Raise this whenever the model or any language's extraction changes: stored facts of other versions are ignored. */
-export const FACTS_VERSION = 25;
+export const FACTS_VERSION = 26;
 
 /** An index into `FileFacts.terms`. */
 export type TermId = number;

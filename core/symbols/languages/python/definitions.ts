@@ -43,11 +43,23 @@ function bindTypeParameters(node: SyntaxNode, out: FactsBuilder): string[] | und
   return node.field("type_parameters")?.children.map((parameter) => out.bindTypeVariable(lastName(parameter)));
 }
 
+/** The names that a module's `__getattr__` gives, if all it does with its argument is compare it with those, or raise. */
+function namesServedBy(getter: SyntaxNode): string[] | undefined {
+  const parameter = /\w+/.exec(getter.field("parameters")?.text ?? "")?.[0];
+  const statements = getter.field("body")?.children ?? [];
+  if (!parameter || statements.at(-1)?.type !== "raise_statement") return undefined;
+  const uses = new RegExp(`\\b${parameter}\\b(?:\\s*==\\s*["'](\\w+)["'])?`, "g");
+  const names = statements.slice(0, -1).flatMap(({ text }) => Array.from(text.matchAll(uses), ([, name]) => name));
+  return names.every((name) => name !== undefined) ? names : undefined;
+}
+
 function visitFunction(node: SyntaxNode, out: FactsBuilder): void {
   const name = node.field("name")!;
   const decorators = decoratorsOf(node).map(lastName);
   const owner = out.current?.kind === "class" || out.current?.kind === "enum" ? out.current : undefined;
-  if (name.text === "__getattr__" || name.text === "__getattribute__") (owner ?? out.facts).open = true;
+  const served = name.text === "__getattr__" && !owner ? namesServedBy(node) : undefined;
+  for (const each of served ?? []) out.define(node, each, { kind: "variable" });
+  if (!served && /^__getattr(ibute)?__$/.test(name.text)) (owner ?? out.facts).open = true;
   const type = owner && out.definition(out.scope);
   const bound = decorators.includes("classmethod") || name.text === "__new__" ? type : type && out.instance(type);
   const self = decorators.includes("staticmethod") ? undefined : bound;

@@ -149,3 +149,16 @@ Deno.test("a file that stops in the middle of a statement never makes a clean me
     { seed: 11, numRuns: 300 },
   );
 });
+
+Deno.test("a module's __getattr__ excuses only the names that it can give", async () => {
+  const module = (name, test) =>
+    `def ${name}():\n    pass\n\n\ndef __getattr__(name):\n    if ${test}:\n        return ${name}\n    raise AttributeError(name)\n`;
+  const verdictsWith = (test) =>
+    verdicts({ "shop.py": module("amount", test) }, { "use.py": "import shop\n\nshop.price()\n" }, {
+      "shop.py": module("price", 'name == "cost"'),
+    });
+  assert.deepEqual(await verdictsWith('name == "cost"'), ["HIGH FM-S001 price"]);
+  for (const test of ['name == "cost" or name == "price"', "name in OLD_NAMES", 'name.startswith("p")']) {
+    assert.deepEqual((await verdictsWith(test)).filter((verdict) => verdict.startsWith("HIGH")), [], test);
+  }
+});
