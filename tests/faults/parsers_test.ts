@@ -31,9 +31,12 @@ scenario("long runs and deep nesting are read or refused", async (sandbox) => {
     ["role", `---\n${long("- ")}\n---\n`],
     ["ADR", "---\nscopes: **/a\n---\n"],
     ["Spec Kit's tasks", `## Phase 1\n- [ ] T001${long("\n")}a`],
-    ["ADR", `---\na: ${long("{")}\n---\n`],
+    ["spec", `# A\n${long("`")}x\`a\``],
+    ["tasks", `## T001: A\n\n- Criteria: AC-${long(" ")}x`],
+    ["ADR", `---\na:  ${long("{")}\n---\n`],
   ];
   for (const [name, text] of cases) assert.equal(await crashOf(parsers[name][1], text), undefined, name);
+  assert.equal(await parsers["shell command"][1](`ls ${"{a,b}".repeat(3200)}`), "unreadable");
 });
 
 Deno.test("YAML that repeats a key or nests too deeply has an error that says so", () => {

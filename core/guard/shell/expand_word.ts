@@ -95,7 +95,10 @@ function withBraces(shell: Shell, parts: readonly WordPart[], pieces: (string | 
     // No rule tells one number from another, so the ends of a range stand for all of it.
     .join("").replace(/\{(-?\d+)\.\.(-?\d+)(\.\.-?\d+)?\}/g, "{$1,$2}");
   const texts = pattern.length > 65_536 ? undefined : expandBraces(pattern, { max: MOST_ALTERNATIVES + 1 });
-  if (!texts || texts.length > MOST_ALTERNATIVES) throw new OverBudget("has too many alternatives in braces");
+  // The library also stops, without a word, once its results are very long.
+  if (!texts || texts.length > MOST_ALTERNATIVES || texts.join("").length > 1 << 20) {
+    throw new OverBudget("has too many alternatives in braces");
+  }
   return texts.map((text) => text.replace(HELD_PART, (_, index) => shell.trace.budget.charge(held[index] ?? "")));
 }
 

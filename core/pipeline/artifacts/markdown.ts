@@ -43,7 +43,7 @@ export function readLines(given: string): Line[] {
   const frontMatter = FRONT_MATTER.exec(markdown)?.[0].split("\n").length ?? 0;
   return markdown.split("\n").map((whole, index): Line => {
     if (index < frontMatter) return { number: index + 1, raw: whole, text: whole, kind: "code", depth: 0 };
-    const number = index + 1, mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(whole)?.[1];
+    const number = index + 1, mark = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(whole)?.[1];
     if (fence || mark && !inComment) {
       fence = fence && mark?.startsWith(fence) ? undefined : fence ?? mark;
       return { number, raw: whole, text: whole, kind: "code", depth: 0 };

@@ -185,8 +185,8 @@ function readSize(value: string): Task["size"] {
 
 function readIds(value: string, pattern: string, example: string): string[] {
   // A remark in brackets is skipped, unless it names an id and so may mean to list it.
-  const listed = value.replace(
-    /\s+\([^()]*\)/g,
+  const listed = oneLine(value).replace(
+    / \([^()]*\)/g,
     (remark) => new RegExp(`\\b${pattern}`, "i").test(remark) ? remark : "",
   )
     .replace(RANGE, spellOut).replace(/\.$/, "");
