@@ -32,7 +32,8 @@ export const claude: Client = {
   subagent: ({ name, description, prompt, model, tools }) => ({
     path: `.claude/agents/${name}.md`,
     text: withFields({
-      ...{ name, description },
+      name,
+      description,
       model: /^(opus|sonnet|haiku)$|claude/i.test(model) ? model : "inherit",
       tools: toolNames({ tools }, {
         read: ["Read", "Glob"],

@@ -40,7 +40,8 @@ export const codex: Client = {
   subagent: ({ name, description, prompt, tools }) => ({
     path: `.codex/agents/${name}.toml`,
     text: tomlTexts({
-      ...{ name, description },
+      name,
+      description,
       sandbox_mode: tools.includes("edit") ? undefined : "read-only",
       developer_instructions: prompt,
     }),

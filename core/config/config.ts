@@ -2,7 +2,8 @@ import { FmgError, toFmgError } from "../fmg_error.ts";
 import { readTextFile } from "../platform/files.ts";
 import type { Entry, Problem } from "./parse_config.ts";
 import { PRESETS } from "./presets.ts";
-import { nameIn, type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
+import { nameIn } from "./setting_keys.ts";
+import { type SettingKey, SETTINGS, type SettingValue } from "./settings.ts";
 import { untrustedEntries } from "./trust.ts";
 import { unknownRole } from "./unknown_role.ts";
 

@@ -3,7 +3,8 @@ import { type Document, isMap, isNode, isScalar, LineCounter, type Pair, visit }
 import { describeIssue } from "../describe_issue.ts";
 import { FORGE_SECTIONS, replacementOf } from "./forge_keys.ts";
 import { parseYaml } from "./parse_yaml.ts";
-import { keysBelow, settingFor, SETTINGS } from "./settings.ts";
+import { keysBelow, settingFor } from "./setting_keys.ts";
+import { SETTINGS } from "./settings.ts";
 import { keyInEnglish } from "./spanish_aliases.ts";
 
 /** A valid value, under its key's own spelling. */

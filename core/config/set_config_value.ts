@@ -4,7 +4,7 @@ import { FmgError } from "../fmg_error.ts";
 import { readTextFile, refuseSymlink, replaceFile, withFileLock } from "../platform/files.ts";
 import { fs } from "../platform/fs.ts";
 import { checkEntry, type Entry, parseConfig, type ParsedConfig, readYaml } from "./parse_config.ts";
-import { settingFor } from "./settings.ts";
+import { settingFor } from "./setting_keys.ts";
 import { recordTrust } from "./trust.ts";
 import { unknownRole } from "./unknown_role.ts";
 

@@ -69,7 +69,17 @@ export function recordDecision(tx: Transaction, draft: DecisionDraft): Decision 
   const { id = newId("dec"), title, rationale = "", alternatives = [], status = "accepted", ...rest } = draft;
   const { superseded_by = null, tags = [], scopes = [], subject_id = null, agent_id = null } = draft;
   return decisions.insert(tx.db, {
-    ...{ id, title, rationale, alternatives, status, ...rest, superseded_by, tags, scopes, subject_id, agent_id },
+    id,
+    title,
+    rationale,
+    alternatives,
+    status,
+    ...rest,
+    superseded_by,
+    tags,
+    scopes,
+    subject_id,
+    agent_id,
     created_at: draft.created_at ?? tx.now,
   });
 }

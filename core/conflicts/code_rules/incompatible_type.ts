@@ -38,7 +38,7 @@ export const incompatibleType: UseCheck = (use) => {
 };
 
 /** Whether what a symbol takes, holds or returns has another type now. */
-export function isRetyped(before: CodeSymbol, after: CodeSymbol): boolean {
+function isRetyped(before: CodeSymbol, after: CodeSymbol): boolean {
   return resultShapeOf(before) !== resultShapeOf(after) || hasOtherParameterTypes(before, after);
 }
 

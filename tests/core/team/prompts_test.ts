@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { buildProgram } from "../../../cli/program.ts";
 import { GROUPS } from "../../../cli/commands.ts";
 import { checkEntry } from "../../../core/config/parse_config.ts";
-import { keysBelow, settingFor } from "../../../core/config/settings.ts";
+import { keysBelow, settingFor } from "../../../core/config/setting_keys.ts";
 import { AGENT_OPERATIONS } from "../../../core/operations/index.ts";
 import { ARTIFACTS } from "../../../core/pipeline/artifacts/folder.ts";
 import { isBuiltIn, ROLE_NAMES } from "../../../core/pipeline/roles.ts";

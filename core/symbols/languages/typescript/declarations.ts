@@ -111,7 +111,7 @@ export function defineValue(
 }
 
 /** Records each property of an object literal as a member of the definition being visited. */
-export function defineProperties(
+function defineProperties(
   object: SyntaxNode,
   kind: "field" | "variable",
   out: FactsBuilder,
