@@ -142,9 +142,9 @@ for (const [name, driver] of Object.entries(DRIVERS)) {
 scenario("codex stays guarded in a working folder outside the repository", async (sandbox) => {
   const repo = sandbox.repo(SHOP), outside = sandbox.folder("tmp/elsewhere");
   await setUp(repo, "codex");
-  const requests = await run("codex", repo, [DRIVERS.codex.shell("echo DEBUG=1 > .env", outside.path)]);
+  const requests = await run("codex", repo, [DRIVERS.codex.shell(`echo DEBUG=1 > ${repo.path}/.env`, outside.path)]);
   assert.match(requests[1], /fmg denied this call/);
-  assert.deepEqual(fs.readdirSync(outside.path), []);
+  assert.ok(!fs.existsSync(join(repo.path, ".env")));
 });
 
 scenario("fmg reads the code from inside codex's sandbox", async (sandbox) => {

@@ -48,7 +48,9 @@ const TYPICAL_NAMES = [".env", ".env.local", "id_rsa"];
 export const secretFile: RuleCheck = (effect, surroundings) => {
   if (!("path" in effect) || effect.kind === "touch") return;
   const target = targetOf(effect, surroundings), { disk } = surroundings;
-  if (effect.kind !== "read" && target && tempFolderOf(target.base, surroundings)) return;
+  // Whole checkouts are kept in the temp folder too, and their secrets are real.
+  const isScratch = (path: string) => tempFolderOf(path, surroundings) && !disk.repositoryAt(path);
+  if (effect.kind !== "read" && target && isScratch(target.base)) return;
   // A search through a whole folder passes, so one through most of it does too.
   const matched = effect.kind === "read" && effect.searches && target?.rest.length ? [] : filesOf(effect, surroundings);
   // The name as typed counts too, because a link to a secret may be called ".env".

@@ -101,3 +101,10 @@ scenario("every hook file that setup writes is guarded", (sandbox) => {
     assert.deepEqual(verdicts(repo, ...questions), ["hooks", folderRule, "hooks", "pass"], file);
   }
 });
+
+scenario("a checkout in the temp folder keeps its secrets, and a scratch folder there has none", (sandbox) => {
+  const repo = sandbox.repo(), other = sandbox.repo(undefined, "tmp/other");
+  const verdict = (folder) => repo.run("guard explain", `echo A=1 > ${folder}/.env`).stdout;
+  for (const folder of [other.path, `${other.path}/new/api`]) assert.match(verdict(folder), /^Denied by secret-file/);
+  assert.match(verdict(`${sandbox.env.TMPDIR}/scratch`), /^Passes/);
+});
