@@ -72,7 +72,8 @@ scenario("a break in the code is found, overridden and landed from the page", as
 scenario("a spec is rejected, edited and approved, and its run is followed until it has landed", async (sandbox) => {
   sandbox.env.FORGE_LLM_PROVIDER = "stub";
   const repo = sandbox.repo(), gate = sandbox.folder("gate"), { page } = await dashboardOf(repo);
-  repo.fmg("checks set test -- sh -c", `until test -e ${gate.path}/open; do sleep 0.05; done`);
+  // It holds up the first task, and passes at once on the base, which is checked before that.
+  repo.fmg("checks set test -- sh -c", `until test ! -e fmg-stub -o -e ${gate.path}/open; do sleep 0.05; done`);
   const { awaiting: { path } } = repo.fmg("run", "A notes API");
   await page.getByRole("link", { name: /Approve the spec/ }).click();
   await page.getByText("Ask for changes").click();
