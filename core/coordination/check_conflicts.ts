@@ -8,7 +8,7 @@ import { newId } from "../ledger/ids.ts";
 import { getAgent } from "./agents.ts";
 import { blocks, openConflictsOf, presented } from "./conflicts.ts";
 import { meetLiveWork, type Subject, worthReporting } from "./detection.ts";
-import { type Intent, intents, LIVE_STATUSES, ownerOf } from "./intents.ts";
+import { type Intent, intents, isLive, ownerOf } from "./intents.ts";
 import { NO_SCOPES } from "./publish_intent.ts";
 import { readDeclarations } from "./read_scopes.ts";
 import { countFiled } from "./word_index.ts";
@@ -60,7 +60,7 @@ export function subjectOf(tx: Transaction, input: CheckInput): Subject & { store
 
 /** Reads a stored intent's open conflicts, or previews any other work's findings without storing them. */
 export function checkConflicts(tx: Transaction, subject: ReturnType<typeof subjectOf>): Report {
-  const { id, stored, scopes } = subject, isLive = id !== null && LIVE_STATUSES.includes(intents.get(tx.db, id).status);
+  const { id, stored, scopes } = subject, isFiled = id !== null && isLive(intents.get(tx.db, id));
   const encounters = stored ? [] : meetLiveWork(tx, subject);
   const conflicts = stored
     ? openConflictsOf(tx, id!).map(presented)
@@ -70,7 +70,7 @@ export function checkConflicts(tx: Transaction, subject: ReturnType<typeof subje
   ));
   return {
     conflicts: conflicts.sort(strongestFirst),
-    checked_intents: countFiled(tx.db) - Number(isLive),
+    checked_intents: countFiled(tx.db) - Number(isFiled),
     blocking: conflicts.some((conflict) => blocks(tx, conflict, id)),
     policy: "Findings never stop work, but an open HIGH conflict blocks acceptance.",
     ephemeral: !stored,

@@ -4,7 +4,7 @@ import { RELATED_KEYS, scopeTerms } from "../conflicts/match_scopes.ts";
 import type { Scope } from "../conflicts/scope.ts";
 import { formsOf } from "../conflicts/scope_forms.ts";
 import { tokensOf } from "../conflicts/tokens.ts";
-import { type Intent, intents, isLive, LIVE_STATUSES } from "./intents.ts";
+import { type Intent, intents, isLive } from "./intents.ts";
 import { fileWords, findSimilar, type WordSet } from "./word_index.ts";
 
 // The index only narrows the search: it may offer too much, and the rules decide. It refers to intents by `seq`.
@@ -92,7 +92,7 @@ export function findByScope(db: Database, scopes: Scope[], state: "live" | "fini
 export function liveIntents(db: Database, seqs: number[]): Intent[] {
   if (seqs.length === 0) return [];
   return intents.select(db, "WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq", JSON.stringify(seqs))
-    .filter(({ status }) => LIVE_STATUSES.includes(status));
+    .filter(isLive);
 }
 
 /** Every live intent that a rule could relate to this wording, oldest first. */

@@ -1,4 +1,4 @@
-import { intents, LIVE_STATUSES } from "../coordination/intents.ts";
+import { intents, isLive } from "../coordination/intents.ts";
 import { discardWork } from "../coordination/lifecycle.ts";
 import { takeTurn } from "../coordination/take_turn.ts";
 import { transact, type Workspace } from "../coordination/workspace.ts";
@@ -26,7 +26,7 @@ export async function cancelFeature(workspace: Workspace, given: string | undefi
     const feature = reread(workspace, chosen);
     await discardTasks(workspace, feature, reason);
     const whole = feature.intent_id && transact(workspace, ({ db }) => intents.get(db, feature.intent_id!));
-    if (whole && LIVE_STATUSES.includes(whole.status)) {
+    if (whole && isLive(whole)) {
       await discardWork({ ...workspace }, { agent_id: whole.agent_id, intent_id: whole.id, reason });
     }
     await removeCheckouts(workspace, feature);

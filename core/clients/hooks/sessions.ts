@@ -1,6 +1,6 @@
 import { actingAgent } from "../../coordination/acting_agent.ts";
 import { type Agent, agents, type Placement } from "../../coordination/agents.ts";
-import { type Intent, intents, LIVE_STATUSES } from "../../coordination/intents.ts";
+import { type Intent, intents, isLive } from "../../coordination/intents.ts";
 import { record, secondsFromNow, type Transaction } from "../../coordination/workspace.ts";
 import type { HookEvent } from "./hook_event.ts";
 
@@ -56,7 +56,7 @@ export function attendingAgent(tx: Transaction, event: HookEvent, id: string, pl
 /** The newest of an agent's intents that has neither landed nor been given up. */
 export function liveIntentOf({ db }: Transaction, agent: Agent): Intent | undefined {
   return intents.select(db, "WHERE agent_id = ? ORDER BY seq DESC", agent.id)
-    .find(({ status }) => LIVE_STATUSES.includes(status));
+    .find(isLive);
 }
 
 /** The agents that are not stale, the one seen last first. */
